@@ -1,0 +1,18 @@
+//! The logic that clreport's command line and viewer share. It does no I/O.
+//!
+//! This crate is an internal part of clreport and offers no stable API.
+
+pub mod archive;
+pub mod catalogue;
+pub mod clinfo;
+pub mod compare;
+pub mod diagnose;
+pub mod display;
+pub mod export;
+pub mod fleet;
+pub mod identity;
+pub mod import;
+pub mod json;
+pub mod report;
+pub mod requirements;
+pub mod workspace;
