@@ -8,6 +8,7 @@ pub mod clinfo;
 pub mod compare;
 pub mod diagnose;
 pub mod display;
+pub mod evidence;
 pub mod export;
 pub mod fleet;
 pub mod identity;

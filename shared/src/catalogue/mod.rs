@@ -1,6 +1,7 @@
 //! What OpenCL can be asked: one row per property drives querying, importing and comparing.
 
 mod docs;
+mod extensions;
 pub mod names;
 mod property;
 mod table;
@@ -11,7 +12,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::LazyLock;
 
-pub use docs::{DocKind, DocLink, extension_docs};
+pub use docs::{DocKind, DocLink, extension_docs, known_extensions};
 pub use names::{Name, Names};
 pub use property::{Group, Nature, Property, Scope, Type, Unit};
 pub use table::Key;

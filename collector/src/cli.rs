@@ -1,0 +1,39 @@
+//! The command line: which command runs.
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{self, Answer};
+
+/// Dumps, compares and diagnoses a machine's OpenCL set-up, even when its drivers crash.
+#[derive(Parser)]
+#[command(name = "clreport", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    collect: commands::collect::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Collect(commands::collect::Args),
+    View(commands::view::Args),
+    Convert(commands::convert::Args),
+    Diff(commands::diff::Args),
+    Doctor(commands::doctor::Args),
+    Check(commands::check::Args),
+    Clinfo(commands::clinfo::Args),
+}
+
+pub fn run() -> anyhow::Result<Answer> {
+    let cli = Cli::parse();
+    match cli.command.unwrap_or(Command::Collect(cli.collect)) {
+        Command::Collect(args) => commands::collect::run(args),
+        Command::View(args) => commands::view::run(args),
+        Command::Convert(args) => commands::convert::run(args),
+        Command::Diff(args) => commands::diff::run(args),
+        Command::Doctor(args) => commands::doctor::run(args),
+        Command::Check(args) => commands::check::run(args),
+        Command::Clinfo(args) => commands::clinfo::run(args),
+    }
+}

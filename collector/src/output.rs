@@ -1,0 +1,47 @@
+//! Writes to the terminal and to files.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstyle::AnsiColor;
+use anyhow::{Context, Result};
+use shared::display::printable;
+
+/// Prints text without colours to standard output.
+pub fn print(text: &str) -> Result<()> {
+    finish(io::stdout().lock(), text)
+}
+
+/// Prints to standard output, dropping colours where they are not wanted.
+pub fn print_styled(text: &str) -> Result<()> {
+    finish(anstream::stdout().lock(), text)
+}
+
+fn finish(mut stream: impl Write, text: &str) -> Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        // A reader such as `head` has all that it wants.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write to standard output"),
+    }
+}
+
+/// Prints a remark to standard error. It may carry colours.
+pub fn remark(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn complain(error: &anyhow::Error) {
+    let red = AnsiColor::Red.on_default().bold();
+    remark(&format!("{red}error:{red:#} {}", printable(&format!("{error:#}"))));
+}
+
+/// The terminal's width in columns, when standard output is one or `COLUMNS` is set.
+pub fn width() -> Option<usize> {
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    stated.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()))
+}
+
+/// Writes a whole file or none of it; `-` is standard output.
+pub fn write_file(path: &Path, text: &str) -> Result<()> {
+    std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,36 @@
+//! Platforms and their devices.
+
+use super::{Errors, Failure, ImageFormats, Probe, Properties, record};
+
+record! {
+    pub struct Platform {
+        #[serde(default)]
+        pub properties: Properties,
+        #[serde(default)]
+        pub errors: Errors,
+        /// Why its devices could not be listed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub device_error: Option<Failure>,
+        /// How many devices it announced, where a cut-off source holds fewer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub announced_devices: Option<usize>,
+        #[serde(default)]
+        pub devices: Vec<Device>,
+        /// Devices that AMD's compiler can target though they are not installed.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub offline_devices: Vec<Device>,
+    }
+}
+
+record! {
+    pub struct Device {
+        #[serde(default)]
+        pub properties: Properties,
+        #[serde(default)]
+        pub errors: Errors,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub image_formats: Option<ImageFormats>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub probe: Option<Probe>,
+    }
+}

@@ -1,0 +1,173 @@
+//! The model of a machine's OpenCL set-up, which is also the dump format.
+//!
+//! Stored dumps must open in every later release: a new member is optional, and none changes its meaning.
+
+mod device;
+mod drivers;
+mod failure;
+mod host;
+mod images;
+mod probe;
+mod property_map;
+#[cfg(feature = "schema")]
+pub mod schema;
+mod source;
+mod subject;
+mod value;
+mod value_json;
+mod version;
+
+use serde::{Deserialize, Serialize};
+
+pub use device::{Device, Platform};
+pub use drivers::*;
+pub use failure::Failure;
+pub use host::*;
+pub use images::{Code, FormatGroup, ImageFormat, ImageFormats, ImageQuery, ImageSupport};
+pub use probe::*;
+pub use property_map::{Errors, Properties};
+pub use source::*;
+pub use subject::{Reading, Subject};
+pub use value::{NamedVersion, PciAddress, QueueFamily, Value};
+pub use version::Version;
+
+/// The newest dump version that this release reads, and the one that it writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Members that a later release wrote, kept so that saving a dump again loses nothing.
+pub type Unknown = serde_json::Map<String, serde_json::Value>;
+
+/// Declares a part of the dump. Every part keeps the members that it does not know.
+macro_rules! record {
+    ($(#[$attribute:meta])* pub struct $name:ident { $($members:tt)* }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        pub struct $name {
+            $($members)*
+            #[serde(flatten)]
+            pub unknown: $crate::report::Unknown,
+        }
+    };
+}
+
+/// Declares an enumeration of the dump, written in kebab-case. It keeps the words of a later release.
+macro_rules! words {
+    ($(#[$attribute:meta])* pub enum $name:ident { $($variants:tt)* }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "kebab-case")]
+        pub enum $name {
+            $($variants)*
+            /// A word from a later release.
+            #[serde(untagged)]
+            Other(String),
+        }
+    };
+}
+
+use {record, words};
+
+/// For `skip_serializing_if`: an empty member is left out of a dump.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+record! {
+    /// Everything known about one machine's OpenCL set-up.
+    pub struct Report {
+        pub format: FormatName,
+        pub version: FormatVersion,
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub source: Source,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub host: Option<Host>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub loader: Option<Loader>,
+        /// Every registered driver. Absent when the source does not say.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub drivers: Option<Vec<Driver>>,
+        /// Why the loader listed no platform.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub platform_error: Option<Failure>,
+        pub platforms: Vec<Platform>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub null_platform: Vec<NullAttempt>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub incidents: Vec<Incident>,
+        /// What drivers and the loader printed, by line.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub output: Vec<String>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub enum FormatName {
+    #[default]
+    #[serde(rename = "clreport")]
+    Clreport,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct FormatVersion(pub u32);
+
+impl Default for FormatVersion {
+    fn default() -> Self {
+        Self(FORMAT_VERSION)
+    }
+}
+
+/// A device's place in its report, written `P:D` as in `clinfo -d`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Position {
+    pub platform: usize,
+    pub device: usize,
+}
+
+impl std::fmt::Display for Position {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}", self.platform, self.device)
+    }
+}
+
+/// A device with the platform and the report that it belongs to.
+#[derive(Clone, Copy, Debug)]
+pub struct DeviceRef<'a> {
+    pub report: &'a Report,
+    pub platform: &'a Platform,
+    pub device: &'a Device,
+    pub position: Position,
+}
+
+impl<'a> DeviceRef<'a> {
+    /// Reads a property of the device or of its platform.
+    pub fn reading(self, key: crate::catalogue::Key) -> Reading<'a> {
+        match key.scope() {
+            crate::catalogue::Scope::Platform => self.platform.reading(key),
+            crate::catalogue::Scope::Device => self.device.reading(key),
+        }
+    }
+}
+
+impl Report {
+    pub fn devices(&self) -> impl Iterator<Item = DeviceRef<'_>> {
+        let positions =
+            self.platforms.iter().enumerate().flat_map(|(platform, listed)| {
+                (0..listed.devices.len()).map(move |device| Position { platform, device })
+            });
+        positions.filter_map(|position| self.device(position))
+    }
+
+    pub fn device(&self, position: Position) -> Option<DeviceRef<'_>> {
+        let platform = self.platforms.get(position.platform)?;
+        Some(DeviceRef { report: self, platform, device: platform.devices.get(position.device)?, position })
+    }
+
+    /// The dump: indented JSON in stable order, with a final line end.
+    pub fn to_json(&self) -> String {
+        crate::json::pretty(self)
+    }
+}

@@ -1,0 +1,70 @@
+//! Where a report came from, and how far it can be trusted.
+
+use super::{is_default, record, words};
+
+record! {
+    pub struct Source {
+        #[serde(default)]
+        pub format: SourceFormat,
+        /// The version of the program that wrote it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub tool_version: Option<String>,
+        /// When it was collected, in RFC 3339.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub time: Option<String>,
+        /// Collected with `--quick`: no context was created.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub quick: bool,
+        /// Collected with `--all`: properties that were not advertised were tried too.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub all: bool,
+        /// Names, home paths and identifiers are masked.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub masked: bool,
+        /// The source was cut off, so platforms, devices or properties may be missing.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub incomplete: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub warnings: Vec<String>,
+        /// Lines of an imported report that were not understood.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub unread: Vec<UnreadLine>,
+    }
+}
+
+record! {
+    pub struct UnreadLine {
+        /// Counted from 1, in the file that was imported.
+        pub line: usize,
+        pub text: String,
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum SourceFormat {
+        #[default]
+        Clreport,
+        Clinfo,
+        ClinfoRaw,
+        ClinfoJson,
+        ClinfoList,
+        AmdClinfo,
+        CapsViewer,
+    }
+}
+
+impl SourceFormat {
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Clreport => "clreport dump",
+            Self::Clinfo => "clinfo",
+            Self::ClinfoRaw => "clinfo --raw",
+            Self::ClinfoJson => "clinfo --json",
+            Self::ClinfoList => "clinfo --list",
+            Self::AmdClinfo => "AMD's clinfo",
+            Self::CapsViewer => "OpenCLCapsViewer",
+            Self::Other(word) => word,
+        }
+    }
+}
