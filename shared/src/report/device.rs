@@ -19,6 +19,9 @@ record! {
         /// Devices that AMD's compiler can target though they are not installed.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub offline_devices: Vec<Device>,
+        /// Why those could not be listed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub offline_error: Option<Failure>,
     }
 }
 

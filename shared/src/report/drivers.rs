@@ -22,6 +22,12 @@ record! {
         /// The newest OpenCL version whose functions it exports.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub supported_opencl: Option<super::Version>,
+        /// The directory of `.icd` files that it was built to read.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub vendors_directory: Option<String>,
+        /// The variables that it knows, of those that choose drivers and layers. Absent when that is unknown.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub variables: Option<Vec<String>>,
     }
 }
 
@@ -33,10 +39,10 @@ record! {
         /// The `.icd` file, variable or registry key that names it.
         #[serde(default)]
         pub entry: String,
-        /// The library as the entry names it.
+        /// The library as the entry names it, stray spaces included.
         #[serde(default)]
         pub library: String,
-        /// The file that the name leads to.
+        /// The file that the name leads to, with links followed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub resolved: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,7 +53,7 @@ record! {
         /// Its platforms, as indices into the report's.
         #[serde(default)]
         pub platforms: Vec<usize>,
-        /// Its platforms appeared only when it was tried alone, so other programs do not see them.
+        /// It listed platforms only when it was tried alone, so other programs do not see them.
         #[serde(default, skip_serializing_if = "is_default")]
         pub only_alone: bool,
     }
@@ -86,13 +92,25 @@ record! {
         /// The library at fault. Absent when no single one is.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub driver: Option<String>,
-        /// Such as `clGetDeviceInfo(CL_DEVICE_NAME)`, `load` or `exit`.
+        /// Such as `clGetDeviceInfo(CL_DEVICE_NAME)`, `clBuildProgram`, `load` or `exit`.
         pub call: String,
         pub failure: Failure,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub platform: Option<usize>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub device: Option<usize>,
+        /// It did not happen when each driver was tried alone.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub only_together: bool,
+        /// The fewest libraries that made it happen together, where they were found.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub clashing: Vec<String>,
+        /// The kernel function in which a hung call slept.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub waiting_in: Option<String>,
+        /// The hung process could not be killed: it is stuck inside a kernel driver.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub unkillable: bool,
     }
 }
 
