@@ -1,1 +1,3 @@
-//! clinfo
+//! The output of the `clinfo` program.
+
+pub mod layout;
