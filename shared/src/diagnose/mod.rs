@@ -1,8 +1,11 @@
 //! Rules that say what is wrong with a machine. Each is a pure function of a report.
 
+mod text;
+
 use serde::Serialize;
 
 use crate::report::Report;
+pub use text::{summary, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {

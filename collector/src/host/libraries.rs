@@ -1,0 +1,98 @@
+//! The loaders, drivers and layers that are installed.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use shared::report::{Library, System};
+
+use super::machine::Machine;
+use super::search::Search;
+
+/// The variables that tell a loader which drivers to use. No loader reads them all.
+const LOADER_VARIABLES: [&str; 3] = ["OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"];
+
+/// Each well-known driver's library, with the directories off the search path that its packages use.
+const DRIVERS: [(&str, &[&str]); 7] = [
+    ("libnvidia-opencl.so.1", &["/usr/lib/x86_64-linux-gnu/nvidia/current"]),
+    ("libamdocl64.so", &["/opt/rocm/lib", "/opt/rocm/opencl/lib", "/opt/amdgpu-pro/lib/x86_64-linux-gnu"]),
+    ("libigdrcl.so", &["/usr/lib/x86_64-linux-gnu/intel-opencl", "/usr/lib64/intel-opencl", "/usr/lib/intel-opencl"]),
+    ("libRusticlOpenCL.so.1", &[]),
+    ("libMesaOpenCL.so.1", &[]),
+    ("libpocl.so.2", &[]),
+    ("libMaliOpenCL.so.1", &[]),
+];
+
+/// What a loader's file tells about it.
+pub fn inspect_loader(path: &Path) -> Library {
+    loader(&Machine::this(), path.to_string_lossy().into_owned(), false)
+}
+
+pub fn loaders(machine: &Machine, search: &Search) -> Vec<Library> {
+    let (name, elsewhere): (_, &[_]) = match machine.system {
+        System::Windows => ("OpenCL.dll", &[]),
+        System::Macos => ("libOpenCL.dylib", &["/opt/homebrew/opt/opencl-icd-loader/lib", "/opt/homebrew/lib"]),
+        System::Android => ("libOpenCL.so", &[]),
+        _ => ("libOpenCL.so.1", &["/usr/local/cuda/lib64", "/opt/cuda/lib64", "/opt/rocm/lib"]),
+    };
+    // An environment's programs find its loader through their own run path.
+    let conda = machine.variable("CONDA_PREFIX").map(|prefix| machine.join(prefix, "lib"));
+    let directories = conda.as_deref().into_iter().chain(elsewhere.iter().copied());
+    let off_path = directories.filter_map(|directory| search.first(&machine.join(directory, name)));
+    let mut found: Vec<Library> = Vec::new();
+    for (path, off_path) in search.all(name).map(|path| (path, false)).chain(off_path.map(|path| (path, true))) {
+        let file = machine.real_path(&path);
+        if !found.iter().any(|known| Some(known.file()) == file.as_deref()) {
+            found.push(loader(machine, path, off_path));
+        }
+    }
+    found
+}
+
+fn loader(machine: &Machine, path: String, off_path: bool) -> Library {
+    let bytes = machine.bytes(&path);
+    let contents = bytes.as_deref().map(String::from_utf8_lossy);
+    let reads = |text: &str| LOADER_VARIABLES.into_iter().filter(|name| text.contains(name)).map(Into::into).collect();
+    let is_vendors = |string: &&str| string.starts_with('/') && string.ends_with("/OpenCL/vendors");
+    Library {
+        reads: contents.as_deref().map(reads),
+        vendors: contents.as_deref().and_then(|text| text.split('\0').find(is_vendors)).map(Into::into),
+        ..library(machine, path, off_path)
+    }
+}
+
+fn library(machine: &Machine, path: String, off_path: bool) -> Library {
+    Library { target: machine.real_path(&path).filter(|real| *real != path), path, off_path, ..Library::default() }
+}
+
+pub fn drivers(machine: &Machine, search: &Search) -> Vec<Library> {
+    let find = |(name, elsewhere): (&str, &[&str])| match search.first(name) {
+        Some(path) => Some(library(machine, path, false)),
+        None => {
+            let path = elsewhere.iter().find_map(|directory| search.first(&machine.join(directory, name)))?;
+            Some(library(machine, path, true))
+        }
+    };
+    DRIVERS.into_iter().filter_map(find).collect()
+}
+
+pub fn system_entries(machine: &Machine) -> BTreeMap<String, String> {
+    let android = machine.system == System::Android;
+    entries(machine, if android { "/system/vendor/Khronos/OpenCL/vendors" } else { "/etc/OpenCL/vendors" }, ".icd")
+}
+
+pub fn layers(machine: &Machine) -> Vec<String> {
+    let directory = machine.variable("OPENCL_LAYER_PATH").unwrap_or("/etc/OpenCL/layers");
+    let installed = entries(machine, directory, ".lay").into_values();
+    installed.chain(machine.path_list("OPENCL_LAYERS").map(Into::into)).collect()
+}
+
+/// Each file with that suffix, and the library that its first line names.
+fn entries(machine: &Machine, directory: &str, suffix: &str) -> BTreeMap<String, String> {
+    let names = machine.names(directory).unwrap_or_default();
+    let entry = |name: &String| {
+        let path = machine.join(directory, name);
+        let start = machine.start_of(&path, 4096).unwrap_or_default();
+        (path, String::from_utf8_lossy(&start).lines().next().unwrap_or_default().trim().into())
+    };
+    names.iter().filter(|name| name.ends_with(suffix)).map(entry).collect()
+}

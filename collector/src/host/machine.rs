@@ -1,0 +1,102 @@
+//! The files and variables of a machine: this one, or a directory that stands for one in a test.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use shared::report::System;
+
+/// The most that is read of one file.
+const MAX_BYTES: u64 = 4 << 20;
+
+pub struct Machine {
+    pub system: System,
+    /// What `/` stands for. `None` on the real machine.
+    pub root: Option<PathBuf>,
+    pub variables: BTreeMap<String, String>,
+}
+
+impl Machine {
+    pub fn this() -> Self {
+        let system = match std::env::consts::OS {
+            "linux" => System::Linux,
+            "windows" => System::Windows,
+            "macos" => System::Macos,
+            "android" => System::Android,
+            other => System::Other(other.into()),
+        };
+        let text = |raw: std::ffi::OsString| raw.to_string_lossy().into_owned();
+        // Windows ignores the case of names, and spells one of them `Path`.
+        let name = |raw| if cfg!(windows) { text(raw).to_uppercase() } else { text(raw) };
+        Self {
+            system,
+            root: None,
+            variables: std::env::vars_os().map(|(key, value)| (name(key), text(value))).collect(),
+        }
+    }
+
+    /// A variable that is set and not empty.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    /// The entries of a variable such as `PATH`.
+    pub fn path_list(&self, name: &str) -> impl Iterator<Item = &str> {
+        let separator = if self.system == System::Windows { ';' } else { ':' };
+        self.variable(name).unwrap_or_default().split(separator).filter(|entry| !entry.is_empty())
+    }
+
+    pub fn join(&self, directory: &str, name: &str) -> String {
+        Path::new(directory).join(name).to_string_lossy().into_owned()
+    }
+
+    /// Where one of the machine's paths really is.
+    pub fn locate(&self, path: &str) -> PathBuf {
+        self.root.as_ref().map_or_else(|| path.into(), |root| root.join(path.trim_start_matches('/')))
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.locate(path).exists()
+    }
+
+    /// The start of a regular file. Anything else, such as a pipe, could block.
+    pub fn start_of(&self, path: &str, length: u64) -> Option<Vec<u8>> {
+        let path = Some(self.locate(path)).filter(|path| path.is_file())?;
+        let mut bytes = Vec::new();
+        File::open(path).ok()?.take(length).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    pub fn bytes(&self, path: &str) -> Option<Vec<u8>> {
+        self.start_of(path, MAX_BYTES)
+    }
+
+    /// A file's text, trimmed.
+    pub fn text(&self, path: &str) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.bytes(path)?).trim().into())
+    }
+
+    /// The names in a directory, sorted.
+    pub fn names(&self, directory: &str) -> Option<Vec<String>> {
+        let entries = fs::read_dir(self.locate(directory)).ok()?.flatten();
+        let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        names.sort();
+        Some(names)
+    }
+
+    /// The last part of the path that a symbolic link holds.
+    pub fn link_name(&self, path: &str) -> Option<String> {
+        Some(fs::read_link(self.locate(path)).ok()?.file_name()?.to_string_lossy().into_owned())
+    }
+
+    /// The path with every link followed.
+    pub fn real_path(&self, path: &str) -> Option<String> {
+        let real = self.locate(path).canonicalize().ok()?;
+        let real = match &self.root {
+            Some(root) => Path::new("/").join(real.strip_prefix(root).ok()?),
+            None => real,
+        };
+        Some(real.to_string_lossy().trim_start_matches(r"\\?\").into())
+    }
+}

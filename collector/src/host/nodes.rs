@@ -1,0 +1,115 @@
+//! What this user may do with the GPUs' device files and with PoCL's cache.
+//!
+//! The kernel is asked whether an open would be allowed. Really opening a node can power a GPU up.
+
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use shared::report::{Access, Node};
+
+use super::machine::Machine;
+
+pub fn list(machine: &Machine) -> Vec<Node> {
+    let within = |directory: &'static str| {
+        let names = machine.names(directory).unwrap_or_default();
+        names.into_iter().filter(|name| is_gpu_node(name)).map(move |name| (directory, name))
+    };
+    let groups = machine.text("/etc/group").unwrap_or_default();
+    let found = within("/dev").chain(within("/dev/dri"));
+    found.filter_map(|(directory, name)| node(machine, directory, &name, &groups)).collect()
+}
+
+fn is_gpu_node(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    matches!(stem, "renderD" | "kfd" | "nvidia" | "nvidiactl" | "nvidia-uvm" | "dxg" | "mali" | "kgsl-3d" | "galcore")
+}
+
+fn node(machine: &Machine, directory: &str, name: &str, groups: &str) -> Option<Node> {
+    let path = format!("{directory}/{name}");
+    let (mode, gid) = system::mode_and_group(&machine.locate(&path))?;
+    let group = Group::find(groups, gid);
+    let joined = group.as_ref().zip(machine.variable("USER")).is_some_and(|(group, user)| group.lists(user));
+    Some(Node {
+        access: access(system::may_write(&machine.locate(&path)), mode, joined),
+        mode: format!("{:03o}", mode & 0o777),
+        group: group.map_or_else(|| gid.to_string(), |group| group.name.into()),
+        driver: machine.link_name(&format!("/sys/class/drm/{name}/device/driver")),
+        path,
+        ..Node::default()
+    })
+}
+
+pub(super) fn access(outcome: io::Result<()>, mode: u32, joined_group: bool) -> Access {
+    const EACCES: i32 = 13;
+    match outcome {
+        Ok(()) => Access::Allowed,
+        Err(error) if error.raw_os_error() != Some(EACCES) || mode & 0o006 == 0o006 => Access::Blocked,
+        Err(_) if joined_group && mode & 0o060 == 0o060 => Access::AfterLogin,
+        Err(_) => Access::Denied,
+    }
+}
+
+/// A line of `/etc/group`. The C library's look-up could wait for a directory server.
+struct Group<'a> {
+    name: &'a str,
+    members: &'a str,
+}
+
+impl<'a> Group<'a> {
+    fn find(groups: &'a str, gid: u32) -> Option<Self> {
+        groups.lines().find_map(|line| match line.split(':').collect::<Vec<_>>()[..] {
+            [name, _, id, members] if id.parse() == Ok(gid) => Some(Self { name, members }),
+            _ => None,
+        })
+    }
+
+    fn lists(&self, user: &str) -> bool {
+        self.members.split(',').any(|member| member == user)
+    }
+}
+
+/// The deepest part of the cache's path that exists, if the rest cannot be made or written there.
+pub fn unwritable_cache(machine: &Machine) -> Option<String> {
+    let below = |name, rest| machine.variable(name).map(|base| format!("{base}/{rest}"));
+    let chosen = machine.variable("POCL_CACHE_DIR").map(String::from);
+    let cache =
+        chosen.or_else(|| below("XDG_CACHE_HOME", "pocl/kcache")).or_else(|| below("HOME", ".cache/pocl/kcache"))?;
+    let existing = Path::new(&cache).ancestors().filter_map(Path::to_str).find(|path| machine.exists(path))?;
+    let located = machine.locate(existing);
+    let usable = located.is_dir() && system::may_write(&located).is_ok();
+    (!usable).then(|| existing.into())
+}
+
+#[cfg(unix)]
+mod system {
+    use std::ffi::CString;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::MetadataExt;
+
+    use super::*;
+
+    pub fn mode_and_group(path: &Path) -> Option<(u32, u32)> {
+        path.metadata().ok().map(|metadata| (metadata.mode(), metadata.gid()))
+    }
+
+    /// Takes access control lists and a control group's device rules into account.
+    pub fn may_write(path: &Path) -> io::Result<()> {
+        let path = CString::new(path.as_os_str().as_bytes()).map_err(|_| ErrorKind::InvalidInput)?;
+        // SAFETY: the path ends in a NUL and outlives the call.
+        let status = unsafe { libc::access(path.as_ptr(), libc::R_OK | libc::W_OK) };
+        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use super::*;
+
+    pub fn mode_and_group(_: &Path) -> Option<(u32, u32)> {
+        None
+    }
+
+    pub fn may_write(_: &Path) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+}

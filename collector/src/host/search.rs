@@ -1,0 +1,90 @@
+//! Finds a library as the system's dynamic linker would, without loading it.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use shared::report::System;
+
+use super::machine::Machine;
+
+const CACHE_MAGIC: &[u8] = b"glibc-ld.so.cache1.1";
+const CACHE_HEADER_BYTES: usize = 48;
+const CACHE_ENTRY_BYTES: usize = 24;
+const LIB: &str = if cfg!(target_pointer_width = "64") { "lib64" } else { "lib" };
+
+/// The file that loading this name or path would open, with every link followed.
+pub fn find_library(name: &str) -> Option<PathBuf> {
+    static MACHINE: LazyLock<Machine> = LazyLock::new(Machine::this);
+    static SEARCH: LazyLock<Search> = LazyLock::new(|| Search::new(&MACHINE));
+    MACHINE.real_path(&SEARCH.first(name)?).map(PathBuf::from)
+}
+
+pub struct Search<'a> {
+    machine: &'a Machine,
+    before_cache: Vec<String>,
+    /// glibc's `ld.so.cache`, from its header on.
+    cache: Vec<u8>,
+    after_cache: Vec<String>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(machine: &'a Machine) -> Self {
+        let listed = |name| machine.path_list(name).map(String::from).collect::<Vec<_>>();
+        let (before_cache, after_cache) = match machine.system {
+            System::Windows => {
+                let system = machine.variable("SYSTEMROOT").map(|windows| machine.join(windows, "System32"));
+                (system.into_iter().collect(), listed("PATH"))
+            }
+            System::Macos => (listed("DYLD_LIBRARY_PATH"), vec!["/usr/local/lib".into(), "/usr/lib".into()]),
+            System::Android => {
+                let termux = machine.variable("PREFIX").map(|prefix| machine.join(prefix, "lib"));
+                let system = ["/system", "/vendor", "/system/vendor"].map(|base| format!("{base}/{LIB}"));
+                (listed("LD_LIBRARY_PATH"), termux.into_iter().chain(system).collect())
+            }
+            _ => (listed("LD_LIBRARY_PATH"), default_directories()),
+        };
+        let mut cache = machine.bytes("/etc/ld.so.cache").unwrap_or_default();
+        // Before glibc 2.32 a table in an older format comes first.
+        let header = cache.windows(CACHE_MAGIC.len()).position(|bytes| bytes == CACHE_MAGIC);
+        cache.drain(..header.unwrap_or(cache.len()));
+        Self { machine, before_cache, cache, after_cache }
+    }
+
+    pub fn first(&self, name: &str) -> Option<String> {
+        self.all(name).next()
+    }
+
+    /// Every file of that name, in the order of the search. A file may come up under several paths.
+    pub fn all(&self, name: &str) -> impl Iterator<Item = String> {
+        let candidates = if name.contains(['/', '\\']) {
+            vec![name.into()]
+        } else {
+            let within = |directory: &String| self.machine.join(directory, name);
+            let before = self.before_cache.iter().map(within);
+            before.chain(self.cached(name)).chain(self.after_cache.iter().map(within)).collect()
+        };
+        candidates.into_iter().filter(|path| self.is_candidate(path))
+    }
+
+    fn cached(&self, name: &str) -> impl Iterator<Item = String> {
+        let number = |at: usize| Some(u32::from_ne_bytes(*self.cache.get(at..)?.first_chunk()?) as usize);
+        let string = move |at| std::ffi::CStr::from_bytes_until_nul(self.cache.get(number(at)?..)?).ok();
+        let count = number(CACHE_MAGIC.len()).unwrap_or(0).min(self.cache.len() / CACHE_ENTRY_BYTES);
+        let entries = (0..count).map(|index| CACHE_HEADER_BYTES + index * CACHE_ENTRY_BYTES);
+        entries
+            .filter(move |entry| string(entry + 4).is_some_and(|key| key.to_bytes() == name.as_bytes()))
+            .filter_map(move |entry| Some(string(entry + 8)?.to_string_lossy().into_owned()))
+    }
+
+    /// The linker passes over a library of the other word size.
+    fn is_candidate(&self, path: &str) -> bool {
+        let foreign = if cfg!(target_pointer_width = "64") { b"\x7fELF\x01" } else { b"\x7fELF\x02" };
+        self.machine.locate(path).is_file() && self.machine.start_of(path, 5).is_none_or(|start| start != foreign)
+    }
+}
+
+fn default_directories() -> Vec<String> {
+    let multiarch = format!("lib/{}-linux-gnu", std::env::consts::ARCH);
+    let below = |name: &str| [format!("/{name}"), format!("/usr/{name}")];
+    [multiarch.as_str(), LIB, "lib"].into_iter().flat_map(below).collect()
+}
