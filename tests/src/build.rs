@@ -1,0 +1,39 @@
+//! Finds what the tests run.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::{Run, root};
+
+/// The `clreport` binary, built once in each process: optimised for benchmarks, unoptimised for tests.
+pub fn binary() -> &'static Path {
+    static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+        let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+        cargo().args(["build", "--quiet", "--package", "clreport", "--profile", profile]).succeeds();
+        dependencies().with_file_name("clreport")
+    });
+    &BINARY
+}
+
+/// Cargo builds the driver with this crate, which depends on it.
+pub fn replay_library() -> PathBuf {
+    dependencies().join("libclreport_replay.so")
+}
+
+fn dependencies() -> PathBuf {
+    env::current_exe().unwrap().parent().unwrap().into()
+}
+
+/// Without the variables that describe this package: build scripts watch them, and would run again.
+fn cargo() -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            cargo.env_remove(name);
+        }
+    }
+    cargo.current_dir(root());
+    cargo
+}
