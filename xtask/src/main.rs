@@ -1,14 +1,33 @@
-//! The project's own commands, run as `cargo xtask`.
+//! The project's own commands, run as `cargo xtask`. Each installs what it needs, and says so.
 
+mod dist;
 mod page;
 mod shell;
+mod system;
+mod tasks;
 mod tools;
 
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(name = "cargo xtask")]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
 enum Task {
+    /// Collects this machine and opens the viewer on it, beside the samples
+    Run,
+    /// Runs every check and test
+    Test {
+        /// Skips the checks and the release, and runs only `cargo test` with these arguments
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Prints each benchmark as a ratio against its peer
+    Bench {
+        /// Runs only this one
+        #[arg(default_value = "*", hide_default_value = true)]
+        name: String,
+    },
+    /// Builds the release in target/dist
+    Dist,
     /// Builds the viewer: a static site in target/site, and one file in collector/viewer.html
     Page,
 }
@@ -16,6 +35,11 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     std::env::set_current_dir(shell::root())?;
     match Task::parse() {
+        Task::Run => tasks::run(),
+        Task::Test { arguments } if arguments.is_empty() => tasks::test_everything(),
+        Task::Test { arguments } => tasks::test_some(&arguments),
+        Task::Bench { name } => tasks::bench(&name),
+        Task::Dist => dist::build(),
         Task::Page => page::build(),
     }
 }

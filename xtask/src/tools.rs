@@ -1,11 +1,13 @@
-//! Installs the tools that building needs, once, into the user's cache.
+//! Installs the tools that building and testing need, once, into the user's cache.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use crate::shell::{Run, cargo, command, say};
+use crate::shell::{Run, cargo, command, find_program, remove_folder, say};
+use crate::system;
 
 pub const WASM: &str = "wasm32-unknown-unknown";
 
@@ -22,6 +24,14 @@ pub const TRUNK: CargoTool =
 /// The viewer pins the library to the same version. This release's lock file does not resolve.
 pub const WASM_BINDGEN: CargoTool =
     CargoTool { package: "wasm-bindgen-cli", program: "wasm-bindgen", version: "0.2.130", flags: "--bin wasm-bindgen" };
+
+pub const GECKODRIVER: CargoTool =
+    CargoTool { package: "geckodriver", program: "geckodriver", version: "0.37.1", flags: "--locked" };
+
+const ACTIONLINT: &str = "1.7.12";
+const AXE_CORE: &str = "4.14.1";
+const CARGO_ZIGBUILD: &str = "0.24.1";
+const ZIG: &str = "0.15.2";
 
 /// Outside the checkout, so that `cargo clean` and a second clone do not cost minutes.
 pub fn cache() -> Result<PathBuf> {
@@ -44,6 +54,7 @@ impl CargoTool {
             ))
             .arg(cache()?)
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .env("CARGO_PROFILE_DEV_STRIP", "true")
             .env_remove("CARGO_TARGET_DIR")
             .run()?;
         }
@@ -58,4 +69,72 @@ pub fn ensure_target(target: &str) -> Result<()> {
         command("rustup", "target add").arg(target).run()?;
     }
     Ok(())
+}
+
+/// The component that provides a subcommand of cargo.
+pub fn ensure_component(subcommand: &str, component: &str) -> Result<()> {
+    if !cargo(subcommand).arg("--version").output()?.status.success() {
+        say(&format!("Installing Rust's {component} component"));
+        command("rustup", "component add").arg(component).run()?;
+    }
+    Ok(())
+}
+
+/// The path of its script.
+pub fn axe_core() -> Result<PathBuf> {
+    let folder = install_once("axe-core", AXE_CORE, |folder| {
+        system::ensure(&[system::NPM])?;
+        command("npm", &format!("install --silent --ignore-scripts axe-core@{AXE_CORE} --prefix")).arg(folder).run()
+    })?;
+    Ok(folder.join("node_modules/axe-core/axe.min.js"))
+}
+
+/// Neither Debian nor cargo has it: it comes from conda-forge, or else from its own release.
+pub fn actionlint() -> Result<PathBuf> {
+    if let Some(path) = find_program("actionlint") {
+        return Ok(path);
+    }
+    let folder = install_once("actionlint", ACTIONLINT, |folder| match find_program("micromamba") {
+        Some(micromamba) => {
+            let create = format!("create --yes --quiet --channel conda-forge actionlint={ACTIONLINT} --prefix");
+            command(micromamba, &create).arg(folder).run()
+        }
+        None => download_actionlint(&folder.join("bin")),
+    })?;
+    Ok(folder.join("bin/actionlint"))
+}
+
+fn download_actionlint(folder: &Path) -> Result<()> {
+    system::ensure(&[system::CURL])?;
+    let machine = if env::consts::ARCH == "aarch64" { "arm64" } else { "amd64" };
+    let archive = format!("actionlint_{ACTIONLINT}_linux_{machine}.tar.gz");
+    let address = format!("https://github.com/rhysd/actionlint/releases/download/v{ACTIONLINT}/{archive}");
+    fs::create_dir_all(folder)?;
+    command("curl", "--fail --silent --show-error --location --remote-name").arg(address).current_dir(folder).run()?;
+    command("tar", &format!("-xzf {archive} actionlint")).current_dir(folder).run()
+}
+
+/// Like `cargo build`, but links with zig, which knows the symbols of every glibc release.
+pub fn zigbuild() -> Result<Command> {
+    let folder = install_once("cargo-zigbuild", &format!("{CARGO_ZIGBUILD}-zig-{ZIG}"), |folder| {
+        system::ensure(&[system::PIP])?;
+        let install = format!("install --quiet cargo-zigbuild=={CARGO_ZIGBUILD} ziglang=={ZIG} --target");
+        command("pip3", &install).arg(folder).env("PIP_ROOT_USER_ACTION", "ignore").run()
+    })?;
+    let mut zigbuild = command(folder.join("bin/cargo-zigbuild"), "zigbuild");
+    zigbuild.env("PYTHONPATH", folder);
+    Ok(zigbuild)
+}
+
+/// The tool's own folder. An installation that was cut short is started again.
+fn install_once(name: &str, version: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let folder = cache()?.join(format!("{name}-{version}"));
+    let finished = folder.join(".installed");
+    if !finished.exists() {
+        say(&format!("Installing {name} into {}", folder.display()));
+        remove_folder(&folder)?;
+        install(&folder).with_context(|| format!("cannot install {name}"))?;
+        fs::write(finished, "")?;
+    }
+    Ok(folder)
 }

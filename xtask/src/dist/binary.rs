@@ -1,0 +1,74 @@
+//! Builds a binary that runs on other people's machines, and checks that it will.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{Run, cargo, command, say, target_dir};
+use crate::{system, tools};
+
+const MAX_BYTES: u64 = 4_000_000;
+const GLIBC: [u32; 2] = [2, 28];
+/// The parts of the C library, which were separate files in that release.
+const C_LIBRARY: [&str; 5] = ["libc.so", "libm.so", "libdl.so", "libpthread.so", "ld-linux"];
+
+pub fn build(target: &str) -> Result<PathBuf> {
+    let uses_glibc = target.ends_with("linux-gnu");
+    let mut build = if uses_glibc { tools::zigbuild()? } else { cargo("build") };
+    let suffix = if uses_glibc { format!(".{}.{}", GLIBC[0], GLIBC[1]) } else { String::new() };
+    if target.ends_with("msvc") {
+        // A fresh Windows lacks Visual C++'s runtime.
+        build.env("RUSTFLAGS", "-C target-feature=+crt-static");
+    }
+    say(&format!("Building clreport for {target}{suffix}"));
+    build.args(["--locked", "--release", "--package", "clreport", "--target", &format!("{target}{suffix}")]).run()?;
+
+    let binary = target_dir().join(target).join(format!("release/clreport{EXE_SUFFIX}"));
+    let size = binary.metadata()?.len();
+    say(&format!("The binary is {size} bytes"));
+    ensure!(size <= MAX_BYTES, "the binary is over its budget of {MAX_BYTES} bytes");
+    if uses_glibc {
+        check_needs(&dynamic_section(&binary)?)?;
+    }
+    Ok(binary)
+}
+
+fn dynamic_section(binary: &Path) -> Result<String> {
+    system::ensure(&[system::BINUTILS])?;
+    command("readelf", "--wide --dynamic --version-info").arg(binary).env("LC_ALL", "C").read()
+}
+
+fn check_needs(listing: &str) -> Result<()> {
+    for library in listing.lines().filter_map(|line| line.split_once("Shared library: [")?.1.strip_suffix(']')) {
+        ensure!(C_LIBRARY.iter().any(|part| library.starts_with(part)), "the binary needs {library}");
+    }
+    let versions = listing.split("Name: GLIBC_").skip(1).filter_map(|rest| rest.split(' ').next());
+    // A version that is no number, such as ABI_DT_RELR, belongs to a recent release.
+    let parts = |version: &&str| version.split('.').map(|part| part.parse().unwrap_or(u32::MAX)).collect::<Vec<_>>();
+    let newest = versions.max_by_key(parts).context("readelf lists no glibc version")?;
+    ensure!(parts(&newest) <= GLIBC.into(), "the binary needs glibc {newest}");
+    say(&format!("It needs only the C library, from glibc {newest}"));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn other_libraries_and_newer_symbols_are_refused() {
+        let cases = [
+            ("libc.so.6", "2.28", None),
+            ("libpthread.so.0", "2.3.4", None),
+            ("libgcc_s.so.1", "2.28", Some("the binary needs libgcc_s.so.1")),
+            ("libc.so.6", "2.34", Some("the binary needs glibc 2.34")),
+            ("libc.so.6", "ABI_DT_RELR", Some("the binary needs glibc ABI_DT_RELR")),
+        ];
+        for (library, version, expected) in cases {
+            let listing = format!(
+                " 0x01 (NEEDED)  Shared library: [{library}]\n  0x10: Name: GLIBC_{version}  Flags: none  Version: 2\n  \
+                 0x20: Name: GLIBC_2.9  Flags: none  Version: 3\n"
+            );
+            assert_eq!(super::check_needs(&listing).err().map(|error| error.to_string()).as_deref(), expected);
+        }
+    }
+}

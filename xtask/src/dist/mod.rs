@@ -1,0 +1,64 @@
+//! Builds the release for this system.
+
+mod binary;
+mod package;
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs::{self, File};
+use std::path::Path;
+
+use anyhow::Result;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use sha2::{Digest, Sha256};
+
+use crate::page;
+use crate::shell::{Run, cargo, command, copy, files_in, remove_folder, say, target_dir};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub fn build() -> Result<()> {
+    page::build()?;
+    let target = command("rustc", "--print host-tuple").read()?.trim().to_owned();
+    let binary = binary::build(&target)?;
+    let dist = target_dir().join("dist");
+    remove_folder(&dist)?;
+    fs::create_dir_all(&dist)?;
+    copy(&binary, dist.join(format!("clreport{EXE_SUFFIX}")))?;
+    copy("collector/viewer.html", dist.join("clreport-viewer.html"))?;
+    archive(&binary, &format!("clreport-{VERSION}-{target}"), &dist)?;
+    package::build(&dist)?;
+    write_checksums(&dist)?;
+    say(&format!("The release is in {}", dist.display()));
+    Ok(())
+}
+
+/// Laid out like `/usr/local`, so that unpacking it there installs everything.
+fn archive(binary: &Path, name: &str, dist: &Path) -> Result<()> {
+    let tree = target_dir().join("staging/archive");
+    let documents = tree.join("share/doc/clreport");
+    remove_folder(&tree)?;
+    [&tree.join("bin"), &documents].into_iter().try_for_each(fs::create_dir_all)?;
+    copy(binary, tree.join(format!("bin/clreport{EXE_SUFFIX}")))?;
+    ["README.md", "LICENSE", "docs"].into_iter().try_for_each(|file| copy(file, documents.join(file)))?;
+    say("Writing the manual pages and completions");
+    let mut manual = cargo("test --locked --quiet --package clreport --bins manual::");
+    manual.env("CLREPORT_SHARE_DIR", tree.join("share")).read()?;
+
+    let file = File::create(dist.join(format!("{name}.tar.gz")))?;
+    let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::best()));
+    tar.mode(tar::HeaderMode::Deterministic);
+    tar.append_dir_all(name, &tree)?;
+    tar.into_inner()?.finish()?;
+    Ok(())
+}
+
+/// In the format of `sha256sum`.
+fn write_checksums(dist: &Path) -> Result<()> {
+    let mut lines = String::new();
+    for path in files_in(dist)? {
+        let digest: String = Sha256::digest(fs::read(&path)?).iter().map(|byte| format!("{byte:02x}")).collect();
+        lines += &format!("{digest}  {}\n", path.strip_prefix(dist)?.display());
+    }
+    Ok(fs::write(dist.join("SHA256SUMS"), lines)?)
+}

@@ -1,0 +1,60 @@
+//! Installs Debian packages.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{Run, command, find_program, say};
+
+pub struct Package {
+    name: &'static str,
+    /// It is not installed if the machine has any of these: programs on `PATH`, or absolute paths.
+    provides: &'static [&'static str],
+}
+
+/// The drivers bring the ICD loader with them.
+pub const FOR_TESTS: [Package; 9] = [
+    Package { name: "pocl-opencl-icd", provides: &["/etc/OpenCL/vendors/pocl.icd"] },
+    Package { name: "mesa-opencl-icd", provides: &["/etc/OpenCL/vendors/rusticl.icd"] },
+    Package { name: "oclgrind", provides: &["oclgrind"] },
+    Package { name: "clinfo", provides: &["clinfo"] },
+    Package { name: "jq", provides: &["jq"] },
+    Package { name: "git", provides: &["git"] },
+    Package { name: "chromium", provides: &["chromium", "google-chrome"] },
+    Package { name: "chromium-driver", provides: &["chromedriver"] },
+    Package { name: "firefox-esr", provides: &["firefox-esr", "firefox"] },
+];
+
+pub const BINUTILS: Package = Package { name: "binutils", provides: &["readelf"] };
+pub const CURL: Package = Package { name: "curl", provides: &["curl"] };
+pub const NPM: Package = Package { name: "npm", provides: &["npm"] };
+pub const PIP: Package = Package { name: "python3-pip", provides: &["pip3"] };
+
+impl Package {
+    fn is_present(&self) -> bool {
+        let exists =
+            |name: &&str| if name.starts_with('/') { Path::new(name).exists() } else { find_program(name).is_some() };
+        self.provides.iter().any(exists)
+    }
+}
+
+pub fn ensure(packages: &[Package]) -> Result<()> {
+    let missing: Vec<_> = packages.iter().filter(|package| !package.is_present()).map(|package| package.name).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let names = missing.join(" ");
+    ensure!(
+        find_program("apt-get").is_some(),
+        "this system has no apt-get; install its equivalents of these Debian packages, then try again: {names}"
+    );
+    say(&format!("Installing Debian packages: {names}"));
+    apt_get("update")?;
+    apt_get(&format!("install --yes --no-install-recommends {names}"))
+}
+
+fn apt_get(arguments: &str) -> Result<()> {
+    let is_root = command("id", "-u").read()?.trim() == "0";
+    let mut apt_get = if is_root { command("env", "") } else { command("sudo", "env") };
+    apt_get.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]).args(arguments.split(' ')).run()
+}
