@@ -37,6 +37,11 @@ impl Property {
         std::iter::once(self.name).chain(self.alias)
     }
 
+    /// Whether it is one number that measures something, so that ratios and thresholds make sense.
+    pub fn is_quantity(&self) -> bool {
+        matches!(self.ty, Type::Uint | Type::Ulong | Type::Size) && !matches!(self.unit, Unit::Hex | Unit::Ordinal)
+    }
+
     /// What provides it, such as `OpenCL 2.1 or cl_khr_il_program`.
     pub fn provider(&self) -> String {
         let core = self.since.map(|since| format!("OpenCL {}", since.short()));
@@ -107,6 +112,11 @@ pub enum Type {
 }
 
 impl Type {
+    /// Whether each of its numbers is a set of flags.
+    pub fn is_bitfield(self) -> bool {
+        matches!(self, Self::Flags(_) | Self::FlagsList(_) | Self::BoolStruct(_))
+    }
+
     /// The names of its flags or enumerations.
     pub fn names(self) -> Option<&'static Names> {
         match self {
@@ -136,6 +146,22 @@ pub enum Unit {
     Hex,
     /// A number that names something, such as a revision, and is no quantity.
     Ordinal,
+}
+
+impl Unit {
+    /// What follows an exact number. Empty for a plain number.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Bytes => "bytes",
+            Self::Kibibytes => "KiB",
+            Self::Bits => "bits",
+            Self::Megahertz => "MHz",
+            Self::Nanoseconds => "ns",
+            Self::Pixels => "pixels",
+            Self::Celsius => "°C",
+            Self::None | Self::Hex | Self::Ordinal => "",
+        }
+    }
 }
 
 /// What it means when two devices disagree on a property.
@@ -170,6 +196,11 @@ pub enum Group {
 }
 
 impl Group {
+    pub const ALL: [Self; 14] = {
+        use Group::*;
+        [Identity, Compute, Memory, SharedMemory, Arithmetic, Atomics, Images, Language, Queues, Partitioning, Interop, Hardware, Extensions, Platform]
+    };
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Identity => "Device",

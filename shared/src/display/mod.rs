@@ -1,5 +1,11 @@
 //! Values in the words and units that people read.
 
 mod escape;
+mod natural;
+mod quantity;
+mod value;
 
 pub use escape::printable;
+pub use natural::NaturalKey;
+pub use quantity::{counted, grouped, quantity, ratio};
+pub use value::{Readable, exact, readable};

@@ -7,6 +7,7 @@ mod drivers;
 mod failure;
 mod host;
 mod images;
+mod language;
 mod probe;
 mod property_map;
 #[cfg(feature = "schema")]
@@ -18,6 +19,8 @@ mod value_json;
 mod version;
 
 use serde::{Deserialize, Serialize};
+
+use crate::catalogue::{Key, Scope};
 
 pub use device::{Device, Platform};
 pub use drivers::*;
@@ -143,11 +146,15 @@ pub struct DeviceRef<'a> {
 }
 
 impl<'a> DeviceRef<'a> {
+    pub fn name(self) -> &'a str {
+        self.device.name().filter(|name| !name.is_empty()).unwrap_or("Unnamed device")
+    }
+
     /// Reads a property of the device or of its platform.
-    pub fn reading(self, key: crate::catalogue::Key) -> Reading<'a> {
+    pub fn reading(self, key: Key) -> Reading<'a> {
         match key.scope() {
-            crate::catalogue::Scope::Platform => self.platform.reading(key),
-            crate::catalogue::Scope::Device => self.device.reading(key),
+            Scope::Platform => self.platform.reading(key),
+            Scope::Device => self.device.reading(key),
         }
     }
 }

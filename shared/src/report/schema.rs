@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value as Json, json};
 
 use super::{Errors, Failure, Properties, Report};
-use crate::catalogue::{Key, Type, Unit};
+use crate::catalogue::{Key, Type};
 
 /// The text of `docs/dump.schema.json`.
 pub fn generate() -> String {
@@ -23,7 +23,10 @@ impl JsonSchema for Properties {
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         let described = |&key: &Key| {
             let mut schema = of_type(key.ty);
-            schema["description"] = format!("{}{}", key.explanation, unit_sentence(key.unit)).into();
+            schema["description"] = match key.unit.symbol() {
+                "" => key.explanation.into(),
+                unit => format!("{} In {unit}.", key.explanation).into(),
+            };
             (key.name.to_string(), schema)
         };
         json_schema!({ "type": "object", "properties": Key::ALL.iter().map(described).collect::<Map<_, _>>() })
@@ -72,18 +75,5 @@ fn of_type(ty: Type) -> Json {
         }
         Type::Handle => handle,
         Type::Handles => array(handle),
-    }
-}
-
-fn unit_sentence(unit: Unit) -> &'static str {
-    match unit {
-        Unit::Bytes => " In bytes.",
-        Unit::Kibibytes => " In KiB.",
-        Unit::Bits => " In bits.",
-        Unit::Megahertz => " In MHz.",
-        Unit::Nanoseconds => " In nanoseconds.",
-        Unit::Pixels => " In pixels.",
-        Unit::Celsius => " In degrees Celsius.",
-        Unit::None | Unit::Hex | Unit::Ordinal => "",
     }
 }

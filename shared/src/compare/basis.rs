@@ -1,0 +1,71 @@
+//! When two cells count as different.
+
+use std::borrow::Cow;
+
+use crate::catalogue::{Key, Nature, Type};
+use crate::report::{Failure, Reading, Value, Version};
+
+/// The part of a cell that is compared.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Basis<'a> {
+    /// Not recorded, masked or volatile: it differs from nothing.
+    Unknown,
+    NotOffered,
+    /// `promised` is false for what the device does not advertise: only some sources ask for that.
+    Value { value: Cow<'a, Value>, promised: bool },
+    Failed { failure: &'a Failure, promised: bool },
+    /// An extension or a feature, with its version if the source has it.
+    Listed(Option<Version>),
+}
+
+impl<'a> Basis<'a> {
+    pub fn of(key: Key, reading: Reading<'a>, promised: bool) -> Self {
+        match reading {
+            _ if key.nature == Nature::Volatile => Self::Unknown,
+            Reading::NotRecorded | Reading::Value(Value::Masked) => Self::Unknown,
+            Reading::NotOffered => Self::NotOffered,
+            Reading::Failed(failure) => Self::Failed { failure, promised },
+            Reading::Value(value) => Self::Value { value: canonical(key, value), promised },
+        }
+    }
+
+    pub fn owned(value: Value) -> Self {
+        Self::Value { value: Cow::Owned(value), promised: true }
+    }
+
+    pub fn differs_from(&self, other: &Self) -> bool {
+        use Basis::*;
+        match (self, other) {
+            (Unknown, _) | (_, Unknown) | (NotOffered, NotOffered) => false,
+            (NotOffered, Value { promised, .. } | Failed { promised, .. })
+            | (Value { promised, .. } | Failed { promised, .. }, NotOffered) => *promised,
+            (Value { value, .. }, Value { value: other, .. }) => value != other,
+            (Failed { failure, .. }, Failed { failure: other, .. }) => failure != other,
+            (Listed(version), Listed(other)) => version.is_some() && other.is_some() && version != other,
+            _ => true,
+        }
+    }
+}
+
+/// A value without what sources and drivers vary at will: spacing, the order of a set, a list's terminator.
+pub fn canonical(key: Key, value: &Value) -> Cow<'_, Value> {
+    fn set<T: Clone + Ord>(items: &[T]) -> Vec<T> {
+        let mut items = items.to_vec();
+        items.sort_unstable();
+        items.dedup();
+        items
+    }
+    Cow::Owned(match (value, key.ty) {
+        (Value::Text(text), _) => Value::Text(text.split_whitespace().collect::<Vec<_>>().join(" ")),
+        (Value::Names(names), _) => Value::Names(set(names)),
+        (Value::NamedVersions(entries), _) => Value::NamedVersions(set(entries)),
+        (Value::Numbers(numbers), Type::PointerSizedEnums(_) | Type::WideEnums(_)) => {
+            Value::Numbers(set(numbers).into_iter().filter(|&number| number != 0).collect())
+        }
+        // There, the order says which interfaces combine.
+        (Value::Numbers(numbers), Type::Enums(_)) if key != Key::CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL => {
+            Value::Numbers(set(numbers))
+        }
+        _ => return Cow::Borrowed(value),
+    })
+}
