@@ -141,7 +141,7 @@ fn named_version(bytes: &[u8]) -> NamedVersion {
 fn queue_family(bytes: &[u8]) -> QueueFamily {
     QueueFamily {
         properties: integer(&bytes[..8]),
-        capabilities: integer(&bytes[8..16]),
+        capabilities: Some(integer(&bytes[8..16])),
         count: integer(&bytes[16..20]) as u32,
         name: text(&bytes[20..20 + NAME_FIELD]),
     }
@@ -149,6 +149,7 @@ fn queue_family(bytes: &[u8]) -> QueueFamily {
 
 fn queue_family_bytes(family: &QueueFamily) -> Vec<u8> {
     let QueueFamily { properties, capabilities, count, name } = family;
+    let capabilities = capabilities.unwrap_or(0);
     let mut bytes =
         [&properties.to_ne_bytes()[..], &capabilities.to_ne_bytes(), &count.to_ne_bytes(), &name_field(name)].concat();
     bytes.resize(QUEUE_FAMILY, 0);

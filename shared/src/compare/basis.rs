@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::catalogue::{Key, Nature, Type};
-use crate::report::{Failure, Reading, Value, Version};
+use crate::report::{Failure, QueueFamily, Reading, Value, Version};
 
 /// The part of a cell that is compared.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,25 +12,26 @@ pub(super) enum Basis<'a> {
     Unknown,
     NotOffered,
     /// `promised` is false for what the device does not advertise: only some sources ask for that.
-    Value { value: Cow<'a, Value>, promised: bool },
+    /// `hidden` holds the flags that the source never prints.
+    Value { value: Cow<'a, Value>, promised: bool, hidden: u64 },
     Failed { failure: &'a Failure, promised: bool },
     /// An extension or a feature, with its version if the source has it.
     Listed(Option<Version>),
 }
 
 impl<'a> Basis<'a> {
-    pub fn of(key: Key, reading: Reading<'a>, promised: bool) -> Self {
+    pub fn of(key: Key, reading: Reading<'a>, promised: bool, hidden: u64) -> Self {
         match reading {
             _ if key.nature == Nature::Volatile => Self::Unknown,
             Reading::NotRecorded | Reading::Value(Value::Masked) => Self::Unknown,
             Reading::NotOffered => Self::NotOffered,
             Reading::Failed(failure) => Self::Failed { failure, promised },
-            Reading::Value(value) => Self::Value { value: canonical(key, value), promised },
+            Reading::Value(value) => Self::Value { value: canonical(key, value), promised, hidden },
         }
     }
 
     pub fn owned(value: Value) -> Self {
-        Self::Value { value: Cow::Owned(value), promised: true }
+        Self::Value { value: Cow::Owned(value), promised: true, hidden: 0 }
     }
 
     pub fn differs_from(&self, other: &Self) -> bool {
@@ -39,11 +40,27 @@ impl<'a> Basis<'a> {
             (Unknown, _) | (_, Unknown) | (NotOffered, NotOffered) => false,
             (NotOffered, Value { promised, .. } | Failed { promised, .. })
             | (Value { promised, .. } | Failed { promised, .. }, NotOffered) => *promised,
-            (Value { value, .. }, Value { value: other, .. }) => value != other,
+            (Value { value, hidden, .. }, Value { value: other, hidden: also_hidden, .. }) => {
+ values_differ(value, other, hidden | also_hidden)
+}
             (Failed { failure, .. }, Failed { failure: other, .. }) => failure != other,
             (Listed(version), Listed(other)) => version.is_some() && other.is_some() && version != other,
             _ => true,
         }
+    }
+}
+
+fn values_differ(left: &Value, right: &Value, hidden: u64) -> bool {
+    let families_differ = |(left, right): (&QueueFamily, &QueueFamily)| {
+        (&left.name, left.count, left.properties) != (&right.name, right.count, right.properties)
+            || left.capabilities.zip(right.capabilities).is_some_and(|(left, right)| left != right)
+    };
+    match (left, right) {
+        (Value::Number(left), Value::Number(right)) => (left ^ right) & !hidden != 0,
+        (Value::QueueFamilies(left), Value::QueueFamilies(right)) => {
+            left.len() != right.len() || left.iter().zip(right).any(families_differ)
+        }
+        _ => left != right,
     }
 }
 

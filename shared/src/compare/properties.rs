@@ -55,7 +55,8 @@ fn draft<'a>(column: &Column<'a>, key: Key) -> Draft<'a> {
         Reading::NotOffered => Content::NotOffered.into(),
         Reading::NotRecorded => Content::NotRecorded.into(),
     };
-    Draft { cell, basis: Basis::of(key, reading, column.advertises(key) == Some(true)) }
+    let promised = column.advertises(key) == Some(true);
+ Draft { cell, basis: Basis::of(key, reading, promised, column.report.source.hidden_bits(key)) }
 }
 
 fn add_ratios(cells: &mut [Cell], peers: &[usize]) {

@@ -4,8 +4,10 @@ mod escape;
 mod natural;
 mod quantity;
 mod value;
+mod wrap;
 
 pub use escape::printable;
 pub use natural::NaturalKey;
 pub use quantity::{counted, grouped, quantity, ratio};
 pub use value::{Readable, exact, readable};
+pub use wrap::wrap;

@@ -93,11 +93,12 @@ fn flags_in_brackets(names: &Names, flags: u64) -> String {
 
 fn queue_family(family: &QueueFamily) -> String {
     let capabilities = match family.capabilities {
-        0 => "[default capabilities]".into(),
-        flags => flags_in_brackets(&QUEUE_FAMILY, flags),
+        None => String::new(),
+        Some(0) => " [default capabilities]".into(),
+        Some(flags) => format!(" {}", flags_in_brackets(&QUEUE_FAMILY, flags)),
     };
     let queues = counted(family.count as usize, "queue");
-    format!("{}: {queues} {} {capabilities}", family.name, flags_in_brackets(&QUEUE, family.properties))
+    format!("{}: {queues} {}{capabilities}", family.name, flags_in_brackets(&QUEUE, family.properties))
 }
 
 fn number_list(key: Key, numbers: &[u64]) -> String {

@@ -71,7 +71,9 @@ fn of_type(ty: Type) -> Json {
         Type::PciBusInfo => pci,
         Type::AmdTopology => json!({ "anyOf": [pci, array(count)] }),
         Type::QueueFamilies => {
-            array(object(json!({ "name": text, "count": count, "properties": names, "capabilities": names })))
+            let mut family = object(json!({ "name": text, "count": count, "properties": names }));
+            family["properties"]["capabilities"] = names;
+            array(family)
         }
         Type::Handle => handle,
         Type::Handles => array(handle),

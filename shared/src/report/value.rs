@@ -34,7 +34,8 @@ pub struct QueueFamily {
     pub name: String,
     pub count: u32,
     pub properties: u64,
-    pub capabilities: u64,
+    /// `None` from clinfo, which prints the properties a second time in their place.
+    pub capabilities: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -102,20 +102,28 @@ fn named_version(json: &Json) -> Option<NamedVersion> {
 }
 
 fn queue_family_to_json(family: &QueueFamily) -> Json {
-    json!({
+    let mut json = json!({
         "name": family.name,
         "count": family.count,
         "properties": flags_to_json(&QUEUE, family.properties),
-        "capabilities": flags_to_json(&QUEUE_FAMILY, family.capabilities),
-    })
+    });
+    if let Some(capabilities) = family.capabilities {
+        json["capabilities"] = flags_to_json(&QUEUE_FAMILY, capabilities);
+    }
+    json
 }
 
 fn queue_family(json: &Json) -> Option<QueueFamily> {
-    let members = json.as_object().filter(|members| members.len() == 4)?;
+    let members = json.as_object()?;
+    let capabilities = match members.len() {
+        3 => None,
+        4 => Some(flags_from_json(&QUEUE_FAMILY, members.get("capabilities")?)?),
+        _ => return None,
+    };
     Some(QueueFamily {
         name: members.get("name")?.as_str()?.into(),
         count: members.get("count")?.as_u64()?.try_into().ok()?,
         properties: flags_from_json(&QUEUE, members.get("properties")?)?,
-        capabilities: flags_from_json(&QUEUE_FAMILY, members.get("capabilities")?)?,
+        capabilities,
     })
 }

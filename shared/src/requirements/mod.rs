@@ -1,1 +1,109 @@
-//! requirements
+//! What a program needs from a device, and whether a device has it.
+
+mod evaluate;
+mod expression;
+mod names;
+mod operand;
+mod parse;
+mod profile;
+mod tokens;
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::report::DeviceRef;
+use expression::Expression;
+pub use profile::{Profile, ProfileError};
+
+/// One line of requirements, such as `cl_khr_fp64 and CL_DEVICE_GLOBAL_MEM_SIZE >= 4GiB`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Requirement {
+    pub text: String,
+    /// Why the program needs it.
+    pub reason: Option<String>,
+    expression: Expression,
+}
+
+/// Says what is wrong with a requirement, and what to write instead.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SyntaxError(String);
+
+/// In the order of three-valued logic: `and` takes the least, `or` the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Fails,
+    /// The report does not say.
+    Unknown,
+    Meets,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    #[serde(rename = "verdict")]
+    pub outcome: Outcome,
+    /// Each requirement that fails or is unknown, the failures first.
+    pub unmet: Vec<Unmet>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Unmet {
+    pub requirement: String,
+    #[serde(rename = "verdict")]
+    pub outcome: Outcome,
+    /// What the report says, such as `CL_DEVICE_GLOBAL_MEM_SIZE is 2 GiB`.
+    pub actual: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Requirement {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        let line = tokens::split(text)?;
+        let expression = parse::expression(&line.tokens)?;
+        Ok(Self { text: line.code.trim().into(), reason: line.comment.map(Into::into), expression })
+    }
+
+    /// Quicker than a [`verdict`], for filtering many devices.
+    pub fn outcome(&self, device: DeviceRef) -> Outcome {
+        self.expression.outcome(device)
+    }
+}
+
+pub fn verdict<'a>(requirements: impl IntoIterator<Item = &'a Requirement>, device: DeviceRef) -> Verdict {
+    let unmet = |requirement: &Requirement| {
+        let outcome = requirement.outcome(device);
+        (outcome != Outcome::Meets).then(|| Unmet {
+            requirement: requirement.text.clone(),
+            outcome,
+            actual: requirement.expression.grounds(device).join("; "),
+            reason: requirement.reason.clone(),
+        })
+    };
+    let (failures, unknowns): (Vec<_>, Vec<_>) =
+        requirements.into_iter().filter_map(unmet).partition(|unmet| unmet.outcome == Outcome::Fails);
+    let unmet = [failures, unknowns].concat();
+    Verdict { outcome: unmet.first().map_or(Outcome::Meets, |first| first.outcome), unmet }
+}
+
+impl From<Option<bool>> for Outcome {
+    fn from(holds: Option<bool>) -> Self {
+        match holds {
+            Some(true) => Self::Meets,
+            Some(false) => Self::Fails,
+            None => Self::Unknown,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Fails => "fails",
+            Self::Unknown => "unknown",
+            Self::Meets => "meets",
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! One report's summary as GitHub Markdown: findings, devices, the machine and extensions.
+
+use super::markdown::{BUDGET, escape, name};
+use crate::diagnose::findings;
+use crate::evidence::{Fact, facts};
+use crate::fleet::Field;
+use crate::report::{DeviceRef, Report, Subject};
+
+const FIELDS: [Field; 8] = [
+    Field::Name,
+    Field::Platform,
+    Field::Type,
+    Field::Architecture,
+    Field::Opencl,
+    Field::Driver,
+    Field::Memory,
+    Field::ComputeUnits,
+];
+
+pub fn markdown_summary(title: &str, report: &Report) -> String {
+    let cut = if report.source.incomplete { ", cut off before its end" } else { "" };
+    let mut blocks = vec![format!("### {}\n\nFrom {}{cut}.\n\n", escape(title), escape(report.source.format.title()))];
+    blocks.extend(findings(report).iter().map(|finding| {
+        let (evidence, fix) = (prose(&finding.evidence), prose(&finding.fix));
+        format!("- **{}** `{}`: {evidence}\n  Fix: {fix}\n", finding.severity.word(), finding.id)
+    }));
+    blocks.push(match report.devices().next() {
+        Some(_) => format!("\n| |{}\n|{}\n", FIELDS.map(|field| format!(" {} |", field.title())).concat(), "---|".repeat(FIELDS.len() + 1)),
+        None => "\nNo device is listed.\n".into(),
+    });
+    blocks.extend(report.devices().map(device_line));
+    blocks.extend(machine(report));
+    blocks.extend(report.devices().filter_map(extensions));
+    let mut out = String::new();
+    for block in blocks {
+        if out.len() + block.len() > BUDGET {
+            return out + "\nThe rest is left out to fit an issue; attach the dump.\n";
+        }
+        out += &block;
+    }
+    out
+}
+
+/// A finding's words, with its `code` kept as code.
+fn prose(text: &str) -> String {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        1 if !part.trim().is_empty() => format!("<code>{}</code>", escape(part)),
+        _ => {
+            let space = |has: bool| if has { " " } else { "" };
+            format!("{}{}{}", space(part.starts_with(' ')), escape(part), space(part.len() > 1 && part.ends_with(' ')))
+        }
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
+fn device_line(at: DeviceRef) -> String {
+    let cells = FIELDS.map(|field| format!(" {} |", field.text(at).map_or("–".into(), |text| escape(&text))));
+    format!("| {} |{}\n", at.position, cells.concat())
+}
+
+fn machine(report: &Report) -> Option<String> {
+    let line = |fact: Fact| {
+        let lines: Vec<_> = fact.lines.filter(|lines| !lines.is_empty())?.iter().map(|line| escape(line)).collect();
+        Some(format!("- {}: {}\n", fact.label, lines.join("; ")))
+    };
+    let lines: String = facts(report).into_iter().filter_map(line).collect();
+    (!lines.is_empty()).then(|| folded("Machine", &lines))
+}
+
+fn extensions(at: DeviceRef) -> Option<String> {
+    let names: Vec<_> = at.device.extensions()?.names().map(name).collect();
+    Some(folded(&format!("Extensions of device {} ({})", at.position, names.len()), &(names.join(" ") + "\n")))
+}
+
+fn folded(title: &str, content: &str) -> String {
+    format!("\n<details><summary>{title}</summary>\n\n{content}\n</details>\n")
+}

@@ -1,0 +1,68 @@
+//! A parsed requirement.
+
+use std::cmp::Ordering;
+
+use crate::catalogue::Key;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Expression {
+    All(Vec<Expression>),
+    Any(Vec<Expression>),
+    Not(Box<Expression>),
+    Test(Term, Test),
+}
+
+/// What a test looks at.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Term {
+    Property(Key),
+    /// One element of an array.
+    Element(Key, usize),
+    /// An extension or an OpenCL C feature. `*` in its name stands for any text.
+    Extension(String),
+    /// The newest OpenCL C that the device compiles.
+    OpenClC,
+    Architecture,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Test {
+    /// It is present, true, not zero or not empty.
+    IsSet,
+    Number(Comparator, u64),
+    /// Compares as many parts as were written, so that 1.2.5 is `== 1.2`.
+    Version(Comparator, Vec<u64>),
+    /// In lower case, as is `HasText`.
+    IsText(String),
+    HasText(String),
+    HasFlag(u64),
+    HasElement(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Comparator {
+    Less,
+    AtMost,
+    Equal,
+    AtLeast,
+    Greater,
+}
+
+impl Comparator {
+    pub fn accepts(self, ordering: Ordering) -> bool {
+        match self {
+            Self::Less => ordering.is_lt(),
+            Self::AtMost => ordering.is_le(),
+            Self::Equal => ordering.is_eq(),
+            Self::AtLeast => ordering.is_ge(),
+            Self::Greater => ordering.is_gt(),
+        }
+    }
+}
+
+/// The parts of the first number in a text, or of the first with a dot in it if there is one.
+pub(super) fn version_in(text: &str) -> Option<Vec<u64>> {
+    let numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
+    let number = numbers.clone().find(|run| run.contains('.')).or_else(|| numbers.clone().find(|run| !run.is_empty()))?;
+    number.split('.').map(|part| part.parse().ok()).collect()
+}

@@ -1,0 +1,93 @@
+//! What the names in a requirement stand for.
+
+use super::SyntaxError;
+use super::expression::{Expression, Term, Test};
+use crate::catalogue::Key::{self, *};
+use crate::catalogue::names::DEVICE_TYPE;
+use crate::catalogue::{Type, known_extensions};
+
+const SHORT_NAMES: [(&str, Term); 10] = [
+    ("name", Term::Property(CL_DEVICE_NAME)),
+    ("vendor", Term::Property(CL_DEVICE_VENDOR)),
+    ("platform", Term::Property(CL_PLATFORM_NAME)),
+    ("type", Term::Property(CL_DEVICE_TYPE)),
+    ("driver", Term::Property(CL_DRIVER_VERSION)),
+    ("memory", Term::Property(CL_DEVICE_GLOBAL_MEM_SIZE)),
+    ("compute_units", Term::Property(CL_DEVICE_MAX_COMPUTE_UNITS)),
+    ("opencl", Term::Property(CL_DEVICE_VERSION)),
+    ("opencl_c", Term::OpenClC),
+    ("architecture", Term::Architecture),
+];
+
+/// Flags that several properties use, and the property that each means when it stands alone.
+const USUAL_HOLDERS: [Key; 4] =
+    [CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_QUEUE_PROPERTIES, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES];
+
+/// A name with no comparison after it: an extension, a property or a flag.
+pub(super) fn alone(name: &str) -> Result<Expression, SyntaxError> {
+    if let Some(kind) = DEVICE_TYPE.0.iter().find(|kind| kind.label.eq_ignore_ascii_case(name)) {
+        return Ok(Expression::Test(Term::Property(CL_DEVICE_TYPE), Test::HasFlag(kind.value)));
+    }
+    let holders: Vec<_> = Key::ALL.iter().filter_map(|&key| Some((key, flag(key, name)?))).collect();
+    match (&holders[..], holders.iter().find(|(key, _)| USUAL_HOLDERS.contains(key))) {
+        ([], _) => Ok(Expression::Test(term(name)?, Test::IsSet)),
+        ([(key, mask)], _) | (_, Some((key, mask))) => Ok(Expression::Test(Term::Property(*key), Test::HasFlag(*mask))),
+        ([(first, _), (second, _), ..], None) => {
+            Err(SyntaxError(format!("several properties hold `{name}`; write `{second} has {name}`, or name another, such as `{first}`")))
+        }
+    }
+}
+
+fn flag(key: Key, symbol: &str) -> Option<u64> {
+    let Type::Flags(names) = key.ty else { return None };
+    names.0.iter().find(|name| name.symbol.eq_ignore_ascii_case(symbol)).map(|name| name.value)
+}
+
+pub(super) fn term(name: &str) -> Result<Term, SyntaxError> {
+    if let Some((array, index)) = name.strip_suffix(']').and_then(|name| name.split_once('[')) {
+        return match (term(array)?, index.parse()) {
+            (Term::Property(key), Ok(index)) if matches!(key.ty, Type::Sizes | Type::Uints) => Ok(Term::Element(key, index)),
+            _ => Err(SyntaxError(format!("cannot index `{name}`; write, for example, `CL_DEVICE_MAX_WORK_ITEM_SIZES[0]`"))),
+        };
+    }
+    let is_name = |known: &str| known.eq_ignore_ascii_case(name);
+    if let Some((_, term)) = SHORT_NAMES.iter().find(|(short, _)| is_name(short)) {
+        return Ok(term.clone());
+    }
+    if let Some(&key) = Key::ALL.iter().find(|key| key.names().any(is_name)) {
+        return Ok(Term::Property(key));
+    }
+    if let Some(known) = known_extensions().find(|known| is_name(known)) {
+        return Ok(Term::Extension(known.into()));
+    }
+    // Vendors add extensions freely, so one that the catalogue lacks is no error.
+    let is_property = ["cl_device_", "cl_platform_", "cl_driver_"].iter().any(|prefix| name.starts_with(prefix));
+    if !is_property && ["cl_", "cles_", "__opencl_c_"].iter().any(|prefix| name.starts_with(prefix)) {
+        return Ok(Term::Extension(name.into()));
+    }
+    Err(unknown(name))
+}
+
+fn unknown(name: &str) -> SyntaxError {
+    let properties = Key::ALL.iter().flat_map(|key| key.names());
+    let flags = Key::ALL.iter().filter(|key| matches!(key.ty, Type::Flags(_))).filter_map(|key| key.ty.names());
+    let short = SHORT_NAMES.iter().map(|(short, _)| *short);
+    let all = short.chain(properties).chain(known_extensions()).chain(flags.flat_map(|names| names.0).map(|flag| flag.symbol));
+    let advice = match nearest(name, &all.collect::<Vec<_>>()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "use a name from the specification, such as `CL_DEVICE_GLOBAL_MEM_SIZE` or `cl_khr_fp64`".into(),
+    };
+    SyntaxError(format!("`{name}` is no property, flag or extension; {advice}"))
+}
+
+/// The candidate that a mistyped or shortened name most likely means.
+pub(super) fn nearest(name: &str, candidates: &[&'static str]) -> Option<&'static str> {
+    let name = name.to_ascii_lowercase();
+    let cost = |candidate: &str| {
+        let candidate = candidate.to_ascii_lowercase();
+        let edits = strsim::osa_distance(&name, &candidate);
+        let is_its_end = name.len() > 3 && candidate.ends_with(&name);
+        if is_its_end { Some((1, edits)) } else { (edits <= name.len().div_ceil(3)).then_some((edits, 0)) }
+    };
+    candidates.iter().filter_map(|&candidate| Some((cost(candidate)?, candidate))).min().map(|(_, candidate)| candidate)
+}
