@@ -5,6 +5,7 @@
 mod device;
 mod drivers;
 mod failure;
+mod hidden_bits;
 mod host;
 mod images;
 mod language;
