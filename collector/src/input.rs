@@ -51,7 +51,8 @@ fn import_member((name, bytes): archive::Member) -> Result<Vec<Named>> {
     let bytes = bytes.with_context(|| name.clone())?;
     let reports = import::read(&decode(&bytes)).with_context(|| name.clone())?;
     let is_alone = reports.len() == 1;
-    let named = |(report, number)| Named { name: if is_alone { name.clone() } else { format!("{name} #{number}") }, report };
+    let named =
+        |(report, number)| Named { name: if is_alone { name.clone() } else { format!("{name} #{number}") }, report };
     Ok(reports.into_iter().zip(1..).map(named).collect())
 }
 
@@ -87,7 +88,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         source.take((archive::size_limit(&bytes) + 1 - bytes.len()) as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
-    let bytes = if is_stdin(path) { take(&mut io::stdin()) } else { File::open(path).and_then(|mut file| take(&mut file)) };
+    let bytes =
+        if is_stdin(path) { take(&mut io::stdin()) } else { File::open(path).and_then(|mut file| take(&mut file)) };
     bytes.map_err(|cause| unreadable(path, &cause))
 }
 

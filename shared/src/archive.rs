@@ -142,7 +142,8 @@ fn plain_or_gzip(bytes: Vec<u8>, allowance: &mut usize) -> Result<Vec<u8>, Archi
         return Err(ArchiveError::FileTooLarge);
     }
     let is_gzip = |bytes: &[u8]| bytes.starts_with(b"\x1f\x8b");
-    let bytes = if is_gzip(&bytes) { read_within_limits(&mut MultiGzDecoder::new(&bytes[..]), allowance)? } else { bytes };
+    let bytes =
+        if is_gzip(&bytes) { read_within_limits(&mut MultiGzDecoder::new(&bytes[..]), allowance)? } else { bytes };
     if is_zip(&bytes) || is_gzip(&bytes) {
         return Err(ArchiveError::Unsupported("an archive inside an archive"));
     }

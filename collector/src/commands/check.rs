@@ -67,7 +67,10 @@ fn app_help() -> String {
 pub fn run(args: Args) -> Result<Answer> {
     let profiles = profiles(&args)?;
     let reports = match args.files.is_empty() {
-        true => vec![Named { name: "this machine".into(), report: collect::collect(&args.drivers, &Request::everything())? }],
+        true => vec![Named {
+            name: "this machine".into(),
+            report: collect::collect(&args.drivers, &Request::everything())?,
+        }],
         false => input::named_reports(&args.files)?,
     };
     let requirements = || profiles.iter().flat_map(|profile| &profile.requirements);

@@ -55,7 +55,9 @@ pub fn run(args: Args) -> Result<Answer> {
     let comparison = compare(pick(&reports, &args.device)?, args.fold);
     let filter = Filter { differences_only: !args.all, search: args.search.unwrap_or_default() };
     match args.format {
-        Format::Text => output::print_styled(&export::text(&comparison, &filter, output::width().unwrap_or(DEFAULT_WIDTH))),
+        Format::Text => {
+            output::print_styled(&export::text(&comparison, &filter, output::width().unwrap_or(DEFAULT_WIDTH)))
+        }
         Format::Markdown => output::print(&export::markdown(&comparison, &filter)),
         Format::Csv => output::print(&export::csv(&comparison, &filter)),
         Format::Json => output::print(&export::json(&comparison, &filter)),
@@ -70,7 +72,8 @@ fn shorten_names(reports: &mut [Named]) {
     let is_common = |folder: &&Path| reports.iter().all(|named| Path::new(&named.name).starts_with(folder));
     let Some(common) = folders.ancestors().skip(1).find(is_common) else { return };
     for named in reports {
-        named.name = Path::new(&named.name).strip_prefix(common).map_or(named.name.clone(), |rest| rest.display().to_string());
+        named.name =
+            Path::new(&named.name).strip_prefix(common).map_or(named.name.clone(), |rest| rest.display().to_string());
     }
 }
 
@@ -80,7 +83,8 @@ fn pick<'a>(reports: &'a [Named], choices: &[String]) -> Result<Vec<Vec<Column<'
     let is_chosen = |column: &Column, choice: &str| column.device().is_some_and(|device| matches(device, choice));
     for choice in choices {
         let devices = || picked.iter().flatten().filter_map(Column::device).take(10);
-        let listed = || devices().map(|device| format!("{} {}", device.position, device.name())).collect::<Vec<_>>().join(", ");
+        let listed =
+            || devices().map(|device| format!("{} {}", device.position, device.name())).collect::<Vec<_>>().join(", ");
         let is_known = picked.iter().flatten().any(|column| is_chosen(column, choice));
         ensure!(is_known, "no device matches `{choice}`; choose by position or name among: {}", listed());
     }
@@ -110,7 +114,8 @@ fn compare(mut by_report: Vec<Vec<Column>>, fold: bool) -> Comparison {
         return Comparison::new(&by_report.concat(), 0);
     }
     let devices = 0..by_report[0].len();
-    let columns: Vec<_> = devices.flat_map(|index| by_report.iter().map(move |columns| columns[index].clone())).collect();
+    let columns: Vec<_> =
+        devices.flat_map(|index| by_report.iter().map(move |columns| columns[index].clone())).collect();
     Comparison::in_runs(&columns, by_report.len())
 }
 
@@ -119,7 +124,8 @@ fn line_up(by_report: &mut Vec<Vec<Column>>) -> bool {
     let name = |column: &Column| column.device().map(|device| device.name().split_whitespace().collect::<String>());
     let mut sorted = by_report.clone();
     sorted.iter_mut().for_each(|columns| columns.sort_by_cached_key(name));
-    let are_alike = sorted.len() > 1 && sorted.windows(2).all(|pair| pair[0].iter().map(name).eq(pair[1].iter().map(name)));
+    let are_alike =
+        sorted.len() > 1 && sorted.windows(2).all(|pair| pair[0].iter().map(name).eq(pair[1].iter().map(name)));
     if are_alike {
         *by_report = sorted;
     }

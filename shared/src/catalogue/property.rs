@@ -198,7 +198,22 @@ pub enum Group {
 impl Group {
     pub const ALL: [Self; 14] = {
         use Group::*;
-        [Identity, Compute, Memory, SharedMemory, Arithmetic, Atomics, Images, Language, Queues, Partitioning, Interop, Hardware, Extensions, Platform]
+        [
+            Identity,
+            Compute,
+            Memory,
+            SharedMemory,
+            Arithmetic,
+            Atomics,
+            Images,
+            Language,
+            Queues,
+            Partitioning,
+            Interop,
+            Hardware,
+            Extensions,
+            Platform,
+        ]
     };
 
     pub fn title(self) -> &'static str {

@@ -13,8 +13,15 @@ pub(super) enum Basis<'a> {
     NotOffered,
     /// `promised` is false for what the device does not advertise: only some sources ask for that.
     /// `hidden` holds the flags that the source never prints.
-    Value { value: Cow<'a, Value>, promised: bool, hidden: u64 },
-    Failed { failure: &'a Failure, promised: bool },
+    Value {
+        value: Cow<'a, Value>,
+        promised: bool,
+        hidden: u64,
+    },
+    Failed {
+        failure: &'a Failure,
+        promised: bool,
+    },
     /// An extension or a feature, with its version if the source has it.
     Listed(Option<Version>),
 }
@@ -41,8 +48,8 @@ impl<'a> Basis<'a> {
             (NotOffered, Value { promised, .. } | Failed { promised, .. })
             | (Value { promised, .. } | Failed { promised, .. }, NotOffered) => *promised,
             (Value { value, hidden, .. }, Value { value: other, hidden: also_hidden, .. }) => {
- values_differ(value, other, hidden | also_hidden)
-}
+                values_differ(value, other, hidden | also_hidden)
+            }
             (Failed { failure, .. }, Failed { failure: other, .. }) => failure != other,
             (Listed(version), Listed(other)) => version.is_some() && other.is_some() && version != other,
             _ => true,

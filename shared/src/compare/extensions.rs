@@ -27,10 +27,13 @@ fn matrix(table: &Table, keys: &[Key]) -> Vec<Row> {
     let listings: Vec<_> = table.columns.iter().map(|column| listing(column, keys)).collect();
     let names: BTreeSet<&str> = listings.iter().flatten().flat_map(HashMap::keys).copied().collect();
     let name_row = |name| {
-        let draft = |(column, listing): (&Column, &Option<Listing>)| match listing.as_ref().map(|names| names.get(name)) {
+        let draft = |(column, listing): (&Column, &Option<Listing>)| match listing.as_ref().map(|names| names.get(name))
+        {
             Some(Some(&version)) => Draft::new(Content::Present(version), Basis::Listed(version)),
             Some(None) => Draft::new(Content::Absent, Basis::NotOffered),
-            None if column.reading(keys[0]) == Reading::NotOffered => Draft::new(Content::NotOffered, Basis::NotOffered),
+            None if column.reading(keys[0]) == Reading::NotOffered => {
+                Draft::new(Content::NotOffered, Basis::NotOffered)
+            }
             None => Draft::uncompared(Content::NotRecorded),
         };
         table.row(RowKind::Extension, name, table.columns.iter().zip(&listings).map(draft).collect())

@@ -43,7 +43,8 @@ pub fn fold(columns: Vec<Column>) -> Vec<Column> {
     let mut folded: Vec<Column> = Vec::new();
     let mut places = HashMap::new();
     for column in columns {
-        let first = column.device().map(|device| (device, *places.entry(Fingerprint::of(device)).or_insert(folded.len())));
+        let first =
+            column.device().map(|device| (device, *places.entry(Fingerprint::of(device)).or_insert(folded.len())));
         match first {
             Some((device, place)) if place < folded.len() => folded[place].twins.push(device),
             _ => folded.push(column),

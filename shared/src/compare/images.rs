@@ -99,7 +99,9 @@ impl Types<'_> {
         match *self {
             Self::Some([]) => Draft::new(Content::Absent, Basis::NotOffered),
             Self::Some(types) => Draft::list(Some(types.iter().map(|&ty| ty.into()).collect())),
-            Self::Failed(failure) => Draft::new(Content::Failed(failure.clone()), Basis::Failed { failure, promised: true }),
+            Self::Failed(failure) => {
+                Draft::new(Content::Failed(failure.clone()), Basis::Failed { failure, promised: true })
+            }
             Self::NoImages => Draft::new(Content::NotOffered, Basis::NotOffered),
             Self::NotRecorded => Draft::uncompared(Content::NotRecorded),
         }

@@ -19,7 +19,8 @@ pub(super) fn finding_rows(table: &Table, findings: &[Vec<Finding>]) -> Vec<Row>
     let comparable = table.columns.windows(2).all(|pair| pair[0].report.source.format == pair[1].report.source.format);
     let row = |label, severity| {
         let draft = |findings: &Vec<Finding>| {
-            let mut ids: Vec<String> = findings.iter().filter(|f| f.severity == severity).map(|f| f.id.into()).collect();
+            let mut ids: Vec<String> =
+                findings.iter().filter(|f| f.severity == severity).map(|f| f.id.into()).collect();
             ids.dedup();
             if comparable { Draft::list(Some(ids)) } else { Draft::uncompared(Content::list(ids)) }
         };
@@ -60,14 +61,20 @@ fn outcome(probe: &Probe) -> Option<String> {
 pub(super) fn evidence_rows(table: &Table) -> Vec<Row> {
     let labels = facts(&Report::default()).into_iter().map(|fact| fact.label);
     let mut columns: Vec<_> = table.columns.iter().map(|column| evidence(column).into_iter()).collect();
-    labels.map(|label| table.row(RowKind::Other, label, columns.iter_mut().flat_map(Iterator::next).collect())).collect()
+    labels
+        .map(|label| table.row(RowKind::Other, label, columns.iter_mut().flat_map(Iterator::next).collect()))
+        .collect()
 }
 
 fn evidence(column: &Column) -> Vec<Draft<'static>> {
     let own = facts(column.report);
     let mut varies = vec![false; own.len()];
     for twin in column.twins.iter().filter(|twin| !std::ptr::eq(twin.report, column.report)) {
-        facts(twin.report).iter().zip(&own).zip(&mut varies).for_each(|((theirs, own), varies)| *varies |= theirs != own);
+        facts(twin.report)
+            .iter()
+            .zip(&own)
+            .zip(&mut varies)
+            .for_each(|((theirs, own), varies)| *varies |= theirs != own);
     }
     let draft = |(lines, varies)| if varies { Draft::uncompared(Content::Varies) } else { Draft::list(lines) };
     own.into_iter().map(|fact| fact.lines).zip(varies).map(draft).collect()

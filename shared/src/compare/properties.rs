@@ -56,7 +56,7 @@ fn draft<'a>(column: &Column<'a>, key: Key) -> Draft<'a> {
         Reading::NotRecorded => Content::NotRecorded.into(),
     };
     let promised = column.advertises(key) == Some(true);
- Draft { cell, basis: Basis::of(key, reading, promised, column.report.source.hidden_bits(key)) }
+    Draft { cell, basis: Basis::of(key, reading, promised, column.report.source.hidden_bits(key)) }
 }
 
 fn add_ratios(cells: &mut [Cell], peers: &[usize]) {
@@ -72,9 +72,14 @@ fn add_ratios(cells: &mut [Cell], peers: &[usize]) {
 }
 
 fn derived_rows(table: &Table) -> Vec<Row> {
-    let identities: Vec<_> = table.columns.iter().map(|column| column.device().map(identify).unwrap_or_default()).collect();
+    let identities: Vec<_> =
+        table.columns.iter().map(|column| column.device().map(identify).unwrap_or_default()).collect();
     let row = |label, part: fn(&Identity) -> &Option<String>| {
-        table.row(RowKind::Derived, label, identities.iter().map(|identity| Draft::text(part(identity).clone())).collect())
+        table.row(
+            RowKind::Derived,
+            label,
+            identities.iter().map(|identity| Draft::text(part(identity).clone())).collect(),
+        )
     };
     vec![
         row("Architecture", |identity| &identity.architecture),

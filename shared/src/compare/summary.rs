@@ -43,7 +43,6 @@ pub struct Change {
 }
 
 pub(super) fn contrasts(table: &Table, sections: &[Section], findings: &[Vec<Finding>]) -> Vec<Contrast> {
-    
     let pairs = table.peers.iter().flat_map(|peers| peers[1..].iter().map(|&column| (column, peers[0])));
     pairs.map(|(column, baseline)| contrast(sections, findings, column, baseline)).collect()
 }

@@ -86,7 +86,8 @@ mod tests {
 
     #[test]
     fn ratios_never_hide_a_difference() {
-        let cases = [(177, 100, "×1.77"), (1, 250, "×0.004"), (1, 1 << 40, "<×0.001"), (1001, 1000, "≈×1"), (512, 1, "×512")];
+        let cases =
+            [(177, 100, "×1.77"), (1, 250, "×0.004"), (1, 1 << 40, "<×0.001"), (1001, 1000, "≈×1"), (512, 1, "×512")];
         for (value, baseline, expected) in cases {
             assert_eq!(ratio(value, baseline).unwrap(), expected);
         }

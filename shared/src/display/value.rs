@@ -27,7 +27,8 @@ impl fmt::Display for Readable {
 }
 
 pub fn readable(key: Key, value: &Value) -> Readable {
-    let list = |items: Vec<String>| if items.is_empty() { Readable::Text("none".into()) } else { Readable::List(items) };
+    let list =
+        |items: Vec<String>| if items.is_empty() { Readable::Text("none".into()) } else { Readable::List(items) };
     Readable::Text(match (value, key.ty.names()) {
         (&Value::Number(flags), Some(names)) if key.ty.is_bitfield() => return list(flag_labels(names, flags)),
         (&Value::Number(number), Some(names)) => names.label(number),
@@ -75,7 +76,8 @@ pub fn exact(key: Key, value: &Value) -> Option<String> {
         (Value::Text(text), _) if text.trim() != text => format!("\"{text}\""),
         _ => return None,
     };
-    let says_more = !exact.is_empty() && exact != readable(key, value).to_string().replace([',', '×'], "").replace("  ", " ");
+    let says_more =
+        !exact.is_empty() && exact != readable(key, value).to_string().replace([',', '×'], "").replace("  ", " ");
     says_more.then_some(exact)
 }
 

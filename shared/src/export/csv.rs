@@ -20,7 +20,10 @@ pub fn csv(comparison: &Comparison, filter: &Filter) -> String {
                 RowKind::Derived | RowKind::Other => ("", ""),
             };
             let differs = if row.differs { "yes" } else { "no" };
-            write(&[section, name, &row.full_label(), unit, differs], row.cells.iter().map(|cell| exact(row, cell)).collect());
+            write(
+                &[section, name, &row.full_label(), unit, differs],
+                row.cells.iter().map(|cell| exact(row, cell)).collect(),
+            );
         }
     }
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes the last record")).into_owned()

@@ -51,7 +51,10 @@ enum State {
 }
 
 pub fn json(comparison: &Comparison, filter: &Filter) -> String {
-    let rows = comparison.shown(filter).into_iter().flat_map(|(section, rows)| rows.into_iter().map(move |each| row(section, each)));
+    let rows = comparison
+        .shown(filter)
+        .into_iter()
+        .flat_map(|(section, rows)| rows.into_iter().map(move |each| row(section, each)));
     crate::json::pretty(&Document {
         columns: comparison.headings.iter().map(column).collect(),
         differences: comparison.differences(),

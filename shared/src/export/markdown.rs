@@ -34,7 +34,8 @@ pub fn markdown(comparison: &Comparison, filter: &Filter) -> String {
         false => format!("\n{header}{body}"),
     };
     let columns = comparison.headings.len().saturating_sub(MAX_COLUMNS);
-    let left_out = [(all_rows - rows, "more row"), (columns, "more column")].into_iter().filter(|(count, _)| *count > 0);
+    let left_out =
+        [(all_rows - rows, "more row"), (columns, "more column")].into_iter().filter(|(count, _)| *count > 0);
     let left_out: Vec<_> = left_out.map(|(count, noun)| counted(count, noun)).collect();
     if !left_out.is_empty() {
         out += &format!("\n{} left out to fit an issue; CSV holds them all.\n", left_out.join(" and "));

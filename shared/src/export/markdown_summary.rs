@@ -25,7 +25,11 @@ pub fn markdown_summary(title: &str, report: &Report) -> String {
         format!("- **{}** `{}`: {evidence}\n  Fix: {fix}\n", finding.severity.word(), finding.id)
     }));
     blocks.push(match report.devices().next() {
-        Some(_) => format!("\n| |{}\n|{}\n", FIELDS.map(|field| format!(" {} |", field.title())).concat(), "---|".repeat(FIELDS.len() + 1)),
+        Some(_) => format!(
+            "\n| |{}\n|{}\n",
+            FIELDS.map(|field| format!(" {} |", field.title())).concat(),
+            "---|".repeat(FIELDS.len() + 1)
+        ),
         None => "\nNo device is listed.\n".into(),
     });
     blocks.extend(report.devices().map(device_line));

@@ -37,7 +37,11 @@ pub fn text(comparison: &Comparison, filter: &Filter, width: usize) -> String {
 fn paragraph(text: &str, style: Style, indent: &str, width: usize) -> String {
     let lines = wrap(&printable(text), width.saturating_sub(indent.len() + 2));
     let hanging = |index| if index > 0 { "  " } else { "" };
-    lines.iter().enumerate().map(|(index, line)| format!("{indent}{}{style}{line}{style:#}\n", hanging(index))).collect()
+    lines
+        .iter()
+        .enumerate()
+        .map(|(index, line)| format!("{indent}{}{style}{line}{style:#}\n", hanging(index)))
+        .collect()
 }
 
 /// Properties go by the name that `check` and `jq` take.
@@ -63,8 +67,11 @@ fn table(comparison: &Comparison, sections: &[(&str, Vec<&Row>)], width: usize) 
     let spare = width.checked_sub(columns * (NARROWEST + GAP)).filter(|&spare| spare >= 2 * NARROWEST)?;
     let rows = || sections.iter().flat_map(|(_, rows)| rows);
     let label_width = rows().map(|row| label(row).width()).max()?.min(spare).min((width * 2 / 5).max(2 * NARROWEST));
-    let headings: Vec<Entry> = comparison.headings.iter().map(|heading| (printable(&heading.label()).into(), BOLD, false)).collect();
-    let wanted = |index: usize| rows().map(|row| entry(row, &row.cells[index]).0.width()).fold(headings[index].0.width(), usize::max);
+    let headings: Vec<Entry> =
+        comparison.headings.iter().map(|heading| (printable(&heading.label()).into(), BOLD, false)).collect();
+    let wanted = |index: usize| {
+        rows().map(|row| entry(row, &row.cells[index]).0.width()).fold(headings[index].0.width(), usize::max)
+    };
     let widths = share(width - label_width - columns * GAP, (0..columns).map(wanted).collect());
     let mut out = table_line("", &headings, label_width, &widths);
     for (title, rows) in sections {

@@ -52,7 +52,12 @@ pub(super) fn summaries(comparison: &Comparison) -> impl Iterator<Item = (String
         let [column, baseline] = [contrast.column, contrast.baseline].map(|index| comparison.headings[index].label());
         (format!("{column} against {baseline}"), summary_lines(contrast))
     };
-    comparison.summary.iter().filter(|contrast| contrast.differences > 0).map(summary).filter(|(_, lines)| !lines.is_empty())
+    comparison
+        .summary
+        .iter()
+        .filter(|contrast| contrast.differences > 0)
+        .map(summary)
+        .filter(|(_, lines)| !lines.is_empty())
 }
 
 fn summary_lines(contrast: &Contrast) -> Vec<(&'static str, String)> {
@@ -67,7 +72,8 @@ fn summary_lines(contrast: &Contrast) -> Vec<(&'static str, String)> {
         match names.len() {
             0 => {}
             1..=NAMES_IN_SUMMARY => lines.push((label, names.join(", "))),
-            all => lines.push((label, format!("{} and {} more", names[..NAMES_IN_SUMMARY].join(", "), all - NAMES_IN_SUMMARY))),
+            all => lines
+                .push((label, format!("{} and {} more", names[..NAMES_IN_SUMMARY].join(", "), all - NAMES_IN_SUMMARY))),
         }
     }
     lines

@@ -28,10 +28,20 @@ const COVERED: [Key; 10] = [
 /// One observation for each device; `None` where its report does not say.
 pub(super) enum Attribute {
     /// Such as an extension. The phrases are for having and for lacking it.
-    Binary { phrases: [String; 2], name: Option<String>, has: Vec<Option<bool>> },
-    Category { label: String, values: Vec<Option<String>> },
+    Binary {
+        phrases: [String; 2],
+        name: Option<String>,
+        has: Vec<Option<bool>>,
+    },
+    Category {
+        label: String,
+        values: Vec<Option<String>>,
+    },
     /// Each value comes with its words.
-    Ordered { label: String, values: Vec<Option<(SortKey, String)>> },
+    Ordered {
+        label: String,
+        values: Vec<Option<(SortKey, String)>>,
+    },
 }
 
 /// Hands over one attribute at a time, as all of them for thousands of devices would fill memory.
@@ -53,7 +63,8 @@ pub(super) fn each(devices: &[DeviceRef], visit: &mut dyn FnMut(Attribute)) {
     listed(devices, ["Has", "Lacks"], true, |at| at.device.features(), visit);
     visit(category("Operating system", &|at| at.report.host.as_ref()?.os.clone()));
     visit(category("Kernel", &|at| at.report.host.as_ref()?.kernel.clone()));
-    let is_telling = |key: &&Key| key.nature == Nature::Stable && key.group != Group::Extensions && !COVERED.contains(key);
+    let is_telling =
+        |key: &&Key| key.nature == Nature::Stable && key.group != Group::Extensions && !COVERED.contains(key);
     for &key in Key::ALL.iter().filter(is_telling) {
         match key.ty {
             Type::Flags(_) => flags(devices, key, visit),
@@ -64,11 +75,21 @@ pub(super) fn each(devices: &[DeviceRef], visit: &mut dyn FnMut(Attribute)) {
 }
 
 fn label(key: Key) -> String {
-    if key.group == Group::Platform && !key.label.contains("latform") { format!("Platform: {}", key.label) } else { key.label.into() }
+    if key.group == Group::Platform && !key.label.contains("latform") {
+        format!("Platform: {}", key.label)
+    } else {
+        key.label.into()
+    }
 }
 
 fn grave_findings(at: DeviceRef<'_>) -> Option<Vec<&str>> {
-    Some(findings(at.report).iter().filter(|finding| finding.severity != Severity::Note).map(|finding| finding.id).collect())
+    Some(
+        findings(at.report)
+            .iter()
+            .filter(|finding| finding.severity != Severity::Note)
+            .map(|finding| finding.id)
+            .collect(),
+    )
 }
 
 fn listed<'a>(
@@ -97,7 +118,10 @@ fn driver_versions(devices: &[DeviceRef], visit: &mut dyn FnMut(Attribute)) {
             let version = at.device.text(CL_DRIVER_VERSION).filter(|_| at.platform.name() == Some(platform))?;
             Some((SortKey::Text(NaturalKey::new(version)), version.into()))
         };
-        visit(Attribute::Ordered { label: format!("On {platform}, the driver"), values: devices.iter().map(version).collect() });
+        visit(Attribute::Ordered {
+            label: format!("On {platform}, the driver"),
+            values: devices.iter().map(version).collect(),
+        });
     }
 }
 
@@ -113,7 +137,10 @@ fn flags(devices: &[DeviceRef], key: Key, visit: &mut dyn FnMut(Attribute)) {
         visit(Attribute::Binary {
             phrases: ["has", "lacks"].map(|verb| format!("{} {verb} “{flag}”", label(key))),
             name: None,
-            has: all.iter().map(|seen| seen.filter(|(_, hidden)| hidden & mask == 0).map(|(flags, _)| flags & mask != 0)).collect(),
+            has: all
+                .iter()
+                .map(|seen| seen.filter(|(_, hidden)| hidden & mask == 0).map(|(flags, _)| flags & mask != 0))
+                .collect(),
         });
     }
 }

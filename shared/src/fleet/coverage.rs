@@ -52,7 +52,8 @@ fn shares<'a>(devices: &[DeviceRef<'a>], list: fn(DeviceRef<'a>) -> Option<Vec<&
             }
         }
     }
-    let mut shares: Vec<_> = holders.into_iter().map(|(name, devices)| Share { name: name.into(), devices, known }).collect();
+    let mut shares: Vec<_> =
+        holders.into_iter().map(|(name, devices)| Share { name: name.into(), devices, known }).collect();
     shares.sort_unstable_by(|a, b| (Reverse(a.devices.len()), &a.name).cmp(&(Reverse(b.devices.len()), &b.name)));
     shares
 }

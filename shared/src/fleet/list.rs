@@ -135,7 +135,8 @@ impl Query {
             Self::Requirement(requirement) => requirement.outcome(at),
             Self::Words(words) => {
                 let of_device = [CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_BOARD_NAME_AMD, CL_DRIVER_VERSION];
-                let texts = of_device.map(|key| at.device.text(key)).into_iter().chain([at.platform.name(), Some(title)]);
+                let texts =
+                    of_device.map(|key| at.device.text(key)).into_iter().chain([at.platform.name(), Some(title)]);
                 let text = texts.flatten().collect::<Vec<_>>().join("\n").to_lowercase();
                 Some(words.iter().all(|word| text.contains(word))).into()
             }

@@ -116,7 +116,9 @@ impl Judge {
                 let (counts, known) = self.count(&values);
                 let mut below = [0, 0];
                 for ((_, words), with) in counts {
-                    offer([known[0] - below[0], known[1] - below[1]], known, &|| format!("{label} is at least {words}"));
+                    offer([known[0] - below[0], known[1] - below[1]], known, &|| {
+                        format!("{label} is at least {words}")
+                    });
                     below = [below[0] + with[0], below[1] + with[1]];
                     offer(below, known, &|| format!("{label} is at most {words}"));
                 }
@@ -146,7 +148,9 @@ fn caveat(clues: &[Clue], failing: usize, working: usize) -> String {
     let trust = match best.strength {
         Strength::CouldBeChance => format!("With only {sample}, any of these could be chance; mark more devices."),
         Strength::Suggestive => format!("With {sample} and so many traits tried, even the best may be chance."),
-        Strength::Strong => format!("With {sample}, the best is unlikely to be chance, though it need not be the cause."),
+        Strength::Strong => {
+            format!("With {sample}, the best is unlikely to be chance, though it need not be the cause.")
+        }
     };
     match clues.iter().take_while(|clue| (clue.failing, clue.working) == (best.failing, best.working)).count() {
         1 => trust,

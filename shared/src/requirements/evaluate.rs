@@ -30,7 +30,8 @@ impl Expression {
             Self::All(parts) | Self::Any(parts) => {
                 let outcome = self.outcome(at);
                 let mut grounds = Vec::new();
-                for ground in parts.iter().filter(|part| part.outcome(at) == outcome).flat_map(|part| part.grounds(at)) {
+                for ground in parts.iter().filter(|part| part.outcome(at) == outcome).flat_map(|part| part.grounds(at))
+                {
                     if !grounds.contains(&ground) {
                         grounds.push(ground);
                     }
@@ -48,7 +49,9 @@ impl Term {
     fn holds(&self, test: &Test, at: DeviceRef) -> Option<bool> {
         match self {
             Self::Property(key) | Self::Element(key, _) => match (at.reading(*key), self) {
-                (Reading::Failed(_) | Reading::NotRecorded | Reading::Value(Value::Masked | Value::Other(_)), _) => None,
+                (Reading::Failed(_) | Reading::NotRecorded | Reading::Value(Value::Masked | Value::Other(_)), _) => {
+                    None
+                }
                 (Reading::NotOffered, _) => Some(false),
                 _ if is_hidden(*key, test, at) => None,
                 (Reading::Value(Value::Numbers(numbers)), Self::Element(_, index)) => {
@@ -110,7 +113,9 @@ impl Test {
             (Value::Numbers(numbers), _) => numbers.iter().any(|&number| self.accepts_number(number)),
             (Value::Text(text), _) => self.accepts_text(text),
             (&Value::Version(version), _) => self.accepts_version(version),
-            (Value::NamedVersions(entries), Self::Version(..)) => entries.iter().any(|entry| self.accepts_version(entry.version)),
+            (Value::NamedVersions(entries), Self::Version(..)) => {
+                entries.iter().any(|entry| self.accepts_version(entry.version))
+            }
             (Value::Names(_) | Value::NamedVersions(_), _) => value.names().any(|name| self.accepts_text(name)),
             _ => self.accepts_text(&readable(key, value).to_string()),
         }

@@ -63,6 +63,7 @@ impl Comparator {
 /// The parts of the first number in a text, or of the first with a dot in it if there is one.
 pub(super) fn version_in(text: &str) -> Option<Vec<u64>> {
     let numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
-    let number = numbers.clone().find(|run| run.contains('.')).or_else(|| numbers.clone().find(|run| !run.is_empty()))?;
+    let number =
+        numbers.clone().find(|run| run.contains('.')).or_else(|| numbers.clone().find(|run| !run.is_empty()))?;
     number.split('.').map(|part| part.parse().ok()).collect()
 }

@@ -20,8 +20,12 @@ const SHORT_NAMES: [(&str, Term); 10] = [
 ];
 
 /// Flags that several properties use, and the property that each means when it stands alone.
-const USUAL_HOLDERS: [Key; 4] =
-    [CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_QUEUE_PROPERTIES, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES];
+const USUAL_HOLDERS: [Key; 4] = [
+    CL_DEVICE_SVM_CAPABILITIES,
+    CL_DEVICE_QUEUE_PROPERTIES,
+    CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+    CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES,
+];
 
 /// A name with no comparison after it: an extension, a property or a flag.
 pub(super) fn alone(name: &str) -> Result<Expression, SyntaxError> {
@@ -32,9 +36,9 @@ pub(super) fn alone(name: &str) -> Result<Expression, SyntaxError> {
     match (&holders[..], holders.iter().find(|(key, _)| USUAL_HOLDERS.contains(key))) {
         ([], _) => Ok(Expression::Test(term(name)?, Test::IsSet)),
         ([(key, mask)], _) | (_, Some((key, mask))) => Ok(Expression::Test(Term::Property(*key), Test::HasFlag(*mask))),
-        ([(first, _), (second, _), ..], None) => {
-            Err(SyntaxError(format!("several properties hold `{name}`; write `{second} has {name}`, or name another, such as `{first}`")))
-        }
+        ([(first, _), (second, _), ..], None) => Err(SyntaxError(format!(
+            "several properties hold `{name}`; write `{second} has {name}`, or name another, such as `{first}`"
+        ))),
     }
 }
 
@@ -46,8 +50,12 @@ fn flag(key: Key, symbol: &str) -> Option<u64> {
 pub(super) fn term(name: &str) -> Result<Term, SyntaxError> {
     if let Some((array, index)) = name.strip_suffix(']').and_then(|name| name.split_once('[')) {
         return match (term(array)?, index.parse()) {
-            (Term::Property(key), Ok(index)) if matches!(key.ty, Type::Sizes | Type::Uints) => Ok(Term::Element(key, index)),
-            _ => Err(SyntaxError(format!("cannot index `{name}`; write, for example, `CL_DEVICE_MAX_WORK_ITEM_SIZES[0]`"))),
+            (Term::Property(key), Ok(index)) if matches!(key.ty, Type::Sizes | Type::Uints) => {
+                Ok(Term::Element(key, index))
+            }
+            _ => Err(SyntaxError(format!(
+                "cannot index `{name}`; write, for example, `CL_DEVICE_MAX_WORK_ITEM_SIZES[0]`"
+            ))),
         };
     }
     let is_name = |known: &str| known.eq_ignore_ascii_case(name);
@@ -72,7 +80,10 @@ fn unknown(name: &str) -> SyntaxError {
     let properties = Key::ALL.iter().flat_map(|key| key.names());
     let flags = Key::ALL.iter().filter(|key| matches!(key.ty, Type::Flags(_))).filter_map(|key| key.ty.names());
     let short = SHORT_NAMES.iter().map(|(short, _)| *short);
-    let all = short.chain(properties).chain(known_extensions()).chain(flags.flat_map(|names| names.0).map(|flag| flag.symbol));
+    let all = short
+        .chain(properties)
+        .chain(known_extensions())
+        .chain(flags.flat_map(|names| names.0).map(|flag| flag.symbol));
     let advice = match nearest(name, &all.collect::<Vec<_>>()) {
         Some(near) => format!("did you mean `{near}`?"),
         None => "use a name from the specification, such as `CL_DEVICE_GLOBAL_MEM_SIZE` or `cl_khr_fp64`".into(),

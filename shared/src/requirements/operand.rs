@@ -32,12 +32,18 @@ pub(super) fn test(name: &str, term: Term, operator: Operator, operand: &Operand
         }
     };
     let value = operand.text.as_str();
-    let wants = |example: &str| SyntaxError(format!("`{name}` cannot be held against `{value}` like that; write, for example, `{name} {example}`"));
+    let wants = |example: &str| {
+        SyntaxError(format!(
+            "`{name}` cannot be held against `{value}` like that; write, for example, `{name} {example}`"
+        ))
+    };
     let version = |comparator: Option<Comparator>| Some(Test::Version(comparator?, version(value)?));
     let is_equality = matches!(comparator, None | Some(Comparator::Equal));
     let text = || match comparator {
         None => Some(Test::HasText(value.to_lowercase())),
-        Some(Comparator::Equal) if operand.is_quoted || version(comparator).is_none() => Some(Test::IsText(value.to_lowercase())),
+        Some(Comparator::Equal) if operand.is_quoted || version(comparator).is_none() => {
+            Some(Test::IsText(value.to_lowercase()))
+        }
         _ => version(comparator),
     };
     let test = match term {
@@ -92,7 +98,8 @@ fn number(key: Key, text: &str) -> Result<u64, SyntaxError> {
     if let Some(number) = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok()) {
         return Ok(number);
     }
-    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"._,".contains(c)).unwrap_or(text.len()));
+    let (digits, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"._,".contains(c)).unwrap_or(text.len()));
     let (units, own): (&[_], _) = match key.unit {
         Unit::Bytes => (SIZES, 1),
         Unit::Kibibytes => (SIZES, 1024),
@@ -108,7 +115,8 @@ fn number(key: Key, text: &str) -> Result<u64, SyntaxError> {
     };
     factor.and_then(|factor| scale(digits, factor, own)).ok_or_else(|| {
         let units: Vec<_> = units.iter().map(|(symbol, _)| *symbol).collect();
-        let advice = if units.is_empty() { "a whole number".into() } else { format!("a number in {}", units.join(", ")) };
+        let advice =
+            if units.is_empty() { "a whole number".into() } else { format!("a number in {}", units.join(", ")) };
         SyntaxError(format!("`{text}` is no value for `{key}`; write {advice}"))
     })
 }

@@ -68,7 +68,10 @@ impl<'a> Parser<'_, 'a> {
             _ => {
                 let value = self.word().ok_or_else(|| self.expected(&format!("a value to hold `{name}` against")))?;
                 let unit = if value.starts_with(|c: char| c.is_ascii_digit()) { self.word() } else { None };
-                operand::Operand { text: [value].into_iter().chain(unit).collect::<Vec<_>>().join(" "), is_quoted: false }
+                operand::Operand {
+                    text: [value].into_iter().chain(unit).collect::<Vec<_>>().join(" "),
+                    is_quoted: false,
+                }
             }
         };
         operand::test(name, term, operator, &operand)

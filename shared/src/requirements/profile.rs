@@ -30,7 +30,9 @@ pub struct Profile {
 pub enum ProfileError {
     #[error("line {line}: {error}")]
     Syntax { line: usize, error: SyntaxError },
-    #[error("line {line}: `{key}:` is no heading; use `name:`, `source:`, `date:` or `note:`, or start a comment with #")]
+    #[error(
+        "line {line}: `{key}:` is no heading; use `name:`, `source:`, `date:` or `note:`, or start a comment with #"
+    )]
     UnknownHeading { line: usize, key: String },
     #[error("holds no requirement; write one on each line, such as `cl_khr_fp64`")]
     Empty,
@@ -55,7 +57,9 @@ impl Profile {
         let known = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         known.map(|(_, text)| *text).ok_or_else(|| {
             let names = Self::shipped_names();
-            let guess = names::nearest(name, &names).map(|near| format!("did you mean `{near}`? There")).unwrap_or("there".into());
+            let guess = names::nearest(name, &names)
+                .map(|near| format!("did you mean `{near}`? There"))
+                .unwrap_or("there".into());
             ProfileError::NotShipped { name: name.into(), advice: format!("{guess} are {}", names.join(", ")) }
         })
     }
