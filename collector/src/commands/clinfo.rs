@@ -1,10 +1,172 @@
 //! `clreport clinfo`.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use shared::clinfo::{self, CLINFO_VERSION, Form, Options, Unoffered};
+use shared::display::printable;
+use shared::report::{Position, Report};
+
 use super::Answer;
+use crate::collect::{DriverArgs, Kernel, NullPlatform, Request, collect};
+use crate::{input, output};
 
+/// Print what clinfo prints, even when a driver crashes
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(disable_help_flag = true, disable_version_flag = true, args_override_self = true)]
+pub struct Args {
+    /// List only the names of platforms and devices
+    #[arg(short, long)]
+    list: bool,
+    /// Try every property, and show those that answer
+    #[arg(short, long, overrides_with = "always_all_props")]
+    all_props: bool,
+    /// Try every property, and show the errors too
+    #[arg(short = 'A', long)]
+    always_all_props: bool,
+    /// Print labels and words (the default, unless the program's name contains "raw")
+    #[arg(long, overrides_with = "raw")]
+    human: bool,
+    /// Print the specification's names and symbols
+    #[arg(long)]
+    raw: bool,
+    /// Print the raw form as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also show the devices that AMD's compiler can target though they are not installed
+    #[arg(long)]
+    offline: bool,
+    /// Also show the platform that answers a program which names none
+    #[arg(long)]
+    null_platform: bool,
+    /// Show only device D of platform P; can be repeated
+    #[arg(short, long, value_name = "P:D", allow_hyphen_values = true)]
+    device: Vec<String>,
+    /// Show only the properties whose raw name contains NAME, in any case; can be repeated
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    prop: Vec<String>,
+    /// Print a stored report in place of this machine ("-" reads standard input)
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    drivers: DriverArgs,
+    /// Print help
+    #[arg(short, long, short_alias = '?', action = clap::ArgAction::Help)]
+    help: Option<bool>,
+    /// Print the version
+    #[arg(short, long)]
+    version: bool,
+    /// clinfo warns of what it does not know, and goes on.
+    #[arg(hide = true, allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Append)]
+    unknown: Vec<String>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Answer> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> Result<Answer> {
+    for argument in &args.unknown {
+        output::remark(&format!("ignoring unknown command-line parameter {}", printable(argument)));
+    }
+    if args.version {
+        output::print(&format!("clinfo version {CLINFO_VERSION} (clreport {})\n", env!("CARGO_PKG_VERSION")))?;
+        return Ok(Answer::Yes);
+    }
+    match (args.options(), &args.from) {
+        (Ok(options), Some(file)) => print_stored(file, &options),
+        (Ok(options), None) => print_this_machine(&args.drivers, &options),
+        // Scripts know clinfo's words for these, and its exit status of 1.
+        (Err(complaint), _) => {
+            output::remark(&printable(&complaint));
+            Ok(Answer::No)
+        }
+    }
+}
+
+fn print_stored(file: &Path, options: &Options) -> Result<Answer> {
+    for (index, report) in input::reports(file)?.iter().enumerate() {
+        if index > 0 {
+            output::print("\n")?;
+        }
+        print(report, options)?;
+    }
+    Ok(Answer::Yes)
+}
+
+fn print_this_machine(drivers: &DriverArgs, options: &Options) -> Result<Answer> {
+    let report = collect(drivers, &request(options))?;
+    report.output.iter().for_each(|line| output::remark(&printable(line)));
+    print(&report, options)?;
+    Ok(clinfo::listing_failure(&report).is_none().into())
+}
+
+fn print(report: &Report, options: &Options) -> Result<()> {
+    clinfo::remarks(report, options).iter().for_each(|remark| output::remark(&printable(remark)));
+    output::print(&clinfo::print(report, options))
+}
+
+fn request(options: &Options) -> Request {
+    // The default platform's number is known only once the platforms are listed.
+    let narrowed = !options.devices.is_empty() && !options.null_platform;
+    Request {
+        only: Some(options.keys()),
+        unadvertised: options.unoffered != Unoffered::Nothing,
+        devices: narrowed.then(|| options.devices.clone()),
+        kernel: if options.shows_kernel_multiple() { Kernel::Build } else { Kernel::Skip },
+        null_platform: match (options.shows_null_behaviour(), options.null_platform) {
+            (true, _) => NullPlatform::All,
+            (false, true) => NullPlatform::Queries,
+            (false, false) => NullPlatform::Skip,
+        },
+        loader_identity: options.shows_loader(),
+        offline_devices: options.offline_devices,
+        keep_identifiers: true,
+        ..Request::default()
+    }
+}
+
+impl Args {
+    fn options(&self) -> Result<Options, String> {
+        Ok(Options {
+            form: self.form(),
+            list: self.list,
+            unoffered: match (self.always_all_props, self.all_props) {
+                (true, _) => Unoffered::ValuesAndErrors,
+                (false, true) => Unoffered::Values,
+                (false, false) => Unoffered::Nothing,
+            },
+            offline_devices: self.offline,
+            null_platform: self.null_platform,
+            devices: self.device.iter().map(|text| position(text)).collect::<Result<_, _>>()?,
+            properties: self.prop.iter().map(|text| part_of_name(text)).collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn form(&self) -> Form {
+        if self.json {
+            Form::Json
+        } else if self.raw || !self.prop.is_empty() || (program_is_named_raw() && !self.human) {
+            Form::Raw
+        } else {
+            Form::Human
+        }
+    }
+}
+
+fn program_is_named_raw() -> bool {
+    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    program.file_name().is_some_and(|name| name.to_string_lossy().contains("raw"))
+}
+
+fn position(text: &str) -> Result<Position, String> {
+    let read = |(platform, device): (&str, &str)| {
+        Some(Position { platform: platform.trim().parse().ok()?, device: device.trim().parse().ok()? })
+    };
+    let complaint = || format!("invalid device specification '{text}'; give the numbers that -l shows, such as 0:1");
+    text.split_once(':').and_then(read).ok_or_else(complaint)
+}
+
+fn part_of_name(text: &str) -> Result<String, String> {
+    let part = text.to_ascii_uppercase().replace('-', "_");
+    if part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        return Ok(part);
+    }
+    Err(format!("invalid property name substring '{text}'; use letters, digits, _ and -, as in max-clock"))
 }

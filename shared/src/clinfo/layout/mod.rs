@@ -24,8 +24,8 @@ const fn caption(human: &'static str, raw: &'static str) -> Caption {
 
 pub const PLATFORM_COUNT: Caption = caption("Number of platforms", "#PLATFORMS");
 pub const DEVICE_COUNT: Caption = caption("Number of devices", "#DEVICES");
-/// clinfo itself writes `offine`.
-pub const OFFLINE_DEVICE_COUNT: Caption = caption("Number of offline devices (AMD)", "#OFFDEVICES");
+/// The misspelling is clinfo's, and scripts may match it.
+pub const OFFLINE_DEVICE_COUNT: Caption = caption("Number of offine devices (AMD)", "#OFFDEVICES");
 
 pub const NULL_PLATFORM_HEADING: &str = "NULL platform behavior";
 pub const SUCCESS: &str = "Success";

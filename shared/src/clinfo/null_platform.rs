@@ -1,0 +1,63 @@
+//! The section on what the loader does for a program that names no platform.
+
+use super::errors;
+use super::layout::words::NULL_PLATFORM_ERRORS;
+use super::layout::{DEVICE_LINES, NULL_PLATFORM_HEADING, PLATFORM_LINES, SUCCESS};
+use super::wording::labelled;
+use crate::display::printable;
+use crate::report::{Failure, NullAttempt, Report, Subject};
+
+const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+
+pub fn lines(report: &Report) -> Vec<String> {
+    if report.platforms.is_empty() || report.null_platform.is_empty() {
+        return Vec::new();
+    }
+    let attempts = report.null_platform.iter().flat_map(|attempt| attempt_lines(report, attempt));
+    [NULL_PLATFORM_HEADING.into()].into_iter().chain(attempts.map(|line| printable(&line).into())).collect()
+}
+
+fn attempt_lines(report: &Report, attempt: &NullAttempt) -> Vec<String> {
+    let outcome = |words: &str| labelled(1, &attempt.call, words);
+    let platform = attempt.platform.as_deref();
+    if let Some(error) = &attempt.error {
+        return vec![outcome(&failure(report, &attempt.call, error))];
+    }
+    if attempt.call.starts_with("clGetPlatformInfo") {
+        return vec![outcome(platform.unwrap_or_default())];
+    }
+    if !attempt.call.starts_with("clCreateContextFromType") {
+        return vec![outcome(&format!("{SUCCESS} [{}]", suffix(report, attempt)))];
+    }
+    let platform = platform.map(|name| labelled(2, PLATFORM_LINES[0].label, name));
+    let devices = attempt.devices.iter().map(|name| labelled(2, DEVICE_LINES[0].label, name));
+    [outcome(&format!("{SUCCESS} ({})", attempt.devices.len()))].into_iter().chain(platform).chain(devices).collect()
+}
+
+/// A platform without a suffix goes by its number.
+fn suffix(report: &Report, attempt: &NullAttempt) -> String {
+    let name = attempt.platform.as_deref().map(str::trim);
+    let index = report.platforms.iter().position(|platform| platform.name() == name);
+    attempt.suffix.clone().unwrap_or_else(|| format!("P{}", index.unwrap_or(0)))
+}
+
+fn failure(report: &Report, call: &str, error: &Failure) -> String {
+    let words = NULL_PLATFORM_ERRORS.iter().find(|(code, _)| *error == Failure::Error(*code)).map(|entry| entry.1);
+    match (words, error) {
+        (_, &DEVICE_NOT_FOUND) if call.ends_with("[other]") => "<error: no devices in non-default plaforms>".into(),
+        (Some(words), &DEVICE_NOT_FOUND) if call.starts_with("clGetDeviceIDs") => guess_platform(report, words),
+        (Some(words), _) => words.into(),
+        (None, Failure::Other(words)) => words.clone(),
+        (None, _) => errors::call("checkNullBehavior", call.split('(').next().unwrap_or(call), error),
+    }
+}
+
+/// With no device to ask, the default platform can only be one that has none.
+fn guess_platform(report: &Report, words: &str) -> String {
+    let empty: Vec<_> = report.platforms.iter().filter(|platform| platform.devices.is_empty()).collect();
+    match empty[..] {
+        [] => "<error: 0 devices, no matching platform!>".into(),
+        [platform] => format!("{words} [{}?]", platform.name().unwrap_or_default()),
+        _ => "<error: 0 devices, multiple matching platforms!>".into(),
+    }
+}

@@ -1,0 +1,128 @@
+//! Picks the lines of one platform or device and fills them in.
+
+use super::errors;
+use super::layout::{DEVICE_LINES, EMPTY, KERNEL_MULTIPLE, Line, PLATFORM_LINES, Wording};
+use super::owner::Owner;
+use super::wording::{self, human, is_float_config};
+use super::{Form, Options, Unoffered};
+use crate::catalogue::Key;
+use crate::report::{Device, Failure, Platform};
+
+/// A label or raw name, and a value that is ready to print.
+pub struct Row {
+    pub name: &'static str,
+    pub value: String,
+}
+
+pub fn of_platform(platform: &Platform, options: &Options) -> Vec<Row> {
+    Filler { owner: Owner { platform, device: None }, options }.rows(PLATFORM_LINES)
+}
+
+pub fn of_device(platform: &Platform, device: &Device, options: &Options) -> Vec<Row> {
+    Filler { owner: Owner { platform, device: Some(device) }, options }.rows(DEVICE_LINES)
+}
+
+struct Filler<'a> {
+    owner: Owner<'a>,
+    options: &'a Options,
+}
+
+impl Filler<'_> {
+    fn rows(&self, lines: &[Line]) -> Vec<Row> {
+        let (mut rows, mut last_rows, mut number) = (Vec::new(), Vec::new(), 0);
+        for (index, line) in lines.iter().enumerate() {
+            let target = if line.last { &mut last_rows } else { &mut rows };
+            match line.wording {
+                Wording::Heading | Wording::PartitionHeading => target.extend(self.heading(line, &lines[index + 1..])),
+                Wording::KernelMultiple => target.extend(self.kernel_multiple(line)),
+                _ if self.options.form == Form::Human => target.extend(self.human(line, number)),
+                _ => target.extend(self.raw(line, number)),
+            }
+            number += errors::rows_taken(line);
+        }
+        rows.extend(last_rows);
+        rows
+    }
+
+    /// A heading is left out when the report has nothing to put under it.
+    fn heading(&self, line: &Line, following: &[Line]) -> Option<Row> {
+        let indented = following.iter().take_while(|line| line.label.starts_with(' ')).count();
+        let mut keys = following.iter().take(indented.max(1)).flat_map(|line| line.keys);
+        let shown = self.options.form == Form::Human
+            && !self.options.list
+            && self.shows_value(self.owner.meets(line.when))
+            && keys.any(|&key| self.owner.records(key));
+        let value = match line.wording {
+            Wording::PartitionHeading => human::providers(self.owner, Key::CL_DEVICE_PARTITION_PROPERTIES),
+            _ => line.suffix.into(),
+        };
+        shown.then_some(Row { name: line.label, value })
+    }
+
+    fn kernel_multiple(&self, line: &Line) -> Option<Row> {
+        let probe = self.owner.device?.probe.as_ref().filter(|_| self.options.shows_kernel_multiple())?;
+        let applies = self.owner.meets(line.when);
+        let value = match (probe.work_group_multiple, &probe.failure) {
+            (Some(multiple), _) if self.shows_value(applies) => multiple.to_string(),
+            (None, Some(failure)) if self.shows_error(applies) => self.text(&errors::kernel(failure)),
+            _ => return None,
+        };
+        Some(Row { name: if self.options.form == Form::Human { line.label } else { KERNEL_MULTIPLE }, value })
+    }
+
+    fn human(&self, line: &Line, number: usize) -> Option<Row> {
+        let first = *line.keys.first().filter(|&&key| self.options.shows(line, key))?;
+        let row = |value| Some(Row { name: line.label, value });
+        if is_float_config(first) && self.owner.providers(first).is_empty() {
+            let lists_floats = self.owner.records(Key::CL_DEVICE_SINGLE_FP_CONFIG);
+            return row(EMPTY.into()).filter(|_| lists_floats);
+        }
+        let applies = self.applies(line, first);
+        match (human::line(self.owner, line), self.first_failure(line)) {
+            (Some(_), _) if !self.shows_value(applies) => None,
+            (Some(value), _) if value.is_empty() && self.owner.device.is_some() && !line.last => row(EMPTY.into()),
+            (Some(value), _) => row(value + line.suffix),
+            (None, Some((key, failure))) if self.shows_error(applies) => {
+                row(self.text(&errors::query(number, line, key, failure)))
+            }
+            (None, _) => None,
+        }
+    }
+
+    fn raw(&self, line: &Line, number: usize) -> Vec<Row> {
+        let first_number = number + errors::rows_taken(line).saturating_sub(line.keys.len());
+        let shown = line.keys.iter().zip(first_number..).filter(|&(&key, _)| self.options.shows(line, key));
+        let row = |(&key, number): (&Key, usize)| {
+            let applies = self.applies(line, key);
+            let value = match self.owner.failure(key) {
+                Some(failure) if self.shows_error(applies) => self.text(&errors::query(number, line, key, failure)),
+                None if self.shows_value(applies) => {
+                    wording::one_key(self.owner, key, line.wording, self.options.form)?
+                }
+                _ => return None,
+            };
+            Some(Row { name: line.raw_name(key), value })
+        };
+        shown.filter_map(row).collect()
+    }
+
+    fn first_failure(&self, line: &Line) -> Option<(Key, &Failure)> {
+        line.keys.iter().find_map(|&key| Some((key, self.owner.failure(key)?)))
+    }
+
+    fn applies(&self, line: &Line, key: Key) -> bool {
+        self.owner.offers(key) && self.owner.meets(line.when)
+    }
+
+    fn shows_value(&self, applies: bool) -> bool {
+        applies || self.options.unoffered != Unoffered::Nothing
+    }
+
+    fn shows_error(&self, applies: bool) -> bool {
+        applies || self.options.unoffered == Unoffered::ValuesAndErrors
+    }
+
+    fn text(&self, text: &str) -> String {
+        wording::text(text, self.options.form)
+    }
+}
