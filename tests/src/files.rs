@@ -20,7 +20,7 @@ pub fn reference(path: &str) -> Option<PathBuf> {
     if !found.exists() {
         // The test runner would hide `eprintln!`.
         let test = thread::current();
-        writeln!(io::stderr(), "skipping {}: ../shared/{path} is absent", test.name().unwrap_or("a test")).unwrap();
+        writeln!(io::stderr(), "skipping {}: ../shared/{path} is absent", test.name().unwrap_or("a test")).ok();
         return None;
     }
     Some(found)

@@ -94,6 +94,8 @@ pub enum Effect {
     Abort,
     Hang,
     Delay(Duration),
+    /// Leaves a child process that holds every open descriptor for this long. The log names it too.
+    Fork(Duration),
     /// Calls C's `exit`.
     Exit(i32),
     /// Returns this OpenCL error code.

@@ -12,8 +12,8 @@ use crate::{Call, Effect, Fault, LoggedCall, Stream};
 
 /// Begins a call. Returns its effects, for those that alter an answer.
 pub fn enter(call: Call, device: Option<&Device>) -> Result<Vec<&'static Effect>, cl_int> {
-    log(call);
-    effects(call, device).map(|effect| perform(effect).map(|()| effect)).collect()
+    log(process::id(), call);
+    effects(call, device).map(|effect| perform(call, effect).map(|()| effect)).collect()
 }
 
 pub fn effects(call: Call, device: Option<&Device>) -> impl Iterator<Item = &'static Effect> + use<> {
@@ -26,7 +26,7 @@ pub fn effects(call: Call, device: Option<&Device>) -> impl Iterator<Item = &'st
     CONFIG.iter().flat_map(|config| &config.faults).filter(applies).map(|fault| &fault.effect)
 }
 
-fn perform(effect: &Effect) -> Result<(), cl_int> {
+fn perform(call: Call, effect: &Effect) -> Result<(), cl_int> {
     match effect {
         // SAFETY: meant to trap. `raise` would not do: Rust's handler for stack overflows swallows it.
         Effect::Crash => unsafe { ptr::dangling_mut::<u8>().write_volatile(0) },
@@ -35,6 +35,7 @@ fn perform(effect: &Effect) -> Result<(), cl_int> {
             thread::sleep(Duration::MAX);
         },
         Effect::Delay(time) => thread::sleep(*time),
+        Effect::Fork(time) => log(fork_sleeper(*time), call),
         Effect::Exit(status) => process::exit(*status),
         Effect::Error(code) => return Err(*code),
         Effect::BuildFailure(_) => return Err(CL_BUILD_PROGRAM_FAILURE),
@@ -48,6 +49,19 @@ fn perform(effect: &Effect) -> Result<(), cl_int> {
         | Effect::WrongResult => {}
     }
     Ok(())
+}
+
+fn fork_sleeper(time: Duration) -> u32 {
+    // SAFETY: the child only sleeps and exits, which needs no lock that another thread might hold.
+    unsafe {
+        match libc::fork() {
+            0 => {
+                thread::sleep(time);
+                libc::_exit(0)
+            }
+            child => child.try_into().expect("cannot fork"),
+        }
+    }
 }
 
 fn print(stream: Stream, bytes: &[u8]) -> io::Result<()> {
@@ -66,10 +80,10 @@ fn is_loaded(library: &str) -> bool {
     fs::read_to_string("/proc/self/maps").is_ok_and(|maps| maps.contains(library))
 }
 
-fn log(call: Call) {
+fn log(process: u32, call: Call) {
     let Some(path) = CONFIG.as_ref().ok().and_then(|config| config.log.as_ref()) else { return };
     // One write for the line keeps processes from mixing theirs.
-    let line = shared::json::compact(&LoggedCall { process: process::id(), call }) + "\n";
+    let line = shared::json::compact(&LoggedCall { process, call }) + "\n";
     let written =
         File::options().create(true).append(true).open(path).and_then(|mut log| log.write_all(line.as_bytes()));
     if let Err(error) = written {
