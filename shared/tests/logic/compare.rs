@@ -1,0 +1,123 @@
+use clreport_shared::catalogue::Key::*;
+use clreport_shared::compare::{Comparison, Content, Filter, Row, RowKind, fold};
+use clreport_shared::report::{Failure, ImageFormat, ImageFormats, ImageQuery, Report, SourceFormat};
+use serde_json::json;
+
+use crate::{columns, comparison, gpu};
+
+fn differing(comparison: &Comparison) -> Vec<String> {
+    comparison.rows().filter(|row| row.differs).map(Row::full_label).collect()
+}
+
+fn row<'a>(comparison: &'a Comparison, label: &str) -> &'a Row {
+    comparison.rows().find(|row| row.label == label).unwrap()
+}
+
+#[test]
+fn only_real_differences_are_marked() {
+    let fp64 = |version: &str| json!([{ "name": "cl_khr_fp64", "version": version }]);
+    let cases = [
+        ("same", "CL_DEVICE_MAX_COMPUTE_UNITS", json!(8), json!(8), false),
+        ("other number", "CL_DEVICE_MAX_COMPUTE_UNITS", json!(8), json!(9), true),
+        ("beyond 53 bits", "CL_DEVICE_GLOBAL_MEM_SIZE", json!(u64::MAX), json!(u64::MAX - 1), true),
+        ("not recorded", "CL_DEVICE_MAX_COMPUTE_UNITS", json!(8), json!(null), false),
+        ("spacing", "CL_DEVICE_NAME", json!(" A  B "), json!("A B"), false),
+        ("reordered set", "CL_DEVICE_EXTENSIONS", json!(["a", "b"]), json!(["b", "a", "a"]), false),
+        ("reordered array", "CL_DEVICE_MAX_WORK_ITEM_SIZES", json!([1, 2]), json!([2, 1]), true),
+        ("terminator", "CL_DEVICE_PARTITION_PROPERTIES", json!(["CL_NONE"]), json!([]), false),
+        ("volatile", "CL_DEVICE_GLOBAL_FREE_MEMORY_AMD", json!([1, 2]), json!([3, 4]), false),
+        ("handle", "CL_DEVICE_PLATFORM", json!("0x1"), json!("0x2"), false),
+        ("masked", "CL_DEVICE_UUID", json!("masked"), json!("00".repeat(16)), false),
+        ("asked though not advertised", "CL_DEVICE_WARP_SIZE_NV", json!(32), json!(null), false),
+        ("extension's version", "CL_DEVICE_EXTENSIONS_WITH_VERSION", fp64("1.0.0"), fp64("1.1.0"), true),
+        ("version not recorded", "CL_DEVICE_EXTENSIONS_WITH_VERSION", fp64("1.0.0"), json!(null), false),
+        ("a later release's property", "CL_DEVICE_LATER", json!(1), json!(2), true),
+    ];
+    for (case, name, left, right, differs) in cases {
+        let found = differing(&comparison(&[gpu(json!({ name: left })), gpu(json!({ name: right }))]));
+        assert_eq!(found.len(), usize::from(differs), "{case}: {found:?}");
+    }
+}
+
+#[test]
+fn a_failure_differs_from_a_value() {
+    let mut failing = gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": null }));
+    failing.platforms[0].devices[0].errors.insert(CL_DEVICE_GLOBAL_MEM_SIZE, Failure::Timeout);
+    let comparison = comparison(&[gpu(json!({})), failing]);
+    let cell = &row(&comparison, CL_DEVICE_GLOBAL_MEM_SIZE.label).cells[1];
+    assert_eq!((&cell.content, cell.differs), (&Content::Failed(Failure::Timeout), true));
+}
+
+#[test]
+fn a_flag_that_a_format_never_prints_is_no_difference() {
+    let native = gpu(json!({ "CL_DEVICE_DOUBLE_FP_CONFIG": ["CL_FP_FMA", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"] }));
+    let mut other = gpu(json!({ "CL_DEVICE_DOUBLE_FP_CONFIG": ["CL_FP_FMA"] }));
+    assert_eq!(comparison(&[native.clone(), other.clone()]).differences(), 1);
+    other.source.format = SourceFormat::Clinfo;
+    assert_eq!(comparison(&[native, other]).differences(), 0);
+}
+
+#[test]
+fn a_silent_baseline_hides_no_difference() {
+    let reports = [json!(null), json!(1), json!(2)].map(|units| gpu(json!({ "CL_DEVICE_MAX_COMPUTE_UNITS": units })));
+    let comparison = comparison(&reports);
+    let marks: Vec<_> = row(&comparison, "Compute units").cells.iter().map(|cell| cell.differs).collect();
+    assert_eq!(marks, [false, false, true]);
+    assert!(comparison.summary.iter().all(|contrast| contrast.changes.is_empty()));
+}
+
+#[test]
+fn ratios_and_the_summary_follow_the_baseline() {
+    let large = gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": 16u64 << 30, "CL_DEVICE_EXTENSIONS": ["cl_khr_fp16", "cl_khr_icd"] }));
+    let reports = [gpu(json!({})), large];
+    let comparison = Comparison::new(&columns(&reports), 1);
+    let cells = &row(&comparison, CL_DEVICE_GLOBAL_MEM_SIZE.label).cells;
+    assert_eq!((cells[0].ratio.as_deref(), cells[0].bar, cells[1].bar), (Some("×0.25"), Some(25), Some(100)));
+    let [contrast] = &comparison.summary[..] else { panic!() };
+    assert_eq!((contrast.changes[0].from.as_str(), contrast.changes[0].to.as_str()), ("16 GiB", "4 GiB"));
+    assert_eq!((&contrast.gained[..], &contrast.lost[..]), (&["cl_khr_fp64".into()][..], &["cl_khr_fp16".into()][..]));
+}
+
+#[test]
+fn a_report_without_devices_is_a_column_that_differs() {
+    let comparison = comparison(&[gpu(json!({})), Report::default()]);
+    assert_eq!(comparison.headings[1].device, "No device");
+    assert!(row(&comparison, "Name").differs);
+}
+
+#[test]
+fn devices_that_differ_only_in_their_slot_fold() {
+    let in_slot = |slot: &str| gpu(json!({ "CL_DEVICE_PCI_BUS_INFO_KHR": slot }));
+    let reports = [in_slot("0000:01:00.0"), gpu(json!({ "CL_DRIVER_VERSION": "1" })), in_slot("0000:02:00.0")];
+    let comparison = Comparison::new(&fold(columns(&reports)), 0);
+    assert_eq!(comparison.headings.iter().map(|heading| heading.count).collect::<Vec<_>>(), [2, 1]);
+    assert_eq!(row(&comparison, CL_DEVICE_PCI_BUS_INFO_KHR.label).cells[0].content, Content::Varies);
+}
+
+#[test]
+fn image_formats_differ_by_usage() {
+    let with_3d_types = |types: &[u32]| {
+        let formats = |types: &[u32]| Ok(types.iter().map(|&channel_type| ImageFormat { channel_order: 0x10B5, channel_type }).collect());
+        let query = |image_type| ImageQuery { image_type, access: 4 };
+        let mut report = gpu(json!({}));
+        report.platforms[0].devices[0].image_formats =
+            Some(ImageFormats::from_answers([(query(0x10F1), formats(&[0x10DE])), (query(0x10F2), formats(types))]));
+        report
+    };
+    let comparison = comparison(&[with_3d_types(&[0x10DD, 0x10DE]), with_3d_types(&[0x10DE]), gpu(json!({}))]);
+    assert_eq!(differing(&comparison), ["RGBA (3D: read)"]);
+}
+
+#[test]
+fn search_finds_labels_names_and_values() {
+    let comparison = comparison(&[gpu(json!({}))]);
+    let found = |search: &str| {
+        let shown = comparison.shown(&Filter { differences_only: true, search: search.into() });
+        shown.into_iter().flat_map(|(_, rows)| rows).map(|row| row.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(found("global_mem_SIZE"), [RowKind::Property(CL_DEVICE_GLOBAL_MEM_SIZE)]);
+    assert_eq!(found("535.54"), [RowKind::Property(CL_DRIVER_VERSION)]);
+    assert_eq!(found("extensions fp64"), [RowKind::Extension]);
+    assert_eq!(found("warp size"), [RowKind::Property(CL_DEVICE_WARP_SIZE_NV)]);
+    assert!(!found("").contains(&RowKind::Property(CL_DEVICE_WARP_SIZE_NV)));
+}

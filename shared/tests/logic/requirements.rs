@@ -1,0 +1,153 @@
+use clreport_shared::requirements::Outcome::{self, *};
+use clreport_shared::requirements::{Profile, Requirement, verdict};
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::{first, gpu};
+
+#[test]
+fn requirements_get_the_right_outcome() {
+    let report = gpu(json!({
+        "CL_DEVICE_MAX_CLOCK_FREQUENCY": 1500,
+        "CL_DEVICE_SINGLE_FP_CONFIG": ["CL_FP_FMA"],
+        "CL_DEVICE_SVM_CAPABILITIES": ["CL_DEVICE_SVM_COARSE_GRAIN_BUFFER"],
+        "CL_DEVICE_LOCAL_MEM_TYPE": "CL_LOCAL",
+        "CL_DEVICE_OPENCL_C_VERSION": "OpenCL C 1.2",
+        "CL_DEVICE_OPENCL_C_ALL_VERSIONS": [{ "name": "OpenCL C", "version": "3.0.0" }],
+        "CL_DEVICE_OPENCL_C_FEATURES": [{ "name": "__opencl_c_images", "version": "3.0.0" }],
+        "CL_DEVICE_EXTENSIONS_WITH_VERSION": [{ "name": "cl_khr_fp64", "version": "1.0.0" }],
+    }));
+    let cases = [
+        ("cl_khr_fp64", Meets),
+        ("CL_KHR_FP64", Meets),
+        ("cl_khr_fp16", Fails),
+        ("cl_*_fp*", Meets),
+        ("cl_khr_fp64 >= 1.1", Fails),
+        ("cl_khr_icd >= 1.0", Unknown),
+        ("__opencl_c_images and not __opencl_c_pipes", Meets),
+        ("CL_DEVICE_GLOBAL_MEM_SIZE >= 4GiB", Meets),
+        ("memory>4 gib", Fails),
+        ("memory > 4GB, memory < 4.5GiB, memory == 4,294,967,296", Meets),
+        ("CL_DEVICE_MAX_CLOCK_FREQUENCY == 1.5GHz", Meets),
+        ("CL_DEVICE_MAX_WORK_ITEM_SIZES >= 128", Fails),
+        ("CL_DEVICE_MAX_WORK_ITEM_SIZES[1] >= 128 && CL_DEVICE_MAX_WORK_ITEM_SIZES has 64", Meets),
+        ("CL_DEVICE_VERSION >= 2.0 and opencl == 3", Meets),
+        ("opencl_c >= 3.0 and CL_DEVICE_OPENCL_C_VERSION < 2.0", Meets),
+        ("driver >= 535.9 and driver < 535.104 and driver == 535", Meets),
+        ("gpu and CL_DEVICE_TYPE == CL_DEVICE_TYPE_GPU and type != cpu", Meets),
+        ("CL_DEVICE_SVM_COARSE_GRAIN_BUFFER", Meets),
+        ("CL_DEVICE_SINGLE_FP_CONFIG has CL_FP_DENORM", Fails),
+        ("CL_DEVICE_LOCAL_MEM_TYPE == CL_LOCAL", Meets),
+        ("CL_DEVICE_IMAGE_SUPPORT == false", Fails),
+        ("name == “test gpu” and vendor has TEST", Meets),
+        ("CL_DEVICE_WARP_SIZE_NV == 32", Fails),
+        ("compute_units >= 1", Unknown),
+        ("not compute_units >= 1", Unknown),
+        ("compute_units >= 1 or gpu", Meets),
+        ("compute_units >= 1 and cpu", Fails),
+        ("gpu or cpu and cl_khr_fp16", Meets),
+        ("(gpu or cpu) and cl_khr_fp16", Fails),
+    ];
+    for (text, expected) in cases {
+        let requirement = Requirement::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(requirement.outcome(first(&report)), expected, "{text}");
+    }
+}
+
+#[test]
+fn features_of_older_devices_are_implied() {
+    let outcome = |version: &str, text: &str| {
+        let report = gpu(json!({ "CL_DEVICE_VERSION": format!("OpenCL {version}"), "CL_DEVICE_OPENCL_C_VERSION": format!("OpenCL C {version}") }));
+        Requirement::parse(text).unwrap().outcome(first(&report))
+    };
+    assert_eq!(outcome("2.0", "__opencl_c_generic_address_space"), Meets);
+    assert_eq!(outcome("1.2", "__opencl_c_generic_address_space"), Fails);
+    assert_eq!(outcome("1.2", "__opencl_c_fp64"), Meets);
+    assert_eq!(outcome("3.0", "__opencl_c_fp64"), Unknown);
+}
+
+#[test]
+fn mistakes_are_errors_that_say_what_to_write() {
+    let cases = [
+        ("CL_DEVICE_GLOBAL_MEMSIZE >= 4GiB", "did you mean `CL_DEVICE_GLOBAL_MEM_SIZE`?"),
+        ("GLOBAL_MEM_SIZE >= 1", "did you mean `CL_DEVICE_GLOBAL_MEM_SIZE`?"),
+        ("cl_device_image_suport", "did you mean `CL_DEVICE_IMAGE_SUPPORT`?"),
+        ("fp64", "did you mean `cl_khr_fp64`?"),
+        ("CL_FP_FMA", "`CL_DEVICE_SINGLE_FP_CONFIG has CL_FP_FMA`"),
+        ("type has CL_DEVICE_TYPE_GUP", "did you mean `CL_DEVICE_TYPE_GPU`?"),
+        ("memory >= 4G", "write a number in GiB"),
+        ("memory >= 4MHz", "write a number in GiB"),
+        ("memory >= 1,5GiB", "`1,5GiB` is no value"),
+        ("memory >= 1.5", "`1.5` is no value"),
+        ("memory >= 99999999999TiB", "is no value"),
+        ("memory >=", "expected a value"),
+        ("name >= Tahiti", "cannot be held against"),
+        ("name has \"Tahiti", "never closed"),
+        ("cl_khr_fp64 cl_khr_fp16", "expected `and`"),
+        ("", "expected an extension or a property"),
+        (&"(".repeat(1000), "nest at most 32"),
+    ];
+    for (text, advice) in cases {
+        let error = Requirement::parse(text).unwrap_err().to_string();
+        assert!(error.contains(advice), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_verdict_names_the_requirement_and_the_actual_value() {
+    let profile = Profile::parse("name: Mine\r\n\r\ncompute_units > 1\r\nmemory >= 8GiB # for tiles\r\ngpu and cl_khr_fp46\r\n").unwrap();
+    let verdict = verdict(&profile.requirements, first(&gpu(json!({}))));
+    let unmet: Vec<_> = verdict.unmet.iter().map(|unmet| (unmet.outcome, unmet.actual.as_str())).collect();
+    assert_eq!(verdict.outcome, Fails);
+    assert_eq!(verdict.unmet[0].reason.as_deref(), Some("for tiles"));
+    assert_eq!(unmet, [
+        (Fails, "CL_DEVICE_GLOBAL_MEM_SIZE is 4 GiB (4294967296 bytes)"),
+        (Fails, "cl_khr_fp46 is missing (did you mean cl_khr_fp16?)"),
+        (Unknown, "the report does not record CL_DEVICE_MAX_COMPUTE_UNITS"),
+    ]);
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_line() {
+    assert!(Profile::parse("gpu\n\nmemry > 1").unwrap_err().to_string().starts_with("line 3: `memry`"));
+    assert!(Profile::parse("# nothing\n").unwrap_err().to_string().starts_with("holds no requirement"));
+}
+
+#[test]
+fn shipped_profiles_name_their_source_and_date() {
+    for name in Profile::shipped_names() {
+        let profile = Profile::shipped(name).unwrap();
+        assert!(profile.source.is_some() && profile.date.is_some(), "{name}");
+    }
+    assert!(Profile::shipped("darktabel").unwrap_err().to_string().contains("did you mean `darktable`?"));
+}
+
+#[test]
+fn gromacs_depends_on_the_vendor() {
+    let outcome = |changes| -> Outcome { verdict(&Profile::shipped("gromacs").unwrap().requirements, first(&gpu(changes))).outcome };
+    let nvidia = |major: u32| json!({ "CL_DEVICE_VENDOR": "NVIDIA Corporation", "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV": major });
+    let amd = |name: &str, width: u32| {
+        json!({ "CL_DEVICE_VENDOR": "Advanced Micro Devices, Inc.", "CL_DEVICE_NAME": name, "CL_DEVICE_WAVEFRONT_WIDTH_AMD": width })
+    };
+    assert_eq!([outcome(nvidia(6)), outcome(nvidia(7))], [Meets, Fails]);
+    assert_eq!([outcome(amd("gfx906", 64)), outcome(amd("gfx1030", 32))], [Meets, Fails]);
+    assert_eq!(outcome(json!({})), Fails);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn no_text_panics(pieces in prop::collection::vec(prop::sample::select(vec![
+        "memory", "name", "type", "cl_*", "CL_DEVICE_MAX_WORK_ITEM_SIZES", "[", "]", "9", ".", ",", "GiB", " ", ">=", "!=", "~",
+        "(", ")", "\"", "”", "“", "not ", " or ", "#", "é", "0x", "*", "opencl", "&",
+    ]), 0..9)) {
+        match Requirement::parse(&pieces.concat()) {
+            Ok(requirement) => {
+                let verdict = verdict([&requirement], first(&gpu(json!({}))));
+                prop_assert_eq!(verdict.unmet.is_empty(), verdict.outcome == Meets);
+            }
+            Err(error) => prop_assert!(!error.to_string().is_empty()),
+        }
+    }
+}
