@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use crate::report::{DeviceRef, Subject};
 
@@ -19,9 +20,16 @@ pub struct Share {
     pub devices: Vec<usize>,
     /// How many devices' reports say either way.
     pub known: usize,
+    /// Those devices, shared by all shares of one kind.
+    recorded: Rc<[usize]>,
 }
 
 impl Share {
+    /// The devices whose reports say that they lack it.
+    pub fn lacking(&self) -> Vec<usize> {
+        self.recorded.iter().copied().filter(|index| self.devices.binary_search(index).is_err()).collect()
+    }
+
     /// Of the devices whose reports say. Only all of them make 100, and only none 0.
     pub fn percent(&self) -> usize {
         match self.devices.len() {
@@ -41,9 +49,9 @@ pub fn coverage(devices: &[DeviceRef]) -> Coverage {
 
 fn shares<'a>(devices: &[DeviceRef<'a>], list: fn(DeviceRef<'a>) -> Option<Vec<&'a str>>) -> Vec<Share> {
     let mut holders = HashMap::<&str, Vec<usize>>::new();
-    let mut known = 0;
+    let mut recorded = Vec::new();
     for (index, names) in devices.iter().enumerate().filter_map(|(index, &at)| Some((index, list(at)?))) {
-        known += 1;
+        recorded.push(index);
         for name in names {
             let holders = holders.entry(name).or_default();
             // Some drivers list an extension twice.
@@ -52,8 +60,11 @@ fn shares<'a>(devices: &[DeviceRef<'a>], list: fn(DeviceRef<'a>) -> Option<Vec<&
             }
         }
     }
-    let mut shares: Vec<_> =
-        holders.into_iter().map(|(name, devices)| Share { name: name.into(), devices, known }).collect();
+    let recorded = Rc::<[usize]>::from(recorded);
+    let mut shares: Vec<_> = holders
+        .into_iter()
+        .map(|(name, devices)| Share { name: name.into(), devices, known: recorded.len(), recorded: recorded.clone() })
+        .collect();
     shares.sort_unstable_by(|a, b| (Reverse(a.devices.len()), &a.name).cmp(&(Reverse(b.devices.len()), &b.name)));
     shares
 }

@@ -100,5 +100,6 @@ pub(super) fn nearest(name: &str, candidates: &[&'static str]) -> Option<&'stati
         let is_its_end = name.len() > 3 && candidate.ends_with(&name);
         if is_its_end { Some((1, edits)) } else { (edits <= name.len().div_ceil(3)).then_some((edits, 0)) }
     };
-    candidates.iter().filter_map(|&candidate| Some((cost(candidate)?, candidate))).min().map(|(_, candidate)| candidate)
+    let ranked = candidates.iter().filter_map(|&known| Some((cost(known)?, !known.starts_with("cl_khr_"), known)));
+    ranked.min().map(|(.., known)| known)
 }

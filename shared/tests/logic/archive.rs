@@ -15,7 +15,8 @@ fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
     for (name, content) in files {
-        let (mut entry, config) = archive.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
+        let (mut entry, config) =
+            archive.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
         let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Compression::fast()));
         writer.write_all(content).unwrap();
         let (encoder, descriptor) = writer.finish().unwrap();
@@ -32,12 +33,16 @@ fn unpack(bytes: Vec<u8>) -> Vec<Member> {
 
 #[test]
 fn files_come_out_under_their_paths_without_clutter() {
-    let archive = zip(&[("a/1.txt", b"one"), ("__MACOSX/a/._1.txt", b""), ("2.gz", &gzip(b"two")), ("3.zip", &zip(&[]))]);
-    assert_eq!(unpack(archive), [
-        ("in/a/1.txt".into(), Ok(b"one".into())),
-        ("in/2.gz".into(), Ok(b"two".into())),
-        ("in/3.zip".into(), Err(ArchiveError::Unsupported("an archive inside an archive"))),
-    ]);
+    let archive =
+        zip(&[("a/1.txt", b"one"), ("__MACOSX/a/._1.txt", b""), ("2.gz", &gzip(b"two")), ("3.zip", &zip(&[]))]);
+    assert_eq!(
+        unpack(archive),
+        [
+            ("in/a/1.txt".into(), Ok(b"one".into())),
+            ("in/2.gz".into(), Ok(b"two".into())),
+            ("in/3.zip".into(), Err(ArchiveError::Unsupported("an archive inside an archive"))),
+        ]
+    );
     assert_eq!(unpack(b"plain".into()), [("in".into(), Ok(b"plain".into()))]);
 }
 

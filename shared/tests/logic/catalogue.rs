@@ -7,7 +7,8 @@ use proptest::prelude::*;
 
 /// The rows of a reference table, when the folder of reference material is there.
 fn reference(table: &str) -> Option<Vec<Vec<String>>> {
-    let Ok(text) = std::fs::read_to_string(format!("{}/../../shared/opencl/{table}", env!("CARGO_MANIFEST_DIR"))) else {
+    let Ok(text) = std::fs::read_to_string(format!("{}/../../shared/opencl/{table}", env!("CARGO_MANIFEST_DIR")))
+    else {
         writeln!(std::io::stderr(), "skipped: ../shared/opencl/{table} is not there").unwrap();
         return None;
     };
@@ -34,7 +35,12 @@ fn names_ids_and_providers_agree_with_the_registry() {
         assert_eq!(Key::from_id(scope, u32::from_str_radix(&row[2][2..], 16).unwrap()), Some(key));
         for provider in row[3].split([',', ';', ' ']) {
             match provider.strip_prefix("CL_VERSION_") {
-                Some(core) => assert!(key.since.is_some_and(|since| Some(since) <= Version::parse(&core.replace('_', "."))), "{key}"),
+                // The registry dates the constant; the specification makes the query core in 1.2.
+                Some(_) if key == Key::CL_DEVICE_DOUBLE_FP_CONFIG => assert_eq!(key.since, Version::parse("1.2")),
+                Some(core) => assert!(
+                    key.since.is_some_and(|since| Some(since) <= Version::parse(&core.replace('_', "."))),
+                    "{key}"
+                ),
                 None => assert!(key.extensions.contains(&provider), "{key} lacks {provider}"),
             }
         }
@@ -60,7 +66,14 @@ fn no_link_is_guessed() {
 
 #[test]
 fn replies_of_the_wrong_size_are_failures() {
-    let cases = [(Type::Ulong, 4), (Type::Uint, 0), (Type::Uint, 3), (Type::Sizes, 9), (Type::Bytes(16), 8), (Type::NamedVersions, 67)];
+    let cases = [
+        (Type::Ulong, 4),
+        (Type::Uint, 0),
+        (Type::Uint, 3),
+        (Type::Sizes, 9),
+        (Type::Bytes(16), 8),
+        (Type::NamedVersions, 67),
+    ];
     for (ty, length) in cases {
         assert!(matches!(wire::decode(ty, &vec![1; length]), Err(Failure::BadReply(_))), "{ty:?}, {length} bytes");
     }

@@ -68,7 +68,8 @@ fn a_silent_baseline_hides_no_difference() {
 
 #[test]
 fn ratios_and_the_summary_follow_the_baseline() {
-    let large = gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": 16u64 << 30, "CL_DEVICE_EXTENSIONS": ["cl_khr_fp16", "cl_khr_icd"] }));
+    let large =
+        gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": 16u64 << 30, "CL_DEVICE_EXTENSIONS": ["cl_khr_fp16", "cl_khr_icd"] }));
     let reports = [gpu(json!({})), large];
     let comparison = Comparison::new(&columns(&reports), 1);
     let cells = &row(&comparison, CL_DEVICE_GLOBAL_MEM_SIZE.label).cells;
@@ -97,7 +98,9 @@ fn devices_that_differ_only_in_their_slot_fold() {
 #[test]
 fn image_formats_differ_by_usage() {
     let with_3d_types = |types: &[u32]| {
-        let formats = |types: &[u32]| Ok(types.iter().map(|&channel_type| ImageFormat { channel_order: 0x10B5, channel_type }).collect());
+        let formats = |types: &[u32]| {
+            Ok(types.iter().map(|&channel_type| ImageFormat { channel_order: 0x10B5, channel_type }).collect())
+        };
         let query = |image_type| ImageQuery { image_type, access: 4 };
         let mut report = gpu(json!({}));
         report.platforms[0].devices[0].image_formats =

@@ -30,10 +30,14 @@ fn a_driver_regression_is_found_as_a_threshold() {
 
 #[test]
 fn a_small_sample_is_called_one_and_silent_reports_are_not_counted() {
-    let failing = [gpu(json!({ "CL_DEVICE_EXTENSIONS": ["cl_khr_icd"] })), gpu(json!({ "CL_DEVICE_EXTENSIONS": null }))];
+    let failing =
+        [gpu(json!({ "CL_DEVICE_EXTENSIONS": ["cl_khr_icd"] })), gpu(json!({ "CL_DEVICE_EXTENSIONS": null }))];
     let ranking = ranking(&failing, &[gpu(json!({}))]);
     let [clue] = &ranking.clues[..] else { panic!("{ranking:?}") };
-    assert_eq!((clue.text.as_str(), clue.failing, clue.strength), ("Lacks cl_khr_fp64", Tally { with: 1, known: 1 }, Strength::CouldBeChance));
+    assert_eq!(
+        (clue.text.as_str(), clue.failing, clue.strength),
+        ("Lacks cl_khr_fp64", Tally { with: 1, known: 1 }, Strength::CouldBeChance)
+    );
     assert!(ranking.caveat.starts_with("With only 2 failing and 1 working device,"), "{}", ranking.caveat);
 }
 
@@ -45,20 +49,31 @@ fn identical_groups_give_no_clue() {
 
 #[test]
 fn coverage_counts_only_reports_that_say() {
-    let reports = [json!(["cl_a", "cl_b", "cl_b"]), json!(null), json!(["cl_b"]), json!([])].map(|list| gpu(json!({ "CL_DEVICE_EXTENSIONS": list })));
+    let reports = [json!(["cl_a", "cl_b", "cl_b"]), json!(null), json!(["cl_b"]), json!([])]
+        .map(|list| gpu(json!({ "CL_DEVICE_EXTENSIONS": list })));
     let shares = coverage(&devices(&reports)).extensions;
-    let shares: Vec<_> = shares.iter().map(|share| (share.name.as_str(), share.devices.clone(), share.known, share.percent())).collect();
+    assert_eq!(shares[1].lacking(), [2, 3]);
+    let shares: Vec<_> =
+        shares.iter().map(|share| (share.name.as_str(), share.devices.clone(), share.known, share.percent())).collect();
     assert_eq!(shares, [("cl_b", vec![0, 2], 3, 67), ("cl_a", vec![0], 3, 33)]);
 }
 
 #[test]
 fn charts_group_spellings_of_a_vendor_and_sizes_of_one_magnitude() {
-    let cases = [("AuthenticAMD", json!(4u64 << 30)), ("Advanced Micro Devices, Inc.", json!(6u64 << 30)), ("Mesa", json!(null))];
-    let reports = cases.map(|(vendor, memory)| gpu(json!({ "CL_DEVICE_VENDOR": vendor, "CL_DEVICE_GLOBAL_MEM_SIZE": memory })));
+    let cases = [
+        ("AuthenticAMD", json!(4u64 << 30)),
+        ("Advanced Micro Devices, Inc.", json!(6u64 << 30)),
+        ("Mesa", json!(null)),
+    ];
+    let reports =
+        cases.map(|(vendor, memory)| gpu(json!({ "CL_DEVICE_VENDOR": vendor, "CL_DEVICE_GLOBAL_MEM_SIZE": memory })));
     let charts = charts(&devices(&reports));
     let chart = |title: &str| {
         let chart = charts.iter().find(|chart| chart.title == title).unwrap();
-        (chart.bars.iter().map(|bar| (bar.label.as_str(), bar.devices.clone())).collect::<Vec<_>>(), chart.unknown.clone())
+        (
+            chart.bars.iter().map(|bar| (bar.label.as_str(), bar.devices.clone())).collect::<Vec<_>>(),
+            chart.unknown.clone(),
+        )
     };
     assert_eq!(chart("Vendor"), (vec![("AMD", vec![0, 1]), ("Mesa", vec![2])], vec![]));
     assert_eq!(chart("Global memory"), (vec![("4 GiB – 6 GiB", vec![0, 1])], vec![2]));

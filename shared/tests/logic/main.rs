@@ -31,7 +31,8 @@ fn gpu(changes: Json) -> Report {
     let members = properties.as_object_mut().unwrap();
     members.extend(changes.as_object().unwrap().clone());
     members.retain(|_, value| !value.is_null());
-    let platform = json!({ "properties": { "CL_PLATFORM_NAME": "Test platform" }, "devices": [{ "properties": properties }] });
+    let platform =
+        json!({ "properties": { "CL_PLATFORM_NAME": "Test platform" }, "devices": [{ "properties": properties }] });
     serde_json::from_value(json!({ "format": "clreport", "version": 1, "platforms": [platform] })).unwrap()
 }
 

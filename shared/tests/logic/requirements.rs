@@ -57,7 +57,9 @@ fn requirements_get_the_right_outcome() {
 #[test]
 fn features_of_older_devices_are_implied() {
     let outcome = |version: &str, text: &str| {
-        let report = gpu(json!({ "CL_DEVICE_VERSION": format!("OpenCL {version}"), "CL_DEVICE_OPENCL_C_VERSION": format!("OpenCL C {version}") }));
+        let report = gpu(
+            json!({ "CL_DEVICE_VERSION": format!("OpenCL {version}"), "CL_DEVICE_OPENCL_C_VERSION": format!("OpenCL C {version}") }),
+        );
         Requirement::parse(text).unwrap().outcome(first(&report))
     };
     assert_eq!(outcome("2.0", "__opencl_c_generic_address_space"), Meets);
@@ -95,16 +97,21 @@ fn mistakes_are_errors_that_say_what_to_write() {
 
 #[test]
 fn a_verdict_names_the_requirement_and_the_actual_value() {
-    let profile = Profile::parse("name: Mine\r\n\r\ncompute_units > 1\r\nmemory >= 8GiB # for tiles\r\ngpu and cl_khr_fp46\r\n").unwrap();
+    let profile =
+        Profile::parse("name: Mine\r\n\r\ncompute_units > 1\r\nmemory >= 8GiB # for tiles\r\ngpu and cl_khr_fp46\r\n")
+            .unwrap();
     let verdict = verdict(&profile.requirements, first(&gpu(json!({}))));
     let unmet: Vec<_> = verdict.unmet.iter().map(|unmet| (unmet.outcome, unmet.actual.as_str())).collect();
     assert_eq!(verdict.outcome, Fails);
     assert_eq!(verdict.unmet[0].reason.as_deref(), Some("for tiles"));
-    assert_eq!(unmet, [
-        (Fails, "CL_DEVICE_GLOBAL_MEM_SIZE is 4 GiB (4294967296 bytes)"),
-        (Fails, "cl_khr_fp46 is missing (did you mean cl_khr_fp16?)"),
-        (Unknown, "the report does not record CL_DEVICE_MAX_COMPUTE_UNITS"),
-    ]);
+    assert_eq!(
+        unmet,
+        [
+            (Fails, "CL_DEVICE_GLOBAL_MEM_SIZE is 4 GiB (4294967296 bytes)"),
+            (Fails, "cl_khr_fp46 is missing (did you mean cl_khr_fp16?)"),
+            (Unknown, "the report does not record CL_DEVICE_MAX_COMPUTE_UNITS"),
+        ]
+    );
 }
 
 #[test]
@@ -124,11 +131,11 @@ fn shipped_profiles_name_their_source_and_date() {
 
 #[test]
 fn gromacs_depends_on_the_vendor() {
-    let outcome = |changes| -> Outcome { verdict(&Profile::shipped("gromacs").unwrap().requirements, first(&gpu(changes))).outcome };
-    let nvidia = |major: u32| json!({ "CL_DEVICE_VENDOR": "NVIDIA Corporation", "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV": major });
-    let amd = |name: &str, width: u32| {
-        json!({ "CL_DEVICE_VENDOR": "Advanced Micro Devices, Inc.", "CL_DEVICE_NAME": name, "CL_DEVICE_WAVEFRONT_WIDTH_AMD": width })
+    let outcome = |changes| -> Outcome {
+        verdict(&Profile::shipped("gromacs").unwrap().requirements, first(&gpu(changes))).outcome
     };
+    let nvidia = |major: u32| json!({ "CL_DEVICE_VENDOR": "NVIDIA Corporation", "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV": major });
+    let amd = |name: &str, width: u32| json!({ "CL_DEVICE_VENDOR": "Advanced Micro Devices, Inc.", "CL_DEVICE_NAME": name, "CL_DEVICE_WAVEFRONT_WIDTH_AMD": width });
     assert_eq!([outcome(nvidia(6)), outcome(nvidia(7))], [Meets, Fails]);
     assert_eq!([outcome(amd("gfx906", 64)), outcome(amd("gfx1030", 32))], [Meets, Fails]);
     assert_eq!(outcome(json!({})), Fails);
