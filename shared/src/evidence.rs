@@ -133,18 +133,23 @@ fn problem_words(problem: &DriverProblem) -> &str {
 /// Only the collector watches for incidents, so a paste without any says nothing about them.
 fn incident_lines(report: &Report) -> Option<Vec<String>> {
     let line = |incident: &Incident| {
-        let culprit = incident.driver.as_deref().unwrap_or("A driver");
-        format!("{culprit} {} in {}", what_happened(&incident.failure), incident.call)
+        let culprit = match &incident.driver {
+            Some(library) => library.clone(),
+            None if !incident.clashing.is_empty() => format!("{} together", incident.clashing.join(" and ")),
+            None if incident.only_together => "The drivers together".into(),
+            None => "A driver".into(),
+        };
+        format!("{culprit} {} in {}", what_happened(&incident.failure, str::to_owned), incident.call)
     };
     (report.drivers.is_some() || !report.incidents.is_empty()).then(|| report.incidents.iter().map(line).collect())
 }
 
-/// Completes "the driver …".
-pub(crate) fn what_happened(failure: &Failure) -> String {
+/// Completes "the driver …", with the report's own words passed through `quote`.
+pub(crate) fn what_happened(failure: &Failure, quote: fn(&str) -> String) -> String {
     match failure {
-        Failure::Crash(cause) => format!("crashed ({cause})"),
+        Failure::Crash(cause) => format!("crashed ({})", quote(cause)),
         Failure::Timeout => "hung".into(),
         Failure::Exit(status) => format!("ended the process with status {status}"),
-        other => format!("failed ({other})"),
+        other => format!("failed ({})", quote(&other.to_string())),
     }
 }

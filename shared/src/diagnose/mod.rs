@@ -1,12 +1,18 @@
 //! Rules that say what is wrong with a machine. Each is a pure function of a report.
 
+mod case;
+mod install;
+mod rules;
 mod text;
+mod verdict;
+mod wording;
 
 use serde::Serialize;
-
-use crate::report::Report;
 pub use text::{summary, text};
 
+use crate::report::Report;
+
+/// In `evidence` and `fix`, names and commands stand between backticks, which are always paired.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
     pub id: &'static str,
@@ -34,6 +40,17 @@ impl Severity {
 }
 
 /// What is wrong, the gravest first.
-pub fn findings(_report: &Report) -> Vec<Finding> {
-    Vec::new()
+pub fn findings(report: &Report) -> Vec<Finding> {
+    let case = case::Case::new(report);
+    let mut verdict = verdict::Verdict::default();
+    for (id, check) in rules::RULES {
+        verdict.begin(id);
+        check(&case, &mut verdict);
+    }
+    verdict.into_findings()
+}
+
+/// The id of every rule.
+pub fn rule_ids() -> impl Iterator<Item = &'static str> {
+    rules::RULES.iter().map(|rule| rule.0)
 }

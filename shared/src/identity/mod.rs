@@ -1,5 +1,11 @@
 //! What a device is, derived from what its driver reports.
 
+mod amd;
+mod nvidia;
+mod vendor;
+
+pub(crate) use vendor::{Family, Vendor, is_gpu, pci_vendor};
+
 use crate::report::DeviceRef;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,24 +18,14 @@ pub struct Identity {
     pub stack: Option<String>,
 }
 
-pub fn identify(_device: DeviceRef) -> Identity {
-    Identity::default()
+/// Empty for anything but an AMD or NVIDIA GPU.
+pub fn identify(device: DeviceRef) -> Identity {
+    match Vendor::of_gpu(device.platform, device.device) {
+        Some(Vendor::Amd) => amd::identify(device),
+        Some(Vendor::Nvidia) => nvidia::identify(device),
+        _ => Identity::default(),
+    }
 }
 
-/// The maker of a display or compute device, by its PCI vendor id.
-pub(crate) fn pci_vendor(id: u16) -> Option<&'static str> {
-    Some(match id {
-        0x1002 => "AMD",
-        0x102B => "Matrox",
-        0x10DE => "NVIDIA",
-        0x1234 => "QEMU",
-        0x1414 => "Microsoft",
-        0x15AD => "VMware",
-        0x1A03 => "ASPEED",
-        0x1AF4 | 0x1B36 => "Red Hat",
-        0x1D0F => "Amazon",
-        0x8086 => "Intel",
-        0x80EE => "VirtualBox",
-        _ => return None,
-    })
-}
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,165 @@
+//! What is left to say when a device is missing and no rule has found a particular cause.
+
+use super::variables::idle_gallium_drivers;
+use crate::diagnose::Severity::{Error, Note, Warning};
+use crate::diagnose::case::Case;
+use crate::diagnose::install::Package;
+use crate::diagnose::verdict::Verdict;
+use crate::diagnose::wording::code;
+use crate::identity::{Family, Vendor};
+use crate::report::{DriverProblem, Enclosure, Failure, Registration, Subject};
+
+const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+const RUN_COLLECTOR: &str = "Run `clreport doctor` on that machine: it sees the files and permissions that this report lacks.";
+
+fn unexplained(case: &Case, verdict: &Verdict) -> Vec<Vendor> {
+    case.missing().filter(|&vendor| !verdict.is_explained(Some(Family::Maker(vendor)))).collect()
+}
+
+/// Nothing works, and no error says why yet.
+fn needs_a_reason(case: &Case, verdict: &Verdict) -> bool {
+    !case.something_works && !verdict.has_error()
+}
+
+pub fn skipped(case: &Case, verdict: &mut Verdict) {
+    for driver in case.drivers.iter().filter(|driver| driver.only_alone) {
+        let family = case.family_of(driver);
+        let is_ignored = driver.registered_by == Registration::Variable && case.loader_reads(&driver.entry) == Some(false);
+        if !is_ignored && !verdict.is_explained(family) {
+            let evidence = format!("The driver {} works when it is loaded alone, but the loader leaves it out.", code(&driver.library));
+            let fix = "The loader says why when `OCL_ICD_DEBUG=7` (ocl-icd) or `OCL_ICD_ENABLE_TRACE=1` (Khronos) is set. Updating it may help.";
+            verdict.report(Error, evidence, fix.into()).explains(family);
+        }
+    }
+}
+
+pub fn sandbox(case: &Case, verdict: &mut Verdict) {
+    let (kind, fix) = if case.inside(Enclosure::Flatpak) {
+        ("Flatpak", "Run `flatpak update`, which fetches the runtime's GPU drivers, or use the program's native package.")
+    } else if case.inside(Enclosure::Snap) {
+        ("Snap", "See with `snap connections` that `opengl` is connected, or use the program's native package.")
+    } else {
+        return;
+    };
+    let severity = unexplained(case, verdict).first().map(|&vendor| case.severity_without(vendor));
+    if let Some(severity) = severity.or(needs_a_reason(case, verdict).then_some(Error)) {
+        let evidence = format!("This is a {kind} sandbox. It cannot use the host's OpenCL drivers, and none of its own lists the GPU.");
+        verdict.report(severity, evidence, fix.into()).explains_everything();
+    }
+}
+
+pub fn wsl(case: &Case, verdict: &mut Verdict) {
+    if case.inside(Enclosure::Wsl) && !case.gpu_works && !verdict.is_explained(None) {
+        let evidence = "This is WSL, where the GPU belongs to Windows. NVIDIA offers CUDA there, but no OpenCL.";
+        let fix = format!(
+            "With an NVIDIA GPU, run the program on Windows itself. Intel's and AMD's runtimes have builds for WSL. To \
+             run on the processor, install {}.",
+            case.package(Package::Pocl)
+        );
+        verdict.report(if needs_a_reason(case, verdict) { Error } else { Note }, evidence.into(), fix);
+    }
+}
+
+pub fn no_driver(case: &Case, verdict: &mut Verdict) {
+    for vendor in unexplained(case, verdict).into_iter().filter(|&vendor| !case.ran(Family::Maker(vendor))) {
+        let evidence = format!("This machine has {}, but no OpenCL driver for it is registered.", case.name_gpu(vendor));
+        verdict.report(case.severity_without(vendor), evidence, case.driver_advice(vendor)).explains(Some(Family::Maker(vendor)));
+    }
+    if case.report.drivers.is_some() && case.drivers.is_empty() && case.platforms.is_empty() && needs_a_reason(case, verdict) {
+        let fix = match idle_gallium_drivers(case).first() {
+            Some((name, _)) => format!("Install {}.", case.rusticl_for(name)),
+            None => case.any_driver_advice(),
+        };
+        verdict.report(Error, "No OpenCL driver is registered, so the loader has nothing to load.".into(), fix);
+    }
+}
+
+/// A driver that runs and offers nothing. Clover and rusticl do so on most machines, which is no fault.
+pub fn no_devices(case: &Case, verdict: &mut Verdict) {
+    let needs_reason = needs_a_reason(case, verdict) && !case.report.source.incomplete;
+    let is_empty = |(_, platform): &(usize, &crate::report::Platform)| {
+        let is_known = platform.device_error.is_some() || platform.announced_devices == Some(0) || !case.report.source.incomplete;
+        platform.devices.is_empty() && platform.announced_devices.unwrap_or(0) == 0 && is_known
+    };
+    let platforms = case.platforms.iter().enumerate().filter(is_empty).map(|(_, platform)| {
+        let error = platform.device_error.as_ref().filter(|&error| *error != DEVICE_NOT_FOUND);
+        let why = error.map(|error| format!(" ({})", code(&error.to_string()))).unwrap_or_default();
+        let name = code(platform.name().unwrap_or("?"));
+        (Family::of_platform(platform), format!("The platform {name} lists no device{why}"), error.is_some())
+    });
+    let drivers = case.drivers.iter().filter(|driver| driver.problem == Some(DriverProblem::NoPlatform));
+    let drivers = drivers.map(|driver| (case.family_of(driver), format!("The driver {} loads, but offers no platform", code(&driver.library)), false));
+    let mut empty: Vec<_> = platforms.chain(drivers).collect();
+    empty.retain(|(family, ..)| needs_reason || !verdict.is_explained(*family));
+    let is_mesa = |family: &Option<Family>| matches!(family, Some(Family::Clover | Family::Rusticl));
+    if !needs_reason || empty.iter().any(|(family, ..)| !is_mesa(family)) {
+        empty.retain(|(family, _, failed)| *failed || !is_mesa(family));
+    }
+    for (family, what, failed) in empty {
+        let vendor = family.and_then(Family::vendor);
+        let (severity, though) = match vendor {
+            Some(vendor) if case.is_missing(vendor) => (case.severity_without(vendor), format!(", though this machine has {}", case.name_gpu(vendor))),
+            _ if !case.something_works && (needs_reason || !verdict.has_error()) => (Error, String::new()),
+            _ if failed || (case.host.gpus.is_none() && !case.gpu_works) => (Warning, String::new()),
+            _ => (Note, String::new()),
+        };
+        verdict.report(severity, format!("{what}{though}."), usual_causes(case, family));
+    }
+}
+
+fn usual_causes(case: &Case, family: Option<Family>) -> String {
+    let vendor = family.and_then(Family::vendor);
+    let is_absent = vendor.is_some_and(|vendor| case.listed(vendor) == 0 && !case.is_missing(vendor));
+    if is_absent && case.host.gpus.is_some() {
+        let next = if case.something_works { "it does no harm.".into() } else { case.any_driver_advice() };
+        let next = if case.something_works { format!(", and {next}") } else { format!(". {next}") };
+        return format!("This machine has no GPU that this driver serves{next}");
+    }
+    let pasted = case.report.host.is_none();
+    let causes = match family {
+        Some(Family::Maker(Vendor::Amd)) if pasted => {
+            "If there is an AMD GPU, join the `render` and `video` groups (`sudo usermod -aG render,video \"$USER\"`), \
+             and check that this release supports it: cards older than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's rusticl."
+        }
+        Some(Family::Maker(Vendor::Nvidia)) => "See whether `nvidia-smi` finds the GPU; after an update or a suspend, reboot.",
+        Some(Family::Beignet) => "Beignet is discontinued, and knows only older Intel GPUs. Remove it, or replace it with Intel's compute runtime.",
+        Some(Family::Clover) => "Clover drives only older AMD GPUs. Install the driver that is made for yours, or PoCL to run on the processor.",
+        Some(Family::Pocl) => "Run `POCL_DEBUG=all clreport` to have PoCL say why; often it cannot write to `~/.cache`.",
+        _ => "Check that this release of the driver supports the hardware, and look for its messages in the report and in `dmesg`.",
+    };
+    if pasted { format!("{causes} {RUN_COLLECTOR}") } else { causes.into() }
+}
+
+pub fn no_platforms(case: &Case, verdict: &mut Verdict) {
+    let error = case.report.platform_error.as_ref();
+    if !needs_a_reason(case, verdict) || (case.report.source.incomplete && error.is_none()) {
+        return;
+    }
+    let why = error.map(|error| format!(" ({})", code(&error.to_string()))).unwrap_or_default();
+    let evidence = format!("The loader finds no usable platform{why}: no driver is installed, or none of them loads.");
+    let fix = if case.report.host.is_some() {
+        case.any_driver_advice()
+    } else {
+        format!(
+            "Install the driver for the GPU; on Debian and Ubuntu, `intel-opencl-icd`, `nvidia-opencl-icd`, or for AMD \
+             `rocm-opencl-icd` or `mesa-opencl-icd`. Already installed? {RUN_COLLECTOR}"
+        )
+    };
+    verdict.report(Error, evidence, fix);
+}
+
+pub fn service(case: &Case, verdict: &mut Verdict) {
+    if case.inside(Enclosure::Service) && case.is_lacking() {
+        let evidence = "This ran in a systemd service, whose groups and variables are not a shell's, and which may start before the GPU is ready.";
+        let fix = "Compare with a report from a shell (`clreport diff`), then add what differs with `systemctl edit`: \
+                   `SupplementaryGroups=`, `Environment=` or `After=`.";
+        verdict.report(Note, evidence.into(), fix.into());
+    }
+}
+
+pub fn incomplete(case: &Case, verdict: &mut Verdict) {
+    if case.report.source.incomplete && case.report.incidents.is_empty() {
+        let evidence = "This report is cut off, so it may lack devices and problems.";
+        verdict.report(Note, evidence.into(), "Ask for the whole output, or for the file that `clreport` writes.".into());
+    }
+}

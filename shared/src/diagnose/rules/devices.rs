@@ -1,0 +1,180 @@
+//! Devices that are listed, yet do not work as they should.
+
+use crate::catalogue::Key;
+use crate::diagnose::Severity::{Error, Note, Warning};
+use crate::diagnose::case::{Case, lacks_compiler, probe_failure};
+use crate::diagnose::verdict::Verdict;
+use crate::diagnose::wording::{code, list, shell};
+use crate::identity::{Family, Vendor};
+use crate::report::{Device, Enclosure, Failure, Platform, ProbeFailure, ProbeStep, Reading, Subject};
+
+const UPDATE: &str = "Update the driver, and if that does not help, send this report to its maker.";
+
+/// Such as "`gfx1030` on `AMD Accelerated Parallel Processing`".
+fn name(platform: &Platform, device: &Device) -> String {
+    let device = device.name().map_or("A device".into(), code);
+    platform.name().map_or(device.clone(), |platform| format!("{device} on {}", code(platform)))
+}
+
+pub fn pocl_cache(case: &Case, verdict: &mut Verdict) {
+    let Some(path) = case.host.unwritable_cache.as_deref() else { return };
+    let fails = |(platform, device)| Family::of_platform(platform) == Some(Family::Pocl) && probe_failure(device).is_some();
+    if !(case.is_empty(Family::Pocl) || case.devices().any(fails)) || verdict.is_explained(Some(Family::Pocl)) {
+        return;
+    }
+    let evidence = format!("PoCL does not work without its kernel cache, and cannot write to {}.", code(path));
+    let elsewhere = case.set_variable("POCL_CACHE_DIR", "\"$(mktemp -d)\"").replace(" (keep it in `~/.profile`)", "");
+    // Taking over any other directory could wreck a system.
+    let fix = if path.starts_with("~/.cache") && !path.contains("..") {
+        format!("Run `{}chown -R \"$USER\" {}`.", case.sudo(), shell(path))
+    } else {
+        format!("Point `POCL_CACHE_DIR` at a directory that this user can write to; for a test, {elsewhere}.")
+    };
+    verdict.report(if case.gpu_works { Warning } else { Error }, evidence, fix).explains(Some(Family::Pocl));
+}
+
+pub fn unavailable(case: &Case, verdict: &mut Verdict) {
+    for (platform, device) in case.devices() {
+        if device.boolean(Key::CL_DEVICE_AVAILABLE) == Some(false) {
+            let evidence = format!("{} says that it is not available.", name(platform, device));
+            let fix = "Close any program that holds the device exclusively; failing that, reboot.";
+            verdict.report(case.error_or(Warning), evidence, fix.into());
+        }
+    }
+}
+
+/// The devices whose test failed, less those that another finding accounts for.
+fn failures<'a>(case: &Case<'a>, verdict: &Verdict) -> Vec<(&'a Platform, &'a Device, &'a ProbeFailure)> {
+    let failed = case.devices().filter_map(|(platform, device)| Some((platform, device, probe_failure(device)?)));
+    let is_new = |(platform, device, failure): &(&Platform, &Device, &ProbeFailure)| {
+        let is_pocl = Family::of_platform(platform) == Some(Family::Pocl);
+        let is_cache = is_pocl && case.host.unwritable_cache.is_some() && verdict.is_explained(Some(Family::Pocl));
+        let is_incident = failure.error.is_fatal() && !case.report.incidents.is_empty();
+        !is_cache && !is_incident && device.boolean(Key::CL_DEVICE_AVAILABLE) != Some(false)
+    };
+    failed.filter(is_new).collect()
+}
+
+fn describe(platform: &Platform, device: &Device, failure: &ProbeFailure) -> String {
+    let action = if let ProbeStep::Other(_) = failure.step { "pass the test" } else { failure.step.action() };
+    format!("{} cannot {action}: {}.", name(platform, device), code(&failure.error.to_string()))
+}
+
+pub fn no_context(case: &Case, verdict: &mut Verdict) {
+    for (platform, device, failure) in failures(case, verdict) {
+        if failure.step == ProbeStep::CreateContext {
+            let hint = match Vendor::of_gpu(platform, device) {
+                Some(Vendor::Nvidia) => "`nvidia-smi` shows whether another program holds the GPU or fills its memory.",
+                _ => "Close other programs that use the device, and look for the driver's messages in `dmesg`.",
+            };
+            verdict.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
+        }
+    }
+}
+
+fn is_compiling(failure: &ProbeFailure) -> bool {
+    matches!(failure.step, ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel)
+}
+
+/// The line of the build log that says most.
+fn complaint(device: &Device) -> Option<&str> {
+    let log = device.probe.as_ref()?.build_log.as_deref()?;
+    let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.clone().find(|line| line.contains("error")).or_else(|| lines.next())
+}
+
+fn missing_bitcode(device: &Device) -> Option<&str> {
+    let file = complaint(device)?.split_once("cannot open file '")?.1.split('\'').next()?;
+    file.contains("/clc/").then_some(file)
+}
+
+pub fn libclc_missing(case: &Case, verdict: &mut Verdict) {
+    for (platform, device, _) in failures(case, verdict) {
+        let Some(file) = missing_bitcode(device) else { continue };
+        let evidence = format!("{} cannot compile a kernel, because libclc has no {}.", name(platform, device), code(file));
+        let fix = format!("Clover does not support recent GPUs. Use ROCm, or rusticl: install {}.", case.rusticl_for("radeonsi"));
+        verdict.report(Error, evidence, fix);
+    }
+}
+
+pub fn cannot_compile(case: &Case, verdict: &mut Verdict) {
+    for (platform, device, failure) in failures(case, verdict) {
+        if !is_compiling(failure) || missing_bitcode(device).is_some() {
+            continue;
+        }
+        let log = complaint(device).map(|line| format!(" The build log says {}.", code(line))).unwrap_or_default();
+        let fix = match Family::of_platform(platform) {
+            _ if case.inside(Enclosure::Flatpak) => "The driver's compiler may not work in this Flatpak: try the program's native package.".into(),
+            Some(Family::Maker(Vendor::Amd)) => format!("Make sure that the runtime and its compiler, `comgr`, come from one ROCm release. {UPDATE}"),
+            Some(Family::Maker(Vendor::Intel)) => format!("Make sure that the runtime and its compiler, IGC, come from one release. {UPDATE}"),
+            Some(Family::Pocl) if log.contains("unknown target CPU") => "PoCL's LLVM is older than this processor: update PoCL.".into(),
+            _ => UPDATE.into(),
+        };
+        verdict.report(Error, describe(platform, device, failure) + &log, fix);
+    }
+}
+
+pub fn cannot_compute(case: &Case, verdict: &mut Verdict) {
+    for (platform, device, failure) in failures(case, verdict) {
+        if !is_compiling(failure) && failure.step != ProbeStep::CreateContext {
+            let is_disguised = case.variable("HSA_OVERRIDE_GFX_VERSION").is_some();
+            let hint = if is_disguised { "Try without `HSA_OVERRIDE_GFX_VERSION`." } else { "Do not trust this device's results." };
+            verdict.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
+        }
+    }
+}
+
+pub fn no_compiler(case: &Case, verdict: &mut Verdict) {
+    for (platform, device) in case.devices().filter(|(_, device)| lacks_compiler(device)) {
+        let evidence = format!("{} has no compiler, so it runs only programs that were built for it.", name(platform, device));
+        verdict.report(Note, evidence, "That is usual for an FPGA. For a GPU, install the driver's compiler package.".into());
+    }
+}
+
+/// The advertised queries that were refused, by whether the core or an extension provides them.
+fn refusals<'a, S: Subject>(subject: &'a S, core: bool, found: &mut Vec<(Key, &'a Failure)>) {
+    for (key, _) in subject.errors().iter() {
+        let Reading::Failed(failure) = subject.reading(key) else { continue };
+        let is_core = key.since.is_some_and(|since| subject.opencl_version().is_none_or(|version| version >= since));
+        let is_new = !found.iter().any(|(known, _)| *known == key);
+        if is_core == core && is_new && !failure.is_fatal() && subject.advertises(key) == Some(true) {
+            found.push((key, failure));
+        }
+    }
+}
+
+/// The platform's name, its refused queries, and a sentence's end that lists them.
+fn refused(platform: &Platform, core: bool) -> Option<(String, Vec<Key>, String)> {
+    let mut found = Vec::new();
+    refusals(platform, core, &mut found);
+    platform.devices.iter().for_each(|device| refusals(device, core, &mut found));
+    let error = code(&found.first()?.1.to_string());
+    let names: Vec<_> = found.iter().map(|(key, _)| key.name).collect();
+    let who = platform.name().map_or("A platform".into(), code);
+    Some((who, found.iter().map(|(key, _)| *key).collect(), format!("asking for {} fails ({error})", list(&names))))
+}
+
+pub fn core_query(case: &Case, verdict: &mut Verdict) {
+    for (who, _, fails) in case.platforms.iter().filter_map(|platform| refused(platform, true)) {
+        let evidence = format!("{who} must answer every query of its OpenCL version, yet {fails}.");
+        verdict.report(Warning, evidence, format!("A program that asks may give up. {UPDATE}"));
+    }
+}
+
+pub fn extension_query(case: &Case, verdict: &mut Verdict) {
+    for platform in case.platforms {
+        let Some((who, keys, fails)) = refused(platform, false) else { continue };
+        let is_listed = |name: &str| {
+            platform.has_extension(name) == Some(true) || platform.devices.iter().any(|device| device.has_extension(name) == Some(true))
+        };
+        let mut extensions = Vec::new();
+        for &name in keys.iter().flat_map(|key| key.property().extensions) {
+            if !extensions.contains(&name) && is_listed(name) {
+                extensions.push(name);
+            }
+        }
+        let evidence = format!("{who} advertises {}, yet {fails}.", list(&extensions));
+        let fix = "This is the driver's fault, and matters only to programs that ask. Those should treat the error as \"not supported\".";
+        verdict.report(Note, evidence, fix.into());
+    }
+}

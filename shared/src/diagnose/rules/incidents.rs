@@ -1,0 +1,127 @@
+//! Drivers that crash or hang.
+
+use super::registration::switch_off;
+use crate::catalogue::Key;
+use crate::diagnose::Severity::{Error, Note, Warning};
+use crate::diagnose::case::{Case, bounded, recorded};
+use crate::diagnose::verdict::Verdict;
+use crate::diagnose::wording::{code, list};
+use crate::evidence::what_happened;
+use crate::identity::Family;
+use crate::report::{Driver, Failure, Incident, Subject};
+
+const LLVM_CLASH: &str = "registered more than once";
+const REMOVE_ON_12: &str = "uninstall the \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" under Settings, Apps";
+
+pub fn clash(case: &Case, verdict: &mut Verdict) {
+    let incident = bounded(&case.report.incidents).iter().find(|incident| incident.only_together);
+    let message = case.printed(LLVM_CLASH);
+    let mut evidence = match incident {
+        Some(incident) => {
+            let names: Vec<_> = incident.clashing.iter().map(String::as_str).collect();
+            let who = if names.is_empty() { "The drivers".into() } else { list(&names) };
+            let event = what_happened(&incident.failure, code);
+            format!("{who} each work alone, but together they {event} in {}.", code(&incident.call))
+        }
+        None if message.is_some() => "Two drivers cannot share a process.".into(),
+        None => return,
+    };
+    if let Some(message) = message {
+        evidence += &format!(" Each brings its own LLVM: {}.", code(message));
+    }
+    let clashing = incident.into_iter().flat_map(|incident| &incident.clashing).take(16);
+    // Of those at odds, the one to give up is a stand-in rather than a GPU maker's own.
+    let spare = clashing.filter_map(|name| find_driver(case, name)).min_by_key(|driver| case.family_of(driver).and_then(Family::vendor));
+    let step = match spare.filter(|_| recorded(&case.host.layers).is_empty()) {
+        Some(driver) => switch_off(case, driver),
+        None => "move the others' `.icd` files out of `/etc/OpenCL/vendors`, and switch off any layers".into(),
+    };
+    verdict.report(Error, evidence, format!("Keep only the driver that you need: {step}.")).explains_everything();
+}
+
+pub fn crashed(case: &Case, verdict: &mut Verdict) {
+    // A pasted report shows a clash as a message and an abort.
+    if case.report.drivers.is_some() || case.printed(LLVM_CLASH).is_none() {
+        report_by_driver(case, verdict, false);
+    }
+}
+
+pub fn hung(case: &Case, verdict: &mut Verdict) {
+    report_by_driver(case, verdict, true);
+}
+
+fn report_by_driver(case: &Case, verdict: &mut Verdict, hangs: bool) {
+    let is_wanted = |incident: &&Incident| !incident.only_together && (incident.failure == Failure::Timeout) == hangs;
+    let mut rest: Vec<_> = bounded(&case.report.incidents).iter().filter(is_wanted).collect();
+    while let Some(&first) = rest.first() {
+        let same;
+        (same, rest) = rest.into_iter().partition(|incident| incident.driver == first.driver);
+        report_driver(case, verdict, &same);
+    }
+}
+
+fn report_driver(case: &Case, verdict: &mut Verdict, incidents: &[&Incident]) {
+    let grave = incidents.iter().find(|incident| !is_harmless(case, incident));
+    let incident = *grave.unwrap_or(&incidents[0]);
+    let platform = incident.platform.and_then(|index| case.platforms.get(index));
+    let driver = incident.driver.as_deref().and_then(|name| find_driver(case, name));
+    let family = driver.and_then(|driver| case.family_of(driver)).or_else(|| Family::of_platform(platform?));
+    let who = match (&incident.driver, platform.and_then(Subject::name)) {
+        (Some(library), _) => format!("The driver {}", code(library)),
+        (None, Some(name)) => format!("The driver of {}", code(name)),
+        (None, None) => "A driver".into(),
+    };
+    let when = match incident.call.as_str() {
+        "load" => " while it was being loaded, which stops every OpenCL program".into(),
+        "exit" => " as the process ended".into(),
+        "" => String::new(),
+        call => format!(" in {}", code(call)),
+    };
+    let mut evidence = format!("{who} {}{when}", what_happened(&incident.failure, code));
+    if let Some(function) = &incident.waiting_in {
+        evidence += &format!(", waiting in the kernel's {}", code(function));
+    }
+    if incidents.len() > 1 {
+        evidence += &format!(", and in {} more of its calls", incidents.len() - 1);
+    }
+    let fix = remedy(case, incident, driver, family);
+    verdict.report(if grave.is_some() { Error } else { Warning }, evidence + ".", fix).explains(family);
+    if grave.is_some() && incident.device.is_none() && (platform.is_none() || incident.call == "clGetDeviceIDs") {
+        verdict.explains_everything();
+    }
+}
+
+/// After the program's work is done, or in a query that the device never offered.
+fn is_harmless(case: &Case, incident: &Incident) -> bool {
+    let unoffered = || {
+        let key = Key::from_name(incident.call.strip_prefix("clGetDeviceInfo(")?.strip_suffix(')')?)?;
+        case.platforms.get(incident.platform?)?.devices.get(incident.device?)?.advertises(key).map(|offered| !offered)
+    };
+    incident.call == "exit" || unoffered() == Some(true)
+}
+
+fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Option<Family>) -> String {
+    let first = match incident.failure {
+        _ if family == Some(Family::On12) => return format!("To remove it, {REMOVE_ON_12}."),
+        _ if incident.unkillable => "Reboot: the process is stuck in the kernel's GPU driver, and `dmesg` may say why.",
+        Failure::Timeout => "If the driver is only slow, raise `--timeout`; otherwise reboot, then update it.",
+        _ => "Update or reinstall the driver, and send this report to its maker.",
+    };
+    match driver {
+        Some(driver) => format!("{first} To do without it, {}.", switch_off(case, driver)),
+        None if case.report.drivers.is_none() => format!("{first} `clreport` survives this, and names the driver."),
+        None => first.into(),
+    }
+}
+
+fn find_driver<'a>(case: &Case<'a>, name: &str) -> Option<&'a Driver> {
+    case.drivers.iter().find(|driver| driver.library == name || driver.resolved.as_deref() == Some(name))
+}
+
+pub fn on_12(case: &Case, verdict: &mut Verdict) {
+    let lists = |wanted: bool| case.devices().any(|(platform, _)| (Family::of_platform(platform) == Some(Family::On12)) == wanted);
+    if lists(true) && lists(false) && !verdict.is_explained(Some(Family::On12)) {
+        let evidence = "Microsoft's `OpenCLOn12` is listed beside a native driver. Some programs pick it, and crash.";
+        verdict.report(Note, evidence.into(), format!("If one does, {REMOVE_ON_12}."));
+    }
+}
