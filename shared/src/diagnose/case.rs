@@ -69,7 +69,9 @@ impl<'a> Case<'a> {
     }
 
     pub fn devices(&self) -> impl Iterator<Item = (&'a Platform, &'a Device)> + use<'a> {
-        self.platforms.iter().flat_map(|platform| bounded(&platform.devices).iter().map(move |device| (platform, device)))
+        self.platforms
+            .iter()
+            .flat_map(|platform| bounded(&platform.devices).iter().map(move |device| (platform, device)))
     }
 
     pub fn runs_on(&self, system: System) -> bool {
@@ -224,7 +226,7 @@ fn compute_vendor(gpu: &Gpu) -> Option<Vendor> {
     let vendor = Vendor::of_id(vendor.into())?;
     let too_old = match vendor {
         Vendor::Amd => matches!(device, 0x3000..=0x5FFF | 0x7100..=0x72FF | 0x7900..=0x79FF | 0x9400..=0x97FF),
-        Vendor::Intel => matches!(device, ..=0x0A2F | 0x0C00..=0x0FFF | 0x2500..=0x2FFF | 0xA000..=0xA0FF),
+        Vendor::Intel => matches!(device, 0..=0x0A2F | 0x0C00..=0x0FFF | 0x2500..=0x2FFF | 0xA000..=0xA0FF),
         Vendor::Nvidia => false,
     };
     let set_aside = matches!(gpu.driver.as_deref(), Some("vfio-pci" | "pci-stub"));

@@ -29,7 +29,11 @@ const DISTRIBUTIONS: [(&[&str], &str, &str); 6] = [
         "dnf install",
         "ocl-icd ocl-icd-devel xorg-x11-drv-nvidia-cuda rocm-opencl intel-opencl mesa-libOpenCL pocl",
     ),
-    (&["arch"], "pacman -S", "ocl-icd ocl-icd opencl-nvidia rocm-opencl-runtime intel-compute-runtime opencl-mesa pocl"),
+    (
+        &["arch"],
+        "pacman -S",
+        "ocl-icd ocl-icd opencl-nvidia rocm-opencl-runtime intel-compute-runtime opencl-mesa pocl",
+    ),
     (
         &["suse", "opensuse"],
         "zypper install",
@@ -83,9 +87,11 @@ impl Case<'_> {
         // Ubuntu names the package after the driver's branch.
         if package == Package::Nvidia && is_among(&["ubuntu"]) {
             let branch = self.nvidia_module().and_then(|version| version.split('.').next()?.parse::<u16>().ok());
-            return Some(branch.map_or("ubuntu-drivers install".into(), |branch| {
-                format!("apt install libnvidia-compute-{branch}")
-            }));
+            return Some(
+                branch.map_or("ubuntu-drivers install".into(), |branch| {
+                    format!("apt install libnvidia-compute-{branch}")
+                }),
+            );
         }
         let (_, command, names) = DISTRIBUTIONS.iter().find(|row| is_among(row.0))?;
         let name = names.split(' ').nth(package as usize).filter(|&name| name != "-")?;
@@ -148,7 +154,10 @@ impl Case<'_> {
         match &self.host.system {
             Some(System::Windows) => "Install the graphics driver from the GPU maker's own site.".into(),
             Some(System::Android) => "In Termux, run `pkg install opencl-vendor-driver`.".into(),
-            _ => format!("Install the OpenCL driver for your GPU, or, to run on the processor, {}.", self.package(Package::Pocl)),
+            _ => format!(
+                "Install the OpenCL driver for your GPU, or, to run on the processor, {}.",
+                self.package(Package::Pocl)
+            ),
         }
     }
 

@@ -67,7 +67,11 @@ pub fn identify(found: DeviceRef) -> Identity {
     let generation = match &target {
         Some(target) => generation(target),
         // Drivers disagree on the minor number, and several architectures share each later major one.
-        None => found.device.number(Key::CL_DEVICE_GFXIP_MAJOR_AMD).filter(|major| (6..=8).contains(major)).map(|major| (major, 0, 0)),
+        None => found
+            .device
+            .number(Key::CL_DEVICE_GFXIP_MAJOR_AMD)
+            .filter(|major| (6..=8).contains(major))
+            .map(|major| (major, 0, 0)),
     };
     let architecture = match (generation, target.as_deref()) {
         (Some(generation), _) => architecture(generation),
@@ -83,7 +87,8 @@ fn target(name: &str) -> Option<String> {
     // Mesa ends a name with versions, and a kernel's can hold any word.
     let name = name.split("DRM ").next()?.split("LLVM ").next()?.to_ascii_lowercase();
     name.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).find_map(|word| {
-        let known = CODE_NAMES.iter().find(|(target, names)| word == *target || names.split(' ').any(|name| name == word));
+        let known =
+            CODE_NAMES.iter().find(|(target, names)| word == *target || names.split(' ').any(|name| name == word));
         known.map(|row| row.0).or(generation(word).map(|_| word)).map(Into::into)
     })
 }

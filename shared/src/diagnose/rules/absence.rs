@@ -10,7 +10,8 @@ use crate::identity::{Family, Vendor};
 use crate::report::{DriverProblem, Enclosure, Failure, Registration, Subject};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
-const RUN_COLLECTOR: &str = "Run `clreport doctor` on that machine: it sees the files and permissions that this report lacks.";
+const RUN_COLLECTOR: &str =
+    "Run `clreport doctor` on that machine: it sees the files and permissions that this report lacks.";
 
 fn unexplained(case: &Case, verdict: &Verdict) -> Vec<Vendor> {
     case.missing().filter(|&vendor| !verdict.is_explained(Some(Family::Maker(vendor)))).collect()
@@ -24,9 +25,13 @@ fn needs_a_reason(case: &Case, verdict: &Verdict) -> bool {
 pub fn skipped(case: &Case, verdict: &mut Verdict) {
     for driver in case.drivers.iter().filter(|driver| driver.only_alone) {
         let family = case.family_of(driver);
-        let is_ignored = driver.registered_by == Registration::Variable && case.loader_reads(&driver.entry) == Some(false);
+        let is_ignored =
+            driver.registered_by == Registration::Variable && case.loader_reads(&driver.entry) == Some(false);
         if !is_ignored && !verdict.is_explained(family) {
-            let evidence = format!("The driver {} works when it is loaded alone, but the loader leaves it out.", code(&driver.library));
+            let evidence = format!(
+                "The driver {} works when it is loaded alone, but the loader leaves it out.",
+                code(&driver.library)
+            );
             let fix = "The loader says why when `OCL_ICD_DEBUG=7` (ocl-icd) or `OCL_ICD_ENABLE_TRACE=1` (Khronos) is set. Updating it may help.";
             verdict.report(Error, evidence, fix.into()).explains(family);
         }
@@ -35,7 +40,10 @@ pub fn skipped(case: &Case, verdict: &mut Verdict) {
 
 pub fn sandbox(case: &Case, verdict: &mut Verdict) {
     let (kind, fix) = if case.inside(Enclosure::Flatpak) {
-        ("Flatpak", "Run `flatpak update`, which fetches the runtime's GPU drivers, or use the program's native package.")
+        (
+            "Flatpak",
+            "Run `flatpak update`, which fetches the runtime's GPU drivers, or use the program's native package.",
+        )
     } else if case.inside(Enclosure::Snap) {
         ("Snap", "See with `snap connections` that `opengl` is connected, or use the program's native package.")
     } else {
@@ -43,7 +51,9 @@ pub fn sandbox(case: &Case, verdict: &mut Verdict) {
     };
     let severity = unexplained(case, verdict).first().map(|&vendor| case.severity_without(vendor));
     if let Some(severity) = severity.or(needs_a_reason(case, verdict).then_some(Error)) {
-        let evidence = format!("This is a {kind} sandbox. It cannot use the host's OpenCL drivers, and none of its own lists the GPU.");
+        let evidence = format!(
+            "This is a {kind} sandbox. It cannot use the host's OpenCL drivers, and none of its own lists the GPU."
+        );
         verdict.report(severity, evidence, fix.into()).explains_everything();
     }
 }
@@ -62,10 +72,17 @@ pub fn wsl(case: &Case, verdict: &mut Verdict) {
 
 pub fn no_driver(case: &Case, verdict: &mut Verdict) {
     for vendor in unexplained(case, verdict).into_iter().filter(|&vendor| !case.ran(Family::Maker(vendor))) {
-        let evidence = format!("This machine has {}, but no OpenCL driver for it is registered.", case.name_gpu(vendor));
-        verdict.report(case.severity_without(vendor), evidence, case.driver_advice(vendor)).explains(Some(Family::Maker(vendor)));
+        let evidence =
+            format!("This machine has {}, but no OpenCL driver for it is registered.", case.name_gpu(vendor));
+        verdict
+            .report(case.severity_without(vendor), evidence, case.driver_advice(vendor))
+            .explains(Some(Family::Maker(vendor)));
     }
-    if case.report.drivers.is_some() && case.drivers.is_empty() && case.platforms.is_empty() && needs_a_reason(case, verdict) {
+    if case.report.drivers.is_some()
+        && case.drivers.is_empty()
+        && case.platforms.is_empty()
+        && needs_a_reason(case, verdict)
+    {
         let fix = match idle_gallium_drivers(case).first() {
             Some((name, _)) => format!("Install {}.", case.rusticl_for(name)),
             None => case.any_driver_advice(),
@@ -78,7 +95,8 @@ pub fn no_driver(case: &Case, verdict: &mut Verdict) {
 pub fn no_devices(case: &Case, verdict: &mut Verdict) {
     let needs_reason = needs_a_reason(case, verdict) && !case.report.source.incomplete;
     let is_empty = |(_, platform): &(usize, &crate::report::Platform)| {
-        let is_known = platform.device_error.is_some() || platform.announced_devices == Some(0) || !case.report.source.incomplete;
+        let is_known =
+            platform.device_error.is_some() || platform.announced_devices == Some(0) || !case.report.source.incomplete;
         platform.devices.is_empty() && platform.announced_devices.unwrap_or(0) == 0 && is_known
     };
     let platforms = case.platforms.iter().enumerate().filter(is_empty).map(|(_, platform)| {
@@ -88,7 +106,9 @@ pub fn no_devices(case: &Case, verdict: &mut Verdict) {
         (Family::of_platform(platform), format!("The platform {name} lists no device{why}"), error.is_some())
     });
     let drivers = case.drivers.iter().filter(|driver| driver.problem == Some(DriverProblem::NoPlatform));
-    let drivers = drivers.map(|driver| (case.family_of(driver), format!("The driver {} loads, but offers no platform", code(&driver.library)), false));
+    let drivers = drivers.map(|driver| {
+        (case.family_of(driver), format!("The driver {} loads, but offers no platform", code(&driver.library)), false)
+    });
     let mut empty: Vec<_> = platforms.chain(drivers).collect();
     empty.retain(|(family, ..)| needs_reason || !verdict.is_explained(*family));
     let is_mesa = |family: &Option<Family>| matches!(family, Some(Family::Clover | Family::Rusticl));
@@ -98,7 +118,9 @@ pub fn no_devices(case: &Case, verdict: &mut Verdict) {
     for (family, what, failed) in empty {
         let vendor = family.and_then(Family::vendor);
         let (severity, though) = match vendor {
-            Some(vendor) if case.is_missing(vendor) => (case.severity_without(vendor), format!(", though this machine has {}", case.name_gpu(vendor))),
+            Some(vendor) if case.is_missing(vendor) => {
+                (case.severity_without(vendor), format!(", though this machine has {}", case.name_gpu(vendor)))
+            }
             _ if !case.something_works && (needs_reason || !verdict.has_error()) => (Error, String::new()),
             _ if failed || (case.host.gpus.is_none() && !case.gpu_works) => (Warning, String::new()),
             _ => (Note, String::new()),
@@ -121,11 +143,21 @@ fn usual_causes(case: &Case, family: Option<Family>) -> String {
             "If there is an AMD GPU, join the `render` and `video` groups (`sudo usermod -aG render,video \"$USER\"`), \
              and check that this release supports it: cards older than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's rusticl."
         }
-        Some(Family::Maker(Vendor::Nvidia)) => "See whether `nvidia-smi` finds the GPU; after an update or a suspend, reboot.",
-        Some(Family::Beignet) => "Beignet is discontinued, and knows only older Intel GPUs. Remove it, or replace it with Intel's compute runtime.",
-        Some(Family::Clover) => "Clover drives only older AMD GPUs. Install the driver that is made for yours, or PoCL to run on the processor.",
-        Some(Family::Pocl) => "Run `POCL_DEBUG=all clreport` to have PoCL say why; often it cannot write to `~/.cache`.",
-        _ => "Check that this release of the driver supports the hardware, and look for its messages in the report and in `dmesg`.",
+        Some(Family::Maker(Vendor::Nvidia)) => {
+            "See whether `nvidia-smi` finds the GPU; after an update or a suspend, reboot."
+        }
+        Some(Family::Beignet) => {
+            "Beignet is discontinued, and knows only older Intel GPUs. Remove it, or replace it with Intel's compute runtime."
+        }
+        Some(Family::Clover) => {
+            "Clover drives only older AMD GPUs. Install the driver that is made for yours, or PoCL to run on the processor."
+        }
+        Some(Family::Pocl) => {
+            "Run `POCL_DEBUG=all clreport` to have PoCL say why; often it cannot write to `~/.cache`."
+        }
+        _ => {
+            "Check that this release of the driver supports the hardware, and look for its messages in the report and in `dmesg`."
+        }
     };
     if pasted { format!("{causes} {RUN_COLLECTOR}") } else { causes.into() }
 }
@@ -160,6 +192,10 @@ pub fn service(case: &Case, verdict: &mut Verdict) {
 pub fn incomplete(case: &Case, verdict: &mut Verdict) {
     if case.report.source.incomplete && case.report.incidents.is_empty() {
         let evidence = "This report is cut off, so it may lack devices and problems.";
-        verdict.report(Note, evidence.into(), "Ask for the whole output, or for the file that `clreport` writes.".into());
+        verdict.report(
+            Note,
+            evidence.into(),
+            "Ask for the whole output, or for the file that `clreport` writes.".into(),
+        );
     }
 }

@@ -18,17 +18,17 @@ fn name(platform: &Platform, device: &Device) -> String {
 
 pub fn pocl_cache(case: &Case, verdict: &mut Verdict) {
     let Some(path) = case.host.unwritable_cache.as_deref() else { return };
-    let fails = |(platform, device)| Family::of_platform(platform) == Some(Family::Pocl) && probe_failure(device).is_some();
+    let fails =
+        |(platform, device)| Family::of_platform(platform) == Some(Family::Pocl) && probe_failure(device).is_some();
     if !(case.is_empty(Family::Pocl) || case.devices().any(fails)) || verdict.is_explained(Some(Family::Pocl)) {
         return;
     }
     let evidence = format!("PoCL does not work without its kernel cache, and cannot write to {}.", code(path));
-    let elsewhere = case.set_variable("POCL_CACHE_DIR", "\"$(mktemp -d)\"").replace(" (keep it in `~/.profile`)", "");
     // Taking over any other directory could wreck a system.
     let fix = if path.starts_with("~/.cache") && !path.contains("..") {
         format!("Run `{}chown -R \"$USER\" {}`.", case.sudo(), shell(path))
     } else {
-        format!("Point `POCL_CACHE_DIR` at a directory that this user can write to; for a test, {elsewhere}.")
+        "Point PoCL at a directory that this user can write to, such as `export POCL_CACHE_DIR=$(mktemp -d)`.".into()
     };
     verdict.report(if case.gpu_works { Warning } else { Error }, evidence, fix).explains(Some(Family::Pocl));
 }
@@ -91,8 +91,12 @@ fn missing_bitcode(device: &Device) -> Option<&str> {
 pub fn libclc_missing(case: &Case, verdict: &mut Verdict) {
     for (platform, device, _) in failures(case, verdict) {
         let Some(file) = missing_bitcode(device) else { continue };
-        let evidence = format!("{} cannot compile a kernel, because libclc has no {}.", name(platform, device), code(file));
-        let fix = format!("Clover does not support recent GPUs. Use ROCm, or rusticl: install {}.", case.rusticl_for("radeonsi"));
+        let evidence =
+            format!("{} cannot compile a kernel, because libclc has no {}.", name(platform, device), code(file));
+        let fix = format!(
+            "Clover does not support recent GPUs. Use ROCm, or rusticl: install {}.",
+            case.rusticl_for("radeonsi")
+        );
         verdict.report(Error, evidence, fix);
     }
 }
@@ -104,10 +108,18 @@ pub fn cannot_compile(case: &Case, verdict: &mut Verdict) {
         }
         let log = complaint(device).map(|line| format!(" The build log says {}.", code(line))).unwrap_or_default();
         let fix = match Family::of_platform(platform) {
-            _ if case.inside(Enclosure::Flatpak) => "The driver's compiler may not work in this Flatpak: try the program's native package.".into(),
-            Some(Family::Maker(Vendor::Amd)) => format!("Make sure that the runtime and its compiler, `comgr`, come from one ROCm release. {UPDATE}"),
-            Some(Family::Maker(Vendor::Intel)) => format!("Make sure that the runtime and its compiler, IGC, come from one release. {UPDATE}"),
-            Some(Family::Pocl) if log.contains("unknown target CPU") => "PoCL's LLVM is older than this processor: update PoCL.".into(),
+            _ if case.inside(Enclosure::Flatpak) => {
+                "The driver's compiler may not work in this Flatpak: try the program's native package.".into()
+            }
+            Some(Family::Maker(Vendor::Amd)) => {
+                format!("Make sure that the runtime and its compiler, `comgr`, come from one ROCm release. {UPDATE}")
+            }
+            Some(Family::Maker(Vendor::Intel)) => {
+                format!("Make sure that the runtime and its compiler, IGC, come from one release. {UPDATE}")
+            }
+            Some(Family::Pocl) if log.contains("unknown target CPU") => {
+                "PoCL's LLVM is older than this processor: update PoCL.".into()
+            }
             _ => UPDATE.into(),
         };
         verdict.report(Error, describe(platform, device, failure) + &log, fix);
@@ -118,7 +130,11 @@ pub fn cannot_compute(case: &Case, verdict: &mut Verdict) {
     for (platform, device, failure) in failures(case, verdict) {
         if !is_compiling(failure) && failure.step != ProbeStep::CreateContext {
             let is_disguised = case.variable("HSA_OVERRIDE_GFX_VERSION").is_some();
-            let hint = if is_disguised { "Try without `HSA_OVERRIDE_GFX_VERSION`." } else { "Do not trust this device's results." };
+            let hint = if is_disguised {
+                "Try without `HSA_OVERRIDE_GFX_VERSION`."
+            } else {
+                "Do not trust this device's results."
+            };
             verdict.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
         }
     }
@@ -126,8 +142,13 @@ pub fn cannot_compute(case: &Case, verdict: &mut Verdict) {
 
 pub fn no_compiler(case: &Case, verdict: &mut Verdict) {
     for (platform, device) in case.devices().filter(|(_, device)| lacks_compiler(device)) {
-        let evidence = format!("{} has no compiler, so it runs only programs that were built for it.", name(platform, device));
-        verdict.report(Note, evidence, "That is usual for an FPGA. For a GPU, install the driver's compiler package.".into());
+        let evidence =
+            format!("{} has no compiler, so it runs only programs that were built for it.", name(platform, device));
+        verdict.report(
+            Note,
+            evidence,
+            "That is usual for an FPGA. For a GPU, install the driver's compiler package.".into(),
+        );
     }
 }
 
@@ -165,7 +186,8 @@ pub fn extension_query(case: &Case, verdict: &mut Verdict) {
     for platform in case.platforms {
         let Some((who, keys, fails)) = refused(platform, false) else { continue };
         let is_listed = |name: &str| {
-            platform.has_extension(name) == Some(true) || platform.devices.iter().any(|device| device.has_extension(name) == Some(true))
+            platform.has_extension(name) == Some(true)
+                || platform.devices.iter().any(|device| device.has_extension(name) == Some(true))
         };
         let mut extensions = Vec::new();
         for &name in keys.iter().flat_map(|key| key.property().extensions) {

@@ -68,8 +68,15 @@ pub fn kernel_driver(case: &Case, verdict: &mut Verdict) {
             // Mesa can use `nouveau` and `radeon`, and installing NVIDIA's driver brings its module.
             _ if !is_installed && (gpu.driver.is_some() || vendor == Vendor::Nvidia) => {}
             Some(other) => {
-                let evidence = format!("{}'s driver needs the kernel module `{module}`, but {name} is bound to {}.", vendor.name(), code(other));
-                let fix = format!("Blacklist {} in `/etc/modprobe.d`, make sure that `{module}` is installed, and reboot.", code(other));
+                let evidence = format!(
+                    "{}'s driver needs the kernel module `{module}`, but {name} is bound to {}.",
+                    vendor.name(),
+                    code(other)
+                );
+                let fix = format!(
+                    "Blacklist {} in `/etc/modprobe.d`, make sure that `{module}` is installed, and reboot.",
+                    code(other)
+                );
                 report(case, verdict, vendor, evidence, fix);
             }
             None => {
@@ -88,12 +95,18 @@ pub fn permission(case: &Case, verdict: &mut Verdict) {
         Some(vendor) => case.is_missing(vendor),
         None => !case.gpu_works && node.driver.as_deref().is_none_or(|name| super::variables::gallium(name).is_some()),
     };
-    let mut rest: Vec<_> = case.nodes().iter().filter(|node| node.access != Access::Allowed).filter(is_needed).collect();
+    let mut rest: Vec<_> =
+        case.nodes().iter().filter(|node| node.access != Access::Allowed).filter(is_needed).collect();
     while let Some(&first) = rest.first() {
         let same: Vec<_>;
         (same, rest) = rest.into_iter().partition(|node| (&node.group, &node.access) == (&first.group, &first.access));
         let paths: Vec<_> = same.iter().map(|node| node.path.as_str()).collect();
-        let evidence = format!("This user cannot open {} (group {}, mode {}).", list(&paths), code(&first.group), code(&first.mode));
+        let evidence = format!(
+            "This user cannot open {} (group {}, mode {}).",
+            list(&paths),
+            code(&first.group),
+            code(&first.mode)
+        );
         let vendors = || same.iter().filter_map(|node| node_vendor(node));
         let severity = vendors().max().map_or(Error, |vendor| case.severity_without(vendor));
         verdict.report(severity, evidence, permission_fix(case, first)).explains(Some(Family::Rusticl));
@@ -103,15 +116,20 @@ pub fn permission(case: &Case, verdict: &mut Verdict) {
         }
     }
     let is_refusal = |line: &&String| line.contains("/dev/") && line.contains("Permission denied");
-    if let Some(line) = case.report.output.iter().find(is_refusal).filter(|_| case.host.nodes.is_none() && !case.gpu_works) {
+    if let Some(line) =
+        case.report.output.iter().find(is_refusal).filter(|_| case.host.nodes.is_none() && !case.gpu_works)
+    {
         let fix = "See which group owns that file with `ls -l`, join it with `sudo usermod -aG GROUP \"$USER\"`, and log in again.";
-        verdict.report(Error, format!("A driver could not open its device: {}.", code(line.trim())), fix.into()).explains_everything();
+        verdict
+            .report(Error, format!("A driver could not open its device: {}.", code(line.trim())), fix.into())
+            .explains_everything();
     }
 }
 
 fn permission_fix(case: &Case, node: &Node) -> String {
     let (group, sudo) = (shell(&node.group), case.sudo());
-    let group_may_open = matches!(node.mode.as_bytes(), [_, b'6' | b'7', _]) && !["root", "0"].contains(&node.group.as_str());
+    let group_may_open =
+        matches!(node.mode.as_bytes(), [_, b'6' | b'7', _]) && !["root", "0"].contains(&node.group.as_str());
     match node.access {
         Access::AfterLogin => "You have joined that group, but this session began before: log out and in again.".into(),
         Access::Blocked => "A device rule or security policy refuses it, whatever its mode. Ask for the GPU when you \
@@ -130,7 +148,8 @@ pub fn nvidia_mismatch(case: &Case, verdict: &mut Verdict) {
     let library = files.filter_map(|file| file.split_once("libnvidia-opencl.so.")).map(|(_, version)| version).next();
     let Some((library, module)) = library.zip(case.nvidia_module()) else { return };
     if library.contains('.') && !module.is_empty() && library != module && is_open(case, verdict, Vendor::Nvidia) {
-        let evidence = format!("NVIDIA's kernel module is version {}, but its OpenCL library is {}.", code(module), code(library));
+        let evidence =
+            format!("NVIDIA's kernel module is version {}, but its OpenCL library is {}.", code(module), code(library));
         let fix = if case.inside(Enclosure::Container) {
             "Remove NVIDIA's driver packages from the image, so that the container toolkit mounts the host's."
         } else {
@@ -147,7 +166,8 @@ pub fn nvidia_uvm(case: &Case, verdict: &mut Verdict) {
     }
     let sudo = case.sudo();
     let lacks_node = case.host.nodes.is_some() && !case.nodes().iter().any(|node| node.path == "/dev/nvidia-uvm");
-    let load = format!("Run `{sudo}nvidia-modprobe -u -c 0` on the host, and list `nvidia_uvm` in `/etc/modules-load.d`.");
+    let load =
+        format!("Run `{sudo}nvidia-modprobe -u -c 0` on the host, and list `nvidia_uvm` in `/etc/modules-load.d`.");
     let (evidence, fix) = if !modules.contains_key("nvidia_uvm") {
         ("NVIDIA's driver needs the kernel module `nvidia_uvm`, which is not loaded.", load)
     } else if lacks_node {
@@ -155,7 +175,9 @@ pub fn nvidia_uvm(case: &Case, verdict: &mut Verdict) {
     } else {
         (
             "NVIDIA's driver finds no GPU, though its kernel modules are loaded. That is how `nvidia_uvm` fails after a suspend.",
-            format!("Close the programs that use the GPU and run `{sudo}rmmod nvidia_uvm && {sudo}modprobe nvidia_uvm`, or reboot."),
+            format!(
+                "Close the programs that use the GPU and run `{sudo}rmmod nvidia_uvm && {sudo}modprobe nvidia_uvm`, or reboot."
+            ),
         )
     };
     report(case, verdict, Vendor::Nvidia, evidence.into(), fix);
@@ -175,7 +197,9 @@ pub fn intel_legacy(case: &Case, verdict: &mut Verdict) {
 pub fn intel_kernel(case: &Case, verdict: &mut Verdict) {
     let Some(kernel) = case.host.kernel.as_deref().filter(|_| case.runs_on(System::Linux)) else { return };
     let mut numbers = kernel.split(|c: char| !c.is_ascii_digit()).map(|number| number.parse::<u32>().ok());
-    if (numbers.next().flatten(), numbers.next().flatten()) >= (Some(6), Some(8)) && is_open(case, verdict, Vendor::Intel) {
+    if (numbers.next().flatten(), numbers.next().flatten()) >= (Some(6), Some(8))
+        && is_open(case, verdict, Vendor::Intel)
+    {
         let evidence = format!(
             "Intel's runtime does not list {} on Linux {}. Runtimes from before spring 2024 find no GPU on Linux 6.8 or later.",
             case.name_gpu(Vendor::Intel),
@@ -191,7 +215,10 @@ pub fn intel_kernel(case: &Case, verdict: &mut Verdict) {
 
 pub fn rocm_unsupported(case: &Case, verdict: &mut Verdict) {
     if is_open(case, verdict, Vendor::Amd) && case.has_pre_vega_gpu() && case.runs_on(System::Linux) {
-        let evidence = format!("AMD's runtime does not list {}. It is older than Vega, and ROCm dropped such chips.", case.name_gpu(Vendor::Amd));
+        let evidence = format!(
+            "AMD's runtime does not list {}. It is older than Vega, and ROCm dropped such chips.",
+            case.name_gpu(Vendor::Amd)
+        );
         let mut fix = format!("Install {}.", case.rusticl_for("radeonsi"));
         if case.variable("ROC_ENABLE_PRE_VEGA").is_none() {
             fix += " With ROCm 5 and a Polaris card, `export ROC_ENABLE_PRE_VEGA=1` is enough.";

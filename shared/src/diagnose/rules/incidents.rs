@@ -31,12 +31,17 @@ pub fn clash(case: &Case, verdict: &mut Verdict) {
     }
     let clashing = incident.into_iter().flat_map(|incident| &incident.clashing).take(16);
     // Of those at odds, the one to give up is a stand-in rather than a GPU maker's own.
-    let spare = clashing.filter_map(|name| find_driver(case, name)).min_by_key(|driver| case.family_of(driver).and_then(Family::vendor));
+    let spare = clashing
+        .filter_map(|name| find_driver(case, name))
+        .min_by_key(|driver| case.family_of(driver).and_then(Family::vendor));
     let step = match spare.filter(|_| recorded(&case.host.layers).is_empty()) {
         Some(driver) => switch_off(case, driver),
         None => "move the others' `.icd` files out of `/etc/OpenCL/vendors`, and switch off any layers".into(),
     };
-    verdict.report(Error, evidence, format!("Keep only the driver that you need: {step}.")).explains_everything();
+    verdict.report(Error, evidence, format!("Keep only the driver that you need: {step}."));
+    if incident.is_none_or(|incident| incident.device.is_none()) {
+        verdict.explains_everything();
+    }
 }
 
 pub fn crashed(case: &Case, verdict: &mut Verdict) {
@@ -119,7 +124,9 @@ fn find_driver<'a>(case: &Case<'a>, name: &str) -> Option<&'a Driver> {
 }
 
 pub fn on_12(case: &Case, verdict: &mut Verdict) {
-    let lists = |wanted: bool| case.devices().any(|(platform, _)| (Family::of_platform(platform) == Some(Family::On12)) == wanted);
+    let lists = |wanted: bool| {
+        case.devices().any(|(platform, _)| (Family::of_platform(platform) == Some(Family::On12)) == wanted)
+    };
     if lists(true) && lists(false) && !verdict.is_explained(Some(Family::On12)) {
         let evidence = "Microsoft's `OpenCLOn12` is listed beside a native driver. Some programs pick it, and crash.";
         verdict.report(Note, evidence.into(), format!("If one does, {REMOVE_ON_12}."));

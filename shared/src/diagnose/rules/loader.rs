@@ -8,11 +8,12 @@ use crate::diagnose::verdict::Verdict;
 use crate::diagnose::wording::{code, list, shell};
 use crate::report::{Enclosure, Library, Subject, System, Version};
 
+pub const ANDROID_REFUSAL: &str = "is not accessible for the namespace";
 const SYSTEM_VENDORS: &str = "/etc/OpenCL/vendors";
 
 pub fn android_blocked(case: &Case, verdict: &mut Verdict) {
     let errors = case.loader.error.iter().chain(case.drivers.iter().filter_map(|driver| driver.error.as_ref()));
-    let refusal = errors.chain(&case.report.output).find(|text| text.contains("is not accessible for the namespace"));
+    let refusal = errors.chain(&case.report.output).find(|text| text.contains(ANDROID_REFUSAL));
     if let Some(refusal) = refusal.filter(|_| !case.gpu_works) {
         let evidence = format!("Android keeps this process from loading the vendor's library: {}.", code(refusal));
         let fix = "In a terminal, run `export LD_LIBRARY_PATH=/vendor/lib64`. An app has to list `libOpenCL.so` in a \
@@ -30,14 +31,16 @@ pub fn missing(case: &Case, verdict: &mut Verdict) {
     };
     let has_no_driver = case.host.system_entries.as_ref().is_some_and(|entries| entries.is_empty());
     if has_no_driver && case.runs_on(System::Linux) {
-        let advice = case.missing().next().map_or_else(|| case.any_driver_advice(), |vendor| case.driver_advice(vendor));
+        let advice =
+            case.missing().next().map_or_else(|| case.any_driver_advice(), |vendor| case.driver_advice(vendor));
         fix = format!("{fix} No driver is registered either. {advice}");
     }
     verdict.report(Error, evidence, fix).explains_everything();
 }
 
 pub fn outdated(case: &Case, verdict: &mut Verdict) {
-    let fix = || format!("Update the loader, or make programs use a newer one: install {}.", case.package(Package::Loader));
+    let fix =
+        || format!("Update the loader, or make programs use a newer one: install {}.", case.package(Package::Loader));
     if let Some(line) = case.printed("not defined in file libOpenCL") {
         let evidence = format!("The loader lacks a function that the program needs: {}.", code(line));
         return verdict.report(Error, evidence, fix()).explains_everything();
@@ -46,7 +49,9 @@ pub fn outdated(case: &Case, verdict: &mut Verdict) {
     let Some(loader) = case.loader.supported_opencl.or_else(declared) else { return };
     let in_use = case.platforms.iter().filter(|platform| !platform.devices.is_empty());
     let newest = in_use.filter_map(|platform| Some((platform.opencl_version()?, platform.name()?))).max();
-    if let Some((version, name)) = newest.filter(|(version, _)| (version.major, version.minor) > (loader.major, loader.minor)) {
+    if let Some((version, name)) =
+        newest.filter(|(version, _)| (version.major, version.minor) > (loader.major, loader.minor))
+    {
         let evidence = format!(
             "The loader supports OpenCL {}, but the platform {} is OpenCL {}. A program that calls the newer functions \
              will not start, or will crash.",
@@ -66,7 +71,11 @@ pub fn private(case: &Case, verdict: &mut Verdict) {
         return;
     }
     let fix = || {
-        let conda = if case.inside(Enclosure::Conda) { "Run `conda install -c conda-forge ocl-icd-system`, or" } else { "To use them," };
+        let conda = if case.inside(Enclosure::Conda) {
+            "Run `conda install -c conda-forge ocl-icd-system`, or"
+        } else {
+            "To use them,"
+        };
         format!("{conda} {}.", case.set_variable("OCL_ICD_VENDORS", SYSTEM_VENDORS))
     };
     if let Some(directory) = case.loader.vendors_directory.as_deref().filter(is_private) {
@@ -100,7 +109,11 @@ pub fn macos_icd(case: &Case, verdict: &mut Verdict) {
 }
 
 pub fn macos_virtual(case: &Case, verdict: &mut Verdict) {
-    if case.runs_on(System::Macos) && case.inside(Enclosure::VirtualMachine) && !case.gpu_works && !verdict.is_explained(None) {
+    if case.runs_on(System::Macos)
+        && case.inside(Enclosure::VirtualMachine)
+        && !case.gpu_works
+        && !verdict.is_explained(None)
+    {
         let evidence = "This macOS runs in a virtual machine, where Apple's OpenCL has no GPU.";
         let fix = "Use real hardware, or run on the processor with PoCL (`brew install pocl`).";
         verdict.report(case.error_or(Note), evidence.into(), fix.into()).explains_everything();
@@ -110,7 +123,8 @@ pub fn macos_virtual(case: &Case, verdict: &mut Verdict) {
 /// CUDA, oneAPI and ROCm each bring a loader, and put it ahead of the system's.
 pub fn shadowed(case: &Case, verdict: &mut Verdict) {
     let is_system = |path: &str| {
-        ["/usr/lib", "/lib"].iter().any(|start| path.starts_with(start)) || path.to_ascii_lowercase().contains("system32")
+        ["/usr/lib", "/lib"].iter().any(|start| path.starts_with(start))
+            || path.to_ascii_lowercase().contains("system32")
     };
     let Some(used) = case.loader.path.as_deref().filter(|path| !is_system(path)) else { return };
     let Some(system) = case.other_loaders().find(|Library { path, off_path, .. }| !off_path && is_system(path)) else {
@@ -135,8 +149,10 @@ pub fn shadowed(case: &Case, verdict: &mut Verdict) {
 
 pub fn unversioned(case: &Case, verdict: &mut Verdict) {
     if case.host.unversioned_loader == Some(false) && case.something_works {
-        let evidence = "There is `libOpenCL.so.1` but no `libOpenCL.so`. Linkers need that name, and a few programs load it.";
-        let fix = format!("If a program says that it cannot find OpenCL, install {}.", case.package(Package::Development));
+        let evidence =
+            "There is `libOpenCL.so.1` but no `libOpenCL.so`. Linkers need that name, and a few programs load it.";
+        let fix =
+            format!("If a program says that it cannot find OpenCL, install {}.", case.package(Package::Development));
         verdict.report(Note, evidence.into(), fix);
     }
 }

@@ -1,5 +1,6 @@
 //! The entries that name drivers, and the libraries that they lead to.
 
+use super::loader::ANDROID_REFUSAL;
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{Note, Warning};
 use crate::diagnose::case::{Case, bounded, recorded};
@@ -35,30 +36,39 @@ pub fn register(case: &Case, library: &str) -> String {
         _ => file_name(library).trim_start_matches("lib").chars().take_while(char::is_ascii_alphanumeric).collect(),
     };
     let sudo = case.sudo();
-    format!("`{sudo}mkdir -p /etc/OpenCL/vendors && echo {} | {sudo}tee /etc/OpenCL/vendors/{name}.icd`", shell(library))
+    format!(
+        "`{sudo}mkdir -p /etc/OpenCL/vendors && echo {} | {sudo}tee /etc/OpenCL/vendors/{name}.icd`",
+        shell(library)
+    )
 }
 
 fn rewrite(case: &Case, driver: &Driver, library: &str) -> Option<String> {
     let Driver { entry, .. } = driver;
-    entry.ends_with(".icd").then(|| format!("`echo {} | {}tee {}`", shell(library), sudo_for(case, entry), shell(entry)))
+    entry
+        .ends_with(".icd")
+        .then(|| format!("`echo {} | {}tee {}`", shell(library), sudo_for(case, entry), shell(entry)))
 }
 
 fn reinstall(case: &Case, driver: &Driver) -> String {
     let package = case.family_of(driver).and_then(Package::of).map(|package| case.package(package));
-    format!("Reinstall {}. If it is a leftover, {}.", package.as_deref().unwrap_or("that driver"), switch_off(case, driver))
+    format!(
+        "Reinstall {}. If it is a leftover, {}.",
+        package.as_deref().unwrap_or("that driver"),
+        switch_off(case, driver)
+    )
 }
 
 /// An entry that the loader does not read has a rule of its own.
 fn with_problem<'a>(case: &'a Case, problem: DriverProblem) -> impl Iterator<Item = &'a Driver> {
-    let is_read = |driver: &Driver| driver.registered_by != Registration::Variable || case.loader_reads(&driver.entry) != Some(false);
+    let is_read = |driver: &Driver| {
+        driver.registered_by != Registration::Variable || case.loader_reads(&driver.entry) != Some(false)
+    };
     case.drivers.iter().filter(move |driver| driver.problem.as_ref() == Some(&problem) && is_read(driver))
 }
 
 fn report_broken(case: &Case, verdict: &mut Verdict, library: &str, evidence: String, fix: String) {
     let family = Family::of_library(library);
-    if !verdict.is_explained(None) || !library.starts_with("/vendor") {
-        verdict.report(case.severity_of_broken(family), evidence, fix).explains(family);
-    }
+    verdict.report(case.severity_of_broken(family), evidence, fix).explains(family);
 }
 
 fn because(driver: &Driver) -> String {
@@ -101,12 +111,19 @@ pub fn library_missing(case: &Case, verdict: &mut Verdict) {
         };
         let fix = repair.and_then(|library| rewrite(case, driver, library));
         let fix = fix.map_or_else(|| reinstall(case, driver), |command| format!("Correct the entry: {command}."));
-        report_broken(case, verdict, library, format!("{entry} names {}, which was not found{what}.", code(library)), fix);
+        report_broken(
+            case,
+            verdict,
+            library,
+            format!("{entry} names {}, which was not found{what}.", code(library)),
+            fix,
+        );
     }
     for (library, line) in unopened(case).filter(|(library, _)| Family::of_library(library).is_some()) {
         let evidence = format!("A registered driver's library was not found: {}.", code(line));
         let search = format!("`grep -rlF {} /etc/OpenCL/vendors`", shell(library));
-        let fix = format!("Find its entry with {search}. Reinstall that driver, or remove the file if it is a leftover.");
+        let fix =
+            format!("Find its entry with {search}. Reinstall that driver, or remove the file if it is a leftover.");
         report_broken(case, verdict, library, evidence, fix);
     }
 }
@@ -140,7 +157,13 @@ pub fn dependency_missing(case: &Case, verdict: &mut Verdict) {
     }
     for (library, line) in unopened(case).filter(|(library, _)| Family::of_library(library).is_none()) {
         let evidence = format!("A driver, or a library that it needs, was not found: {}.", code(line));
-        report_broken(case, verdict, library, evidence, format!("Install the package that provides {}.", code(library)));
+        report_broken(
+            case,
+            verdict,
+            library,
+            evidence,
+            format!("Install the package that provides {}.", code(library)),
+        );
     }
 }
 
@@ -154,12 +177,18 @@ pub fn load_failed(case: &Case, verdict: &mut Verdict) {
     for driver in with_problem(case, DriverProblem::LoadFailed).filter(unexplained) {
         let error = driver.error.as_deref().unwrap_or_default();
         let evidence = format!("The driver {} does not load{}.", code(&driver.library), because(driver));
+        if error.contains(ANDROID_REFUSAL) && !case.gpu_works {
+            continue;
+        }
         if error.contains("wrong ELF class") {
             let fix = "It serves programs of the other word size, so leave it; these need a build of their own.";
             verdict.report(Note, evidence, fix.into());
         } else if error.contains("version `") || error.contains("undefined symbol") {
             let hint = if case.variable("LD_LIBRARY_PATH").is_some() { "Try without `LD_LIBRARY_PATH`. " } else { "" };
-            let fix = format!("It was built for other versions of the libraries that it found. {hint}{}", reinstall(case, driver));
+            let fix = format!(
+                "It was built for other versions of the libraries that it found. {hint}{}",
+                reinstall(case, driver)
+            );
             report_broken(case, verdict, &driver.library, evidence, fix);
         } else {
             report_broken(case, verdict, &driver.library, evidence, reinstall(case, driver));
@@ -180,16 +209,20 @@ pub fn not_a_driver(case: &Case, verdict: &mut Verdict) {
 pub fn twice(case: &Case, verdict: &mut Verdict) {
     const RISK: &str = "Programs may list each device twice, and run two jobs on it.";
     // A loader that reads a variable or the registry also skips a library that it has already loaded.
-    let files = case.drivers.iter().filter(|driver| driver.registered_by == Registration::IcdFile && driver.problem.is_none());
+    let files =
+        case.drivers.iter().filter(|driver| driver.registered_by == Registration::IcdFile && driver.problem.is_none());
     let files: Vec<_> = files.collect();
     for (index, driver) in files.iter().enumerate().filter(|(_, driver)| driver.resolved.is_some()) {
         if let Some(first) = files[..index].iter().find(|first| first.resolved == driver.resolved) {
-            let evidence = format!("{} both name {}. {RISK}", list(&[&first.entry, &driver.entry]), code(&driver.library));
+            let evidence =
+                format!("{} both name {}. {RISK}", list(&[&first.entry, &driver.entry]), code(&driver.library));
             verdict.report(Warning, evidence, format!("Keep one: {}.", switch_off(case, driver)));
         }
     }
     for (index, platform) in case.platforms.iter().enumerate() {
-        let Some(first) = case.platforms[..index].iter().position(|first| is_same_platform(first, platform)) else { continue };
+        let Some(first) = case.platforms[..index].iter().position(|first| is_same_platform(first, platform)) else {
+            continue;
+        };
         let [one, other] = [first, index].map(|index| case.driver_of(index));
         let fix = match other {
             Some(other) if one.is_some_and(|one| one.resolved == other.resolved) => continue,
@@ -197,7 +230,11 @@ pub fn twice(case: &Case, verdict: &mut Verdict) {
             None => "Run `grep . /etc/OpenCL/vendors/*.icd`, and keep one file for each driver.".into(),
         };
         let name = code(platform.name().unwrap_or_default());
-        verdict.report(Warning, format!("The platform {name} is listed more than once with the same devices. {RISK}"), fix);
+        verdict.report(
+            Warning,
+            format!("The platform {name} is listed more than once with the same devices. {RISK}"),
+            fix,
+        );
     }
 }
 
@@ -233,7 +270,9 @@ pub fn unregistered(case: &Case, verdict: &mut Verdict) {
 }
 
 fn is_registered(case: &Case, library: &Library, family: Option<Family>) -> bool {
-    let is_it = |name: &str| file_name(name) == file_name(&library.path) || (family.is_some() && Family::of_library(name) == family);
+    let is_it = |name: &str| {
+        file_name(name) == file_name(&library.path) || (family.is_some() && Family::of_library(name) == family)
+    };
     case.drivers.iter().any(|driver| is_it(&driver.library) || driver.resolved.as_deref() == Some(library.file()))
         || case.host.system_entries.iter().flatten().take(256).any(|(_, name)| is_it(name))
         || family.is_some_and(|family| case.ran(family))

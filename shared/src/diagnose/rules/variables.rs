@@ -18,9 +18,13 @@ fn setting(name: &str, value: &str) -> String {
 fn only_in_filenames<'a>(case: &Case<'a>) -> Vec<&'a str> {
     let separator = if case.runs_on(System::Windows) { ';' } else { ':' };
     let is_only_there = |name: &&str| {
-        let named = case.drivers.iter().find(|driver| driver.registered_by == Registration::Variable && driver.library == *name);
+        let named = case
+            .drivers
+            .iter()
+            .find(|driver| driver.registered_by == Registration::Variable && driver.library == *name);
         let is_same = |other: &Driver| {
-            other.library == *name || named.is_some_and(|named| named.resolved.is_some() && named.resolved == other.resolved)
+            other.library == *name
+                || named.is_some_and(|named| named.resolved.is_some() && named.resolved == other.resolved)
                 || Family::of_library(name).is_some_and(|family| Family::of_library(&other.library) == Some(family))
         };
         named.is_none_or(|named| matches!(named.problem, None | Some(DriverProblem::NoPlatform)))
@@ -54,7 +58,11 @@ pub fn ignored(case: &Case, verdict: &mut Verdict) {
         } else if !lost.is_empty() {
             report_lost(case, verdict, evidence, &lost);
         } else if name == "OPENCL_VENDOR_PATH" {
-            verdict.report(Warning, evidence, format!("Instead, {}.", case.set_variable("OCL_ICD_VENDORS", &shell(value))));
+            verdict.report(
+                Warning,
+                evidence,
+                format!("Instead, {}.", case.set_variable("OCL_ICD_VENDORS", &shell(value))),
+            );
         } else {
             verdict.report(Note, evidence, format!("It has no effect here; {} removes it.", case.unset_variable(name)));
         }
@@ -113,9 +121,11 @@ pub fn hides_devices(case: &Case, verdict: &mut Verdict) {
         let vendor = family.vendor();
         let installed = vendor.map_or(0, |vendor| case.gpus(vendor).count());
         let listed = vendor.map_or(0, |vendor| case.listed(vendor));
-        let fix = format!("Run {}, and remove it from the profile or job script that sets it.", case.unset_variable(name));
+        let fix =
+            format!("Run {}, and remove it from the profile or job script that sets it.", case.unset_variable(name));
         if case.is_empty(family) && !picks_a_device(value, installed) {
-            let severity = vendor.filter(|_| listed == 0).map_or(case.error_or(Warning), |vendor| case.severity_without(vendor));
+            let severity =
+                vendor.filter(|_| listed == 0).map_or(case.error_or(Warning), |vendor| case.severity_without(vendor));
             let maker = vendor.map_or("PoCL", Vendor::name);
             let evidence = format!("{} hides every device of {maker}'s driver.", setting(name, value));
             verdict.report(severity, evidence, fix).explains(Some(family));
@@ -128,7 +138,9 @@ pub fn hides_devices(case: &Case, verdict: &mut Verdict) {
 /// Drivers stop reading a list at the first entry that is no device.
 fn picks_a_device(value: &str, installed: usize) -> bool {
     let first = value.split([',', '.', ' ']).next().unwrap_or_default();
-    first.parse().is_ok_and(|index: usize| index < installed.max(1)) || first.starts_with("GPU-") || first.starts_with("MIG-")
+    first.parse().is_ok_and(|index: usize| index < installed.max(1))
+        || first.starts_with("GPU-")
+        || first.starts_with("MIG-")
 }
 
 /// The system's `.icd` files whose drivers the loader was not told about.
@@ -152,17 +164,21 @@ pub fn redirected(case: &Case, verdict: &mut Verdict) {
     if unseen.is_empty() || case.report.drivers.is_none() || case.loader.error.is_some() {
         return;
     }
-    let entries = case.host.system_entries.iter().flatten().take(256).filter(|(path, _)| unseen.contains(&path.as_str()));
+    let entries =
+        case.host.system_entries.iter().flatten().take(256).filter(|(path, _)| unseen.contains(&path.as_str()));
     let hidden: Vec<_> = entries.filter_map(|(_, library)| Family::of_library(library)).collect();
     let lost = case.missing().find(|&vendor| hidden.contains(&Family::Maker(vendor)));
     let nothing_there = case.drivers.is_empty() && !case.something_works;
     let severity = lost.map_or(if nothing_there { Error } else { Note }, |vendor| case.severity_without(vendor));
     let found = match nothing_there {
-        true if is_khronos && value.ends_with(".icd") => ", and this loader takes only a directory, so it finds no driver",
+        true if is_khronos && value.ends_with(".icd") => {
+            ", and this loader takes only a directory, so it finds no driver"
+        }
         true => ", where no driver is registered",
         false => "",
     };
-    let evidence = format!("{} makes the loader look only there{found}. It misses {}.", setting(name, value), list(&unseen));
+    let evidence =
+        format!("{} makes the loader look only there{found}. It misses {}.", setting(name, value), list(&unseen));
     verdict.report(severity, evidence, format!("To use the system's drivers, run {}.", case.unset_variable(name)));
     for family in hidden {
         verdict.explains(Some(family));
@@ -212,15 +228,21 @@ pub fn rusticl(case: &Case, verdict: &mut Verdict) {
     idle.retain(|&(name, vendor)| !enabled().any(|on| on == name) && !verdict.is_explained(vendor.map(Family::Maker)));
     if let Some(&(_, vendor)) = idle.first() {
         let gpu = vendor.map_or("the GPU".into(), |vendor| case.name_gpu(vendor));
-        let evidence = format!("Mesa's rusticl could drive {gpu}, but it offers only the GPUs that are switched on, and {state}.");
+        let evidence =
+            format!("Mesa's rusticl could drive {gpu}, but it offers only the GPUs that are switched on, and {state}.");
         let names: Vec<_> = idle.iter().map(|(name, _)| *name).collect();
         let fix = format!("To switch it on, {}.", case.set_variable(NAME, &names.join(",")));
-        verdict.report(vendor.map_or(Error, |vendor| case.severity_without(vendor)), evidence, fix).explains(Some(Family::Rusticl));
+        verdict
+            .report(vendor.map_or(Error, |vendor| case.severity_without(vendor)), evidence, fix)
+            .explains(Some(Family::Rusticl));
         for (_, vendor) in idle {
             verdict.explains(vendor.map(Family::Maker));
         }
-    } else if let Some(severity) = severity_of_idle_rusticl(case, verdict, value).filter(|_| case.is_empty(Family::Rusticl)) {
-        let evidence = format!("Mesa's rusticl lists no device. It offers only those that are switched on, and {state}.");
+    } else if let Some(severity) =
+        severity_of_idle_rusticl(case, verdict, value).filter(|_| case.is_empty(Family::Rusticl))
+    {
+        let evidence =
+            format!("Mesa's rusticl lists no device. It offers only those that are switched on, and {state}.");
         let fix = format!(
             "Name Mesa's driver: `radeonsi` for AMD, `iris` for Intel, or for the processor, {}.",
             case.set_variable(NAME, "llvmpipe")
@@ -233,7 +255,9 @@ pub fn rusticl(case: &Case, verdict: &mut Verdict) {
 fn severity_of_idle_rusticl(case: &Case, verdict: &Verdict, value: Option<&str>) -> Option<Severity> {
     match value {
         _ if verdict.is_explained(Some(Family::Rusticl)) || case.report.source.incomplete => None,
-        Some(value) if value.len() <= 1 || ["true", "yes", "all", "on"].contains(&value) => Some(case.error_or(Warning)),
+        Some(value) if value.len() <= 1 || ["true", "yes", "all", "on"].contains(&value) => {
+            Some(case.error_or(Warning))
+        }
         Some(_) => None,
         None if case.gpu_works || case.missing().next().is_some() => None,
         None if verdict.has_error() => Some(Note),
