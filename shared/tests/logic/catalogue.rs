@@ -33,10 +33,8 @@ fn names_ids_and_providers_agree_with_the_registry() {
         let key = Key::from_name(&row[1]).unwrap_or_else(|| panic!("{} is missing", row[1]));
         let scope = if row[0] == "platform" { Scope::Platform } else { Scope::Device };
         assert_eq!(Key::from_id(scope, u32::from_str_radix(&row[2][2..], 16).unwrap()), Some(key));
-        for provider in row[3].split([',', ';', ' ']) {
+        for provider in row[3].split('|') {
             match provider.strip_prefix("CL_VERSION_") {
-                // The registry dates the constant; the specification makes the query core in 1.2.
-                Some(_) if key == Key::CL_DEVICE_DOUBLE_FP_CONFIG => assert_eq!(key.since, Version::parse("1.2")),
                 Some(core) => assert!(
                     key.since.is_some_and(|since| Some(since) <= Version::parse(&core.replace('_', "."))),
                     "{key}"
