@@ -1,5 +1,9 @@
 //! The command line: which command runs.
 
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+
 use clap::{Parser, Subcommand};
 
 use crate::commands::{self, Answer};
@@ -26,7 +30,7 @@ enum Command {
 }
 
 pub fn run() -> anyhow::Result<Answer> {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     match cli.command.unwrap_or(Command::Collect(cli.collect)) {
         Command::Collect(args) => commands::collect::run(args),
         Command::View(args) => commands::view::run(args),
@@ -36,4 +40,14 @@ pub fn run() -> anyhow::Result<Answer> {
         Command::Check(args) => commands::check::run(args),
         Command::Clinfo(args) => commands::clinfo::run(args),
     }
+}
+
+/// Under a name such as `clinfo`, `clinfo.exe` or `clinfo-raw`, the arguments are all the `clinfo` command's.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = env::args_os().collect();
+    let name = arguments.first().and_then(|program| Path::new(program).file_name());
+    if name.is_some_and(|name| name.to_string_lossy().to_lowercase().contains("clinfo")) {
+        arguments.splice(..1, ["clreport".into(), "clinfo".into()]);
+    }
+    arguments
 }

@@ -31,6 +31,8 @@ pub struct Request {
     pub unadvertised: bool,
     /// Only these devices and their platforms. The others keep their places, empty.
     pub devices: Option<Vec<Position>>,
+    /// Keep each list of names also as the one string that the driver gave.
+    pub verbatim_lists: bool,
     /// Host evidence, each registered driver, and how the drivers behave at exit.
     pub evidence: bool,
     pub image_formats: bool,

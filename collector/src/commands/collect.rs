@@ -1,10 +1,89 @@
 //! `clreport collect`.
 
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anstyle::Style;
+use anyhow::Result;
+use shared::catalogue::Key;
+use shared::diagnose;
+use shared::display::printable;
+use shared::report::{Device, Platform, Report, Subject};
+
 use super::Answer;
+use crate::collect::{self, DriverArgs, Request};
+use crate::output;
 
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+/// Writes a dump of this machine's OpenCL set-up, to attach to a bug report (the default command)
+///
+/// It works whatever the drivers do, and exits with status 0 whenever it wrote a dump.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Where to write the dump, or - for standard output [default: a new file in this directory]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also try the properties that a device does not advertise
+    #[arg(long)]
+    all: bool,
+    /// Create no context: skip the image formats and the test kernel
+    #[arg(long)]
+    quick: bool,
+    /// Leave user and host names, home paths, UUIDs and LUIDs in the dump
+    #[arg(long)]
+    keep_identifiers: bool,
+    #[command(flatten)]
+    drivers: DriverArgs,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Answer> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> Result<Answer> {
+    let usual = if args.quick { Request::quick() } else { Request::everything() };
+    let request = Request { unadvertised: args.all, keep_identifiers: args.keep_identifiers, ..usual };
+    let report = collect::collect(&args.drivers, &request)?;
+    let path = match args.output {
+        Some(path) => output::write_file(&path, &report.to_json()).map(|()| path)?,
+        None => output::write_new_file(&default_stem(&report), "json", &report.to_json())?,
+    };
+    if output::is_standard_output(&path) {
+        output::remark(summary(&report).trim_end());
+    } else {
+        let caution = if args.keep_identifiers { "identifiers are kept" } else { "names and identifiers are masked" };
+        let name = printable(&path.to_string_lossy()).into_owned();
+        output::print_styled(&format!("{}Wrote {BOLD}{name}{BOLD:#} ({caution}).\n", summary(&report)))?;
+    }
+    Ok(Answer::Yes)
+}
+
+fn default_stem(report: &Report) -> String {
+    let date = report.source.time.as_deref().and_then(|time| time.split('T').next());
+    format!("clreport-{}", date.unwrap_or("dump"))
+}
+
+fn summary(report: &Report) -> String {
+    let mut text: String = report.platforms.iter().enumerate().map(|(index, it)| platform_lines(index, it)).collect();
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    let findings = diagnose::findings(report);
+    format!("{text}{}{}\n", diagnose::text(&findings, output::width()), diagnose::summary(report, &findings))
+}
+
+fn platform_lines(index: usize, platform: &Platform) -> String {
+    let mut lines = format!("{BOLD}{}{BOLD:#}\n", printable(platform.name().unwrap_or("Unnamed platform")));
+    for (number, device) in platform.devices.iter().enumerate() {
+        let name = printable(device.name().unwrap_or("Unnamed device"));
+        let _ = writeln!(lines, "  {index}:{number}  {name}  {DIM}{}{DIM:#}", printable(&details(device)));
+    }
+    if platform.devices.is_empty() {
+        let _ = writeln!(lines, "  {DIM}no devices{DIM:#}");
+    }
+    lines
+}
+
+fn details(device: &Device) -> String {
+    let version = device.opencl_version().map(|version| format!("OpenCL {}", version.short()));
+    let driver = device.text(Key::CL_DRIVER_VERSION).map(|version| format!("driver {version}"));
+    version.into_iter().chain(driver).collect::<Vec<_>>().join(", ")
 }

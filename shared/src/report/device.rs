@@ -8,6 +8,9 @@ record! {
         pub properties: Properties,
         #[serde(default)]
         pub errors: Errors,
+        /// Its lists of names as the driver spelt them, for the clinfo stand-in. Never in a dump.
+        #[serde(skip)]
+        pub verbatim: Properties,
         /// Why its devices could not be listed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub device_error: Option<Failure>,
@@ -31,6 +34,9 @@ record! {
         pub properties: Properties,
         #[serde(default)]
         pub errors: Errors,
+        /// Its lists of names as the driver spelt them, for the clinfo stand-in. Never in a dump.
+        #[serde(skip)]
+        pub verbatim: Properties,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub image_formats: Option<ImageFormats>,
         #[serde(default, skip_serializing_if = "Option::is_none")]

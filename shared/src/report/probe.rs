@@ -72,6 +72,7 @@ words! {
         AmdOpencl2,
         Gallium,
         Rocm,
+        Pocl,
         Unrecognised,
     }
 }
@@ -87,6 +88,7 @@ impl BinaryFormat {
             Self::AmdOpencl2 => "AMD OpenCL 2.0",
             Self::Gallium => "Gallium",
             Self::Rocm => "ROCm",
+            Self::Pocl => "PoCL's container",
             Self::Unrecognised => "the driver's own",
             Self::Other(word) => word,
         }

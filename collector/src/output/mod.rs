@@ -1,11 +1,14 @@
 //! Writes to the terminal and to files.
 
+mod files;
+
 use std::io::{self, Write};
-use std::path::Path;
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use shared::display::printable;
+
+pub use files::{is_standard_output, write_file, write_new_file};
 
 /// Prints text without colours to standard output.
 pub fn print(text: &str) -> Result<()> {
@@ -39,9 +42,4 @@ pub fn complain(error: &anyhow::Error) {
 pub fn width() -> Option<usize> {
     let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     stated.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()))
-}
-
-/// Writes a whole file or none of it; `-` is standard output.
-pub fn write_file(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }

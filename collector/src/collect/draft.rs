@@ -1,0 +1,102 @@
+//! The report while it is put together from several workers, and which driver each part belongs to.
+
+use shared::report::{Driver, Incident, Loader, Report, Subject};
+
+use super::alone::Trial;
+use super::printed;
+use super::session::Journal;
+use super::survey::Survey;
+use crate::host;
+
+#[derive(Default)]
+pub struct Draft {
+    pub report: Report,
+    pub loader: Loader,
+    pub drivers: Vec<Driver>,
+    printed: Vec<String>,
+}
+
+impl Draft {
+    pub fn new(loader: Loader, drivers: Vec<Driver>) -> Self {
+        Self { loader, drivers, ..Self::default() }
+    }
+
+    /// The libraries of the sound entries that pass the test, each file once.
+    pub fn libraries(&self, test: impl Fn(&Driver) -> bool) -> Vec<String> {
+        let mut chosen: Vec<&Driver> = Vec::new();
+        for driver in self.drivers.iter().filter(|driver| driver.problem.is_none() && test(driver)) {
+            if !chosen.iter().any(|known| is_same_file(known, driver)) {
+                chosen.push(driver);
+            }
+        }
+        chosen.into_iter().map(|driver| driver.library.clone()).collect()
+    }
+
+    /// Searches for the files that no worker has loaded.
+    pub fn resolve_drivers(&mut self) {
+        for driver in self.drivers.iter_mut().filter(|it| it.resolved.is_none() && !it.library.is_empty()) {
+            driver.resolved = host::find_library(&driver.library).map(|path| path.to_string_lossy().into());
+        }
+    }
+
+    /// The library that a platform comes from.
+    pub fn owner(&self, platform: usize) -> Option<String> {
+        self.drivers.iter().find(|driver| driver.platforms.contains(&platform)).map(|driver| driver.library.clone())
+    }
+
+    /// Returns the platform's index.
+    pub fn add_survey(&mut self, survey: Survey, library: Option<&str>) -> usize {
+        let platform = self.report.platforms.len();
+        let placed = survey.incidents.into_iter().map(|incident| Incident { platform: Some(platform), ..incident });
+        self.add_incidents(placed, library);
+        self.report.source.warnings.extend(survey.warnings);
+        self.report.platforms.push(survey.platform);
+        platform
+    }
+
+    pub fn add_incidents(&mut self, incidents: impl IntoIterator<Item = Incident>, library: Option<&str>) {
+        let blamed = incidents.into_iter().map(|incident| Incident { driver: library.map(Into::into), ..incident });
+        self.report.incidents.extend(blamed);
+    }
+
+    /// Returns its incidents, for the caller to lay at a driver's door.
+    pub fn add_output(&mut self, journal: Journal) -> Vec<Incident> {
+        self.printed.extend(journal.printed);
+        journal.incidents
+    }
+
+    /// Records what a library did alone, in every entry that names it.
+    pub fn add_trial(&mut self, library: &str, trial: Trial) {
+        let (mut platforms, mut only_alone) = (Vec::new(), trial.lists_platforms);
+        for survey in trial.surveys {
+            let listed = self.unowned_platform_like(&survey);
+            only_alone &= listed.is_none();
+            platforms.push(listed.unwrap_or_else(|| self.add_survey(survey, Some(library))));
+        }
+        let incidents = self.add_output(trial.journal);
+        self.add_incidents(incidents, Some(library));
+
+        let Some(tried) = self.drivers.iter().find(|driver| driver.library == library).cloned() else { return };
+        for driver in self.drivers.iter_mut().filter(|it| it.problem.is_none() && is_same_file(it, &tried)) {
+            driver.resolved = trial.resolved.clone().or(driver.resolved.take());
+            (driver.problem, driver.error) = (trial.problem.clone(), trial.error.clone());
+            (driver.platforms, driver.only_alone) = (platforms.clone(), only_alone);
+        }
+    }
+
+    /// A layer may wrap the drivers' handles. A platform that the loader listed is then known by its name.
+    fn unowned_platform_like(&self, survey: &Survey) -> Option<usize> {
+        let name = survey.platform.name().filter(|_| self.report.platform_error.is_none())?;
+        let mut platforms = self.report.platforms.iter().enumerate();
+        platforms.position(|(index, platform)| platform.name() == Some(name) && self.owner(index).is_none())
+    }
+
+    pub fn finish(self, with_drivers: bool) -> Report {
+        let (loader, drivers) = (Some(self.loader), with_drivers.then_some(self.drivers));
+        Report { loader, drivers, output: printed::merge(&self.printed), ..self.report }
+    }
+}
+
+fn is_same_file(left: &Driver, right: &Driver) -> bool {
+    left.library == right.library || (left.resolved.is_some() && left.resolved == right.resolved)
+}

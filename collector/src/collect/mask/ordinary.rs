@@ -1,0 +1,33 @@
+//! Names that identify nobody and that a report also uses as words.
+
+/// Default accounts and hosts, systems, vendors, drivers, products, and the dump's own words.
+const ORDINARY: &str = "\
+    root admin administrator user guest nobody default system test build builder runner docker jovyan vagrant \
+    localhost local host home server desktop laptop workstation node cluster master main dev data lib usr opt etc \
+    bin tmp var run sys share cache src work workspace app boinc \
+    linux gnu windows macos darwin android termux wsl ubuntu debian fedora arch archlinux manjaro gentoo nixos nix \
+    alpine centos rocky almalinux rhel suse opensuse mint kali void raspberrypi raspbian armbian conda flatpak snap \
+    amd ati nvidia intel arm apple qualcomm broadcom imagination microsoft xilinx altera khronos \
+    opencl ocl icd cuda rocm hip hsa oneapi mesa clover rusticl pocl oclgrind llvm llvmpipe clang spir amdgpu \
+    radeon radeonsi nouveau i915 iris kfd dri pthread basic \
+    gpu cpu fpga video render graphics compute device driver platform kernel core core2 xeon atom epyc ryzen \
+    threadripper geforce quadro tesla titan rtx gtx arc instinct vega navi polaris tahiti hawaii fiji tonga \
+    skylake haswell mali adreno pro max ultra \
+    clreport masked load exit crash timeout error registry variable disabled container service allowed denied \
+    blocked elf ptx gallium";
+
+pub fn is_ordinary(name: &str) -> bool {
+    name.chars().count() < 3
+        || !name.contains(char::is_alphabetic)
+        || is_model_number(name)
+        || ORDINARY.split(' ').any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// Such as `H100`, `gfx1030` or `mi250x`: machines are often called after their GPU.
+fn is_model_number(name: &str) -> bool {
+    let digits = name.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
+    let (family, number) = name.split_at(digits);
+    let suffix = number.trim_start_matches(|c: char| c.is_ascii_digit());
+    let families = ["a", "b", "h", "k", "l", "p", "t", "v", "gh", "gb", "mi", "rx", "gfx", "rtx", "gtx"];
+    suffix.len() <= 1 && families.iter().any(|known| known.eq_ignore_ascii_case(family))
+}

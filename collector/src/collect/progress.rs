@@ -1,0 +1,55 @@
+//! One line on a terminal that says which drivers a slow run is waiting for.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use shared::display::printable;
+
+/// A healthy run is over by then, and shows nothing.
+const QUIET: Duration = Duration::from_secs(1);
+
+pub struct Progress {
+    /// Absent when standard error is no terminal.
+    width: Option<usize>,
+    started: Instant,
+    line: Mutex<Line>,
+}
+
+#[derive(Default)]
+struct Line {
+    waits: BTreeMap<String, String>,
+    shown: String,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let stated = || terminal_size::terminal_size_of(io::stderr()).map_or(80, |(width, _)| width.0.into());
+        let width = io::IsTerminal::is_terminal(&io::stderr()).then(stated);
+        Self { width, started: Instant::now(), line: Mutex::default() }
+    }
+
+    pub fn waiting(&self, driver: &str, call: &str, waited: Duration) {
+        if self.started.elapsed() >= QUIET {
+            self.change(|waits| waits.insert(driver.into(), format!("{call}, {} s", waited.as_secs())));
+        }
+    }
+
+    pub fn done(&self, driver: &str) {
+        self.change(|waits| waits.remove(driver));
+    }
+
+    fn change(&self, change: impl FnOnce(&mut BTreeMap<String, String>) -> Option<String>) {
+        let (Some(width), Ok(mut line)) = (self.width, self.line.lock()) else { return };
+        change(&mut line.waits);
+        let waits: Vec<_> = line.waits.iter().map(|(driver, detail)| format!("{driver} ({detail})")).collect();
+        let text = if waits.is_empty() { String::new() } else { format!("Waiting for {}", waits.join(", ")) };
+        let text: String = printable(&text).chars().take(width.saturating_sub(1)).collect();
+        if text != line.shown {
+            // Spaces erase on every terminal, Windows' old console included.
+            let _ = io::stderr().write_all(format!("\r{text:0$}\r", line.shown.chars().count()).as_bytes());
+            line.shown = text;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The drivers that Windows registers: with a display adapter, or under Khronos's key.
+
+use shared::report::{Driver, DriverProblem, Registration};
+
+const KHRONOS: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
+const DEVICES: &str = r"SYSTEM\CurrentControlSet\Enum";
+const DEVICE_CLASSES: &str = r"SYSTEM\CurrentControlSet\Control\Class";
+const DISPLAY_ADAPTERS: &str = "{4d36e968-e325-11ce-bfc1-08002be10318}";
+const SOFTWARE_COMPONENTS: &str = "{5c4c3332-344d-483c-8739-259e934c9cc8}";
+const DRIVER_NAME: &str = "OpenCLDriverName";
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    Number(u32),
+    /// One string, or several.
+    Text(Vec<String>),
+    Other,
+}
+
+pub trait Registry {
+    /// The values of a key of `HKEY_LOCAL_MACHINE`; none if it is missing.
+    fn values(&self, key: &str) -> Vec<(String, Data)>;
+    /// The instance ids of a class's devices that are plugged in. The registry also remembers those that are not.
+    fn present_devices(&self, class: &str) -> Vec<String>;
+}
+
+/// In the order in which the loader reads them.
+pub fn drivers(registry: &impl Registry) -> Vec<Driver> {
+    let devices = [DISPLAY_ADAPTERS, SOFTWARE_COMPONENTS].into_iter().flat_map(|class| registry.present_devices(class));
+    let adapters = devices.filter_map(|device| of_device(registry, &device)).flatten();
+    adapters.chain(registry.values(KHRONOS).into_iter().map(of_khronos_value)).collect()
+}
+
+fn of_device(registry: &impl Registry, device: &str) -> Option<Vec<Driver>> {
+    let value = |key: &str, wanted: &str| {
+        registry.values(key).into_iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, data)| data)
+    };
+    let Data::Text(driver_key) = value(&format!(r"{DEVICES}\{device}"), "Driver")? else { return None };
+    let key = format!(r"{DEVICE_CLASSES}\{}", driver_key.first()?);
+    let entry = Driver {
+        registered_by: Registration::DisplayAdapter,
+        entry: format!(r"HKLM\{key}\{DRIVER_NAME}"),
+        ..Driver::default()
+    };
+    Some(match value(&key, DRIVER_NAME)? {
+        Data::Text(libraries) => (libraries.into_iter().filter(|library| !library.is_empty()))
+            .map(|library| Driver { library, ..entry.clone() })
+            .collect(),
+        _ => vec![Driver {
+            problem: Some(DriverProblem::BadEntry),
+            error: Some("the value is not a string".into()),
+            ..entry
+        }],
+    })
+}
+
+/// The value's name is the library, and the number 0 switches it on.
+fn of_khronos_value((library, data): (String, Data)) -> Driver {
+    let (problem, error) = match data {
+        Data::Number(0) => (None, None),
+        Data::Number(number) => (Some(DriverProblem::Disabled), Some(format!("the value is {number}, not 0"))),
+        _ => (Some(DriverProblem::BadEntry), Some("the value is not a DWORD".into())),
+    };
+    let entry = format!(r"HKLM\{KHRONOS}");
+    Driver { registered_by: Registration::Registry, entry, library, problem, error, ..Driver::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Recorded(Vec<(String, &'static str, Data)>);
+
+    impl Registry for Recorded {
+        fn values(&self, key: &str) -> Vec<(String, Data)> {
+            self.0.iter().filter(|value| value.0 == key).map(|value| (value.1.into(), value.2.clone())).collect()
+        }
+
+        fn present_devices(&self, class: &str) -> Vec<String> {
+            let present: &[&str] = if class == DISPLAY_ADAPTERS { &["GPU", "BASIC", "ODD"] } else { &["COMPONENT"] };
+            present.iter().map(ToString::to_string).collect()
+        }
+    }
+
+    #[test]
+    fn present_adapters_come_first_and_broken_values_are_kept_with_their_problem() {
+        let text = |strings: &[&str]| Data::Text(strings.iter().map(ToString::to_string).collect());
+        let device = |id: &str, name: &'static str, data: Data| {
+            [(format!(r"{DEVICES}\{id}"), "Driver", text(&[id])), (format!(r"{DEVICE_CLASSES}\{id}"), name, data)]
+        };
+        let devices = [
+            device("GPU", "OpenCLDriverName", text(&["nvopencl64.dll", ""])),
+            device("BASIC", "DriverDesc", text(&["Basic display"])),
+            device("ODD", "OpenCLDriverName", Data::Number(0)),
+            device("UNPLUGGED", "OpenCLDriverName", text(&["gone.dll"])),
+            device("COMPONENT", "opencldrivername", text(&["amdocl64.dll"])),
+        ];
+        let khronos = [("on.dll", Data::Number(0)), ("off.dll", Data::Number(1)), ("wrong.dll", Data::Other)];
+        let values = devices.into_iter().flatten().chain(khronos.map(|(name, data)| (KHRONOS.into(), name, data)));
+
+        let drivers = drivers(&Recorded(values.collect()));
+        let found: Vec<_> = drivers.iter().map(|driver| (driver.library.as_str(), driver.problem.clone())).collect();
+        let expected = [
+            ("nvopencl64.dll", None),
+            ("", Some(DriverProblem::BadEntry)),
+            ("amdocl64.dll", None),
+            ("on.dll", None),
+            ("off.dll", Some(DriverProblem::Disabled)),
+            ("wrong.dll", Some(DriverProblem::BadEntry)),
+        ];
+        assert_eq!(found, expected);
+        assert_eq!(drivers[0].entry, r"HKLM\SYSTEM\CurrentControlSet\Control\Class\GPU\OpenCLDriverName");
+        assert_eq!(drivers[3].registered_by, Registration::Registry);
+    }
+}

@@ -1,0 +1,145 @@
+//! Processes, libraries and names on Linux, Android and macOS.
+
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::fs::{self, File};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus};
+use std::{io, mem, ptr};
+
+use libloading::Library;
+use shared::report::{Driver, Failure};
+
+unsafe extern "C" {
+    #[cfg_attr(any(target_vendor = "apple", target_os = "freebsd"), link_name = "__stdoutp")]
+    static stdout: *mut libc::FILE;
+}
+
+/// A worker and whatever its drivers start: a process group.
+pub struct Family(libc::pid_t);
+
+impl Family {
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        let child = command.process_group(0).spawn()?;
+        let family = Self(child.id().cast_signed());
+        Ok((child, family))
+    }
+
+    pub fn kill(&self) {
+        // SAFETY: it takes no pointer.
+        unsafe { libc::killpg(self.0, libc::SIGKILL) };
+    }
+
+    /// The kernel function in which the worker sleeps, where the system says.
+    pub fn waiting_in(&self) -> Option<String> {
+        fs::read_to_string(format!("/proc/{}/wchan", self.0)).ok().filter(|name| !matches!(name.trim(), "" | "0"))
+    }
+}
+
+pub fn ending(status: ExitStatus) -> Failure {
+    let name = match status.signal() {
+        None => return Failure::Exit(status.code().unwrap_or_default()),
+        Some(libc::SIGSEGV) => "SIGSEGV",
+        Some(libc::SIGABRT) => "SIGABRT",
+        Some(libc::SIGBUS) => "SIGBUS",
+        Some(libc::SIGILL) => "SIGILL",
+        Some(libc::SIGFPE) => "SIGFPE",
+        Some(libc::SIGTRAP) => "SIGTRAP",
+        Some(libc::SIGSYS) => "SIGSYS",
+        Some(libc::SIGKILL) => "SIGKILL",
+        Some(libc::SIGTERM) => "SIGTERM",
+        Some(number) => return Failure::Crash(format!("signal {number}")),
+    };
+    Failure::Crash(name.into())
+}
+
+/// Makes a crash quick and plain: no core file, none of Rust's handlers, and no output lost in a buffer.
+pub fn become_worker() {
+    // SAFETY: no other thread runs yet, and nothing has used C's standard output.
+    unsafe {
+        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+        libc::signal(libc::SIGSEGV, libc::SIG_DFL);
+        libc::signal(libc::SIGBUS, libc::SIG_DFL);
+        libc::setvbuf(stdout, ptr::null_mut(), libc::_IONBF, 0);
+    }
+}
+
+/// Ends this worker and its family without running any driver's code.
+pub fn end_worker() -> ! {
+    Family(std::process::id().cast_signed()).kill();
+    // SAFETY: it takes no pointer.
+    unsafe { libc::_exit(1) }
+}
+
+/// Returns standard input and output, and leaves nothing and standard error in their places.
+pub fn take_standard_streams() -> io::Result<(File, File)> {
+    let input = io::stdin().as_fd().try_clone_to_owned()?;
+    let output = io::stdout().as_fd().try_clone_to_owned()?;
+    let nothing = File::open("/dev/null")?;
+    for (from, to) in [(nothing.as_raw_fd(), libc::STDIN_FILENO), (libc::STDERR_FILENO, libc::STDOUT_FILENO)] {
+        // SAFETY: both descriptors are open, and stay so.
+        if unsafe { libc::dup2(from, to) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok((input.into(), output.into()))
+}
+
+fn open(name: &str, flags: c_int) -> Result<Library, libloading::Error> {
+    // SAFETY: a library's initialisers may do anything, which is why only a worker comes here.
+    unsafe { libloading::os::unix::Library::open(Some(name), flags | libc::RTLD_LOCAL) }.map(Into::into)
+}
+
+pub fn open_loader(name: &str) -> Result<Library, libloading::Error> {
+    open(name, libc::RTLD_LAZY)
+}
+
+/// Binds every symbol at once, as Khronos's loader does, so that a missing one is named.
+pub fn open_driver(name: &str) -> Result<Library, libloading::Error> {
+    open(name, libc::RTLD_NOW)
+}
+
+pub fn find_loaded(name: &str) -> Result<Library, libloading::Error> {
+    open(name, libc::RTLD_LAZY | libc::RTLD_NOLOAD)
+}
+
+pub fn library_holding(address: *const c_void) -> Option<PathBuf> {
+    // SAFETY: `Dl_info` is plain data, and its name is a C string that lives as long as the library.
+    let name = unsafe {
+        let mut info: libc::Dl_info = mem::zeroed();
+        (libc::dladdr(address, &raw mut info) != 0 && !info.dli_fname.is_null()).then(|| CStr::from_ptr(info.dli_fname))
+    };
+    let path = PathBuf::from(OsStr::from_bytes(name?.to_bytes()));
+    Some(path.canonicalize().unwrap_or(path))
+}
+
+/// Only Windows registers drivers outside files and variables.
+pub fn registered_drivers() -> Vec<Driver> {
+    Vec::new()
+}
+
+pub fn host_name() -> Option<String> {
+    let mut name = [0_u8; 256];
+    // SAFETY: the buffer has that much room.
+    let status = unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len()) };
+    (status == 0).then(|| shared::catalogue::wire::text(&name))
+}
+
+/// The user's name and home directory, as the system has them whatever the environment says.
+pub fn account() -> Option<(String, String)> {
+    let mut strings = vec![0; 16 << 10];
+    // SAFETY: `passwd` is plain data, and its C strings point into a buffer that outlives them.
+    unsafe {
+        let (mut entry, mut found) = (mem::zeroed::<libc::passwd>(), ptr::null_mut());
+        libc::getpwuid_r(libc::getuid(), &raw mut entry, strings.as_mut_ptr(), strings.len(), &raw mut found);
+        let text = |field: *mut libc::c_char| (!field.is_null()).then(|| CStr::from_ptr(field).to_string_lossy().into());
+        found.as_ref().and_then(|entry| text(entry.pw_name).zip(text(entry.pw_dir)))
+    }
+}
+
+/// Whether the window will close with this program, which only happens on Windows.
+pub fn owns_its_window() -> bool {
+    false
+}

@@ -1,0 +1,128 @@
+//! OpenCL's "ask for the size, then fetch" protocol, with buffers that are zeroed, padded and capped.
+
+use std::ffi::c_void;
+use std::ptr::null_mut;
+
+use shared::report::Failure;
+
+use super::api::{Handle, check};
+
+/// The longest known reply, PoCL 7's list of sub-group sizes, is 32 KiB.
+const MAX_REPLY: usize = 1 << 20;
+const MAX_ENTRIES: usize = 4096;
+/// Room for a driver that writes more than it announced.
+pub const PADDING: usize = 64 << 10;
+/// How much of the padding is checked for such a write.
+const WATCHED: usize = 64;
+
+/// A `clGet*Info` function with its object and property chosen: it takes the room, the buffer and where to put
+/// the size.
+pub trait Info: Fn(usize, *mut c_void, *mut usize) -> Result<i32, Failure> {}
+
+impl<F: Fn(usize, *mut c_void, *mut usize) -> Result<i32, Failure>> Info for F {}
+
+pub fn fetch(info: &impl Info) -> Result<Vec<u8>, Failure> {
+    fetch_sized(size(info)?, info)
+}
+
+pub fn size(info: &impl Info) -> Result<usize, Failure> {
+    let mut size = 0;
+    check(info(0, null_mut(), &raw mut size))?;
+    Ok(size)
+}
+
+pub fn fetch_sized(size: usize, info: &impl Info) -> Result<Vec<u8>, Failure> {
+    // NVIDIA 470 announces an empty array, then fails the fetch.
+    if size == 0 {
+        return Ok(Vec::new());
+    }
+    if size > MAX_REPLY {
+        return Err(Failure::BadReply(format!("{size} bytes, expected at most {MAX_REPLY}")));
+    }
+    let mut buffer = vec![0_u8; size + PADDING];
+    let mut written = size;
+    check(info(size, buffer.as_mut_ptr().cast(), &raw mut written))?;
+    if buffer[size..][..WATCHED].iter().any(|&byte| byte != 0) {
+        return Err(Failure::BadReply(format!("more than the {size} bytes that it announced")));
+    }
+    Ok(buffer[..if written == 0 { size } else { written.min(size) }].to_vec())
+}
+
+/// The addresses or sizes in a reply.
+pub fn words(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    bytes.as_chunks().0.iter().copied().map(usize::from_ne_bytes)
+}
+
+pub fn handles(bytes: &[u8]) -> Vec<Handle> {
+    words(bytes).filter(|&address| address != 0).map(std::ptr::with_exposed_provenance_mut).collect()
+}
+
+/// Calls a function that lists entries, taking the room, the array and where to put the count. Entries that it
+/// counted but left `blank` are dropped.
+pub fn list<T: Copy + PartialEq>(
+    blank: T,
+    call: impl Fn(u32, *mut T, *mut u32) -> Result<i32, Failure>,
+) -> Result<Vec<T>, Failure> {
+    let mut count = 0;
+    check(call(0, null_mut(), &raw mut count))?;
+    let length = count as usize;
+    if length > MAX_ENTRIES {
+        return Err(Failure::BadReply(format!("{count} entries, expected at most {MAX_ENTRIES}")));
+    }
+    let mut entries = vec![blank; length + PADDING / size_of::<T>()];
+    if length > 0 {
+        check(call(count, entries.as_mut_ptr(), &raw mut count))?;
+    }
+    Ok(entries[..length].iter().copied().filter(|&entry| entry != blank).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A driver that announces one size, writes these bytes, and then reports another size.
+    fn driver(announced: usize, bytes: &[u8], reported: usize) -> impl Info {
+        move |_, buffer: *mut c_void, size: *mut usize| {
+            // SAFETY: the tests write less than the padding.
+            unsafe {
+                *size = if buffer.is_null() { announced } else { reported };
+                if !buffer.is_null() {
+                    buffer.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len());
+                }
+            }
+            Ok(0)
+        }
+    }
+
+    #[test]
+    fn a_reply_holds_only_what_the_driver_wrote() {
+        let cases: [(&str, usize, &[u8], usize, Option<&[u8]>); 7] = [
+            ("honest", 3, b"abc", 3, Some(b"abc")),
+            ("empty", 0, b"never fetched", 0, Some(b"")),
+            ("short write", 4, b"ab", 4, Some(b"ab\0\0")),
+            ("second size is smaller", 4, b"ab", 2, Some(b"ab")),
+            ("second size is absurd", 2, b"ab", usize::MAX, Some(b"ab")),
+            ("overlong write", 2, b"abcd", 2, None),
+            ("absurd size", usize::MAX, b"", 0, None),
+        ];
+        for (case, announced, bytes, reported, expected) in cases {
+            assert_eq!(fetch(&driver(announced, bytes, reported)).ok().as_deref(), expected, "{case}");
+        }
+    }
+
+    #[test]
+    fn a_list_drops_unwritten_entries_and_refuses_an_absurd_count() {
+        let listing = |claimed: u32| {
+            list(0_u32, |_, entries, count| {
+                // SAFETY: `list` passes a count, and room for an entry or no array.
+                unsafe {
+                    *count = claimed;
+                    entries.as_mut().into_iter().for_each(|first| *first = 7);
+                }
+                Ok(0)
+            })
+        };
+        assert_eq!(listing(3), Ok(vec![7]));
+        assert!(matches!(listing(u32::MAX), Err(Failure::BadReply(_))));
+    }
+}

@@ -1,0 +1,79 @@
+//! Writes a whole file or none of it.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use tempfile::NamedTempFile;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Replaces the file at once, through any links. `-` is standard output.
+pub fn write_file(path: &Path, text: &str) -> Result<()> {
+    if is_standard_output(path) {
+        return super::print(text);
+    }
+    replace(path, text).map_err(|cause| cannot_write(path, &cause))
+}
+
+/// Writes `STEM.EXTENSION` in this directory, or `STEM-2.EXTENSION` and so on: never over another file.
+pub fn write_new_file(stem: &str, extension: &str, text: &str) -> Result<PathBuf> {
+    let mut path = PathBuf::from(format!("{stem}.{extension}"));
+    let mut file = temporary_beside(&path, text).map_err(|cause| cannot_write(&path, &cause))?;
+    for number in 2.. {
+        match file.persist_noclobber(&path) {
+            Ok(_) => break,
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
+            Err(failed) => return Err(cannot_write(&path, &failed.error)),
+        }
+        path = format!("{stem}-{number}.{extension}").into();
+    }
+    Ok(path)
+}
+
+pub fn is_standard_output(path: &Path) -> bool {
+    let names = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].map(Path::new);
+    path == Path::new("-") || links(path).any(|step| names.contains(&step.as_path()))
+}
+
+fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
+    // The temporary file's name, which tempfile adds to the cause, would only confuse.
+    let cause = if cause.get_ref().is_some() { cause.kind().to_string() } else { cause.to_string() };
+    anyhow!("{}: cannot be written: {cause}; choose another place with -o", path.display())
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // Opening it first refuses what a shell's `>` would: a read-only file, a directory, a loop of links.
+    let permissions = match File::options().append(true).open(path) {
+        Ok(mut file) if !file.metadata()?.is_file() || is_descriptor(path) => return file.write_all(text.as_bytes()),
+        Ok(file) => Some(file.metadata()?.permissions()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let target = links(path).last().unwrap_or_else(|| path.into());
+    let file = temporary_beside(&target, text)?;
+    permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+    file.persist(target).map(drop).map_err(|failed| failed.error)
+}
+
+/// Whether the path stands for a file that the shell has opened, which must not be swapped for another.
+fn is_descriptor(path: &Path) -> bool {
+    links(path).any(|step| step.starts_with("/dev/fd") || step.starts_with("/proc"))
+}
+
+/// The path, then each that its links lead to. The last need not exist.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    iter::successors(Some(path.into()), follow).take(MAX_LINKS)
+}
+
+/// It has the permissions of any new file, not a temporary file's private ones.
+fn temporary_beside(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let directory = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().prefix(".clreport-").make_in(directory, |path| File::create_new(path))?;
+    file.as_file_mut().write_all(text.as_bytes())?;
+    Ok(file)
+}
