@@ -103,7 +103,8 @@ mod tests {
     fn variables_choose_the_entries_as_far_as_the_loader_reads_them() {
         let root = tempfile::tempdir().unwrap();
         let (usual, other) = (root.path().join("usual"), root.path().join("other"));
-        let files = [(&usual, "b.icd", "libb.so\r\n"), (&usual, "a.icd", "liba.so\nmore"), (&usual, "c.txt", "libc.so")];
+        let files =
+            [(&usual, "b.icd", "libb.so\r\n"), (&usual, "a.icd", "liba.so\nmore"), (&usual, "c.txt", "libc.so")];
         for (directory, name, contents) in files.into_iter().chain([(&other, "o.icd", "libo.so")]) {
             fs::create_dir_all(directory).and_then(|()| fs::write(directory.join(name), contents)).unwrap();
         }
@@ -119,7 +120,8 @@ mod tests {
         ];
         for (read, name, value, expected) in cases {
             let loader = Loader { variables: Some(read.map(String::from).into()), ..Loader::default() };
-            let drivers = from_variables_and_files(&loader, Some(&usual), &|asked| (asked == name).then(|| value.into()));
+            let drivers =
+                from_variables_and_files(&loader, Some(&usual), &|asked| (asked == name).then(|| value.into()));
             let libraries: Vec<_> = drivers.iter().map(|driver| driver.library.as_str()).collect();
             assert_eq!(libraries.join(" "), expected, "{name}={value} with {read:?}");
         }

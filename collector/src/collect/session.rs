@@ -155,12 +155,12 @@ impl<'a> Session<'a> {
     /// Makes sure of a worker that has loaded and listed what the last one had.
     fn revive(&mut self) -> bool {
         if self.worker.is_none() && !self.is_lost {
-            let started = self.spawn().is_ok();
+            let (started, setup) = (self.spawn().is_ok(), self.setup.clone());
             let repeats = |(task, expected): &(Task, Box<RawValue>)| {
                 self.send(std::slice::from_ref(task));
                 self.receive(task).is_ok_and(|answer| answer.get() == expected.get())
             };
-            self.is_lost = !(started && self.setup.clone().iter().all(repeats));
+            self.is_lost = !(started && setup.iter().all(repeats));
             if self.is_lost {
                 self.stop();
             }

@@ -25,7 +25,7 @@ record! {
         /// The directory of `.icd` files that it was built to read.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub vendors_directory: Option<String>,
-        /// The variables that it knows, of those that choose drivers and layers. Absent when that is unknown.
+        /// The variables that it reads, of those that choose drivers. Absent when it is no ICD loader.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub variables: Option<Vec<String>>,
     }

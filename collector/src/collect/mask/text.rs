@@ -32,8 +32,10 @@ pub struct Masker(Vec<Pattern>);
 
 impl Masker {
     pub fn new(personal: &Personal, identifiers: &[Vec<u8>]) -> Self {
-        let name = |name: &str, mask| {
-            Pattern { text: name.into(), place: if is_ordinary(name) { Place::BesideAt } else { Place::Word }, mask }
+        let name = |name: &str, mask| Pattern {
+            text: name.into(),
+            place: if is_ordinary(name) { Place::BesideAt } else { Place::Word },
+            mask,
         };
         let homes = personal.homes.iter().map(|home| home.trim_end_matches(['/', '\\']));
         let homes = homes.flat_map(|home| [home.into(), home.replace('\\', "/")]);
@@ -152,7 +154,8 @@ mod tests {
 
     #[test]
     fn an_ordinary_name_is_masked_only_where_it_is_surely_a_name() {
-        let kept = "NVIDIA H100 GPU, /dev/nvidia0, libnvidia-opencl.so.1, AMD gfx1030, /chroot/root/x, /rootfs, group root";
+        let kept =
+            "NVIDIA H100 GPU, /dev/nvidia0, libnvidia-opencl.so.1, AMD gfx1030, /chroot/root/x, /rootfs, group root";
         for (user, host) in [("root", "gpu"), ("nvidia", "h100"), ("amd", "gfx1030")] {
             assert_eq!(masked(user, host, "/root", kept), kept);
             let text = format!("{user}@{host} /root/a /home/{user}/b");

@@ -72,7 +72,9 @@ mod tests {
 
     #[test]
     fn other_systems_have_one_library_whatever_the_prefix() {
-        for (system, ending) in [(System::Linux, "libOpenCL.so.1"), (System::Macos, "/OpenCL"), (System::Windows, ".dll")] {
+        for (system, ending) in
+            [(System::Linux, "libOpenCL.so.1"), (System::Macos, "/OpenCL"), (System::Windows, ".dll")]
+        {
             assert!(matches!(&libraries(&system, Some("/usr"))[..], [only] if only.ends_with(ending)), "{system:?}");
         }
     }

@@ -134,7 +134,8 @@ pub fn account() -> Option<(String, String)> {
     unsafe {
         let (mut entry, mut found) = (mem::zeroed::<libc::passwd>(), ptr::null_mut());
         libc::getpwuid_r(libc::getuid(), &raw mut entry, strings.as_mut_ptr(), strings.len(), &raw mut found);
-        let text = |field: *mut libc::c_char| (!field.is_null()).then(|| CStr::from_ptr(field).to_string_lossy().into());
+        let text =
+            |field: *mut libc::c_char| (!field.is_null()).then(|| CStr::from_ptr(field).to_string_lossy().into());
         found.as_ref().and_then(|entry| text(entry.pw_name).zip(text(entry.pw_dir)))
     }
 }

@@ -22,7 +22,10 @@ const ICD2_TAG: usize = if size_of::<usize>() == 8 { 0x4F50_454E_434C_3331_u64 a
 pub enum Api {
     Loader(&'static cl3::OpenCl),
     /// No variable hides the other drivers from every loader, so a driver that is tried alone gets no loader.
-    Direct { platform: Handle, resolver: Option<Resolver> },
+    Direct {
+        platform: Handle,
+        resolver: Option<Resolver>,
+    },
 }
 
 /// Finds a driver's function as a loader does. `name` ends in a NUL.

@@ -38,8 +38,9 @@ impl Workbench {
         let named = [CL_CONTEXT_PLATFORM, platform as isize, 0];
         let properties = if platform.is_null() { null() } else { named.as_ptr() };
         // SAFETY: the list of properties ends in zero, and it passes one device.
-        let context =
-            create(|status| unsafe { api.clCreateContext(properties, 1, &raw const device, None, null_mut(), status) })?;
+        let context = create(|status| unsafe {
+            api.clCreateContext(properties, 1, &raw const device, None, null_mut(), status)
+        })?;
         Ok(Self { api, device, context, program: None, kernel: None, queue: None, buffer: None })
     }
 
@@ -48,13 +49,17 @@ impl Workbench {
         let formats = buffers::list([0; 2], |room, array, count| unsafe {
             self.api.clGetSupportedImageFormats(self.context, query.access, query.image_type, room, array, count)
         })?;
-        Ok(formats.into_iter().map(|[channel_order, channel_type]| ImageFormat { channel_order, channel_type }).collect())
+        Ok(formats
+            .into_iter()
+            .map(|[channel_order, channel_type]| ImageFormat { channel_order, channel_type })
+            .collect())
     }
 
     fn program(&mut self) -> Result<Handle, Failure> {
         let sources = [SOURCE.as_ptr()];
         // SAFETY: it passes one C string.
-        let call = |status| unsafe { self.api.clCreateProgramWithSource(self.context, 1, sources.as_ptr(), null(), status) };
+        let call =
+            |status| unsafe { self.api.clCreateProgramWithSource(self.context, 1, sources.as_ptr(), null(), status) };
         let program = self.program.map_or_else(|| create(call), Ok)?;
         Ok(*self.program.insert(program))
     }
@@ -83,8 +88,9 @@ impl Workbench {
     pub fn work_group_multiple(&mut self) -> Result<usize, Failure> {
         let (kernel, id) = (self.kernel()?, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
         // SAFETY: `fetch_sized` passes a buffer with that much room.
-        let info =
-            |room, value, size| unsafe { self.api.clGetKernelWorkGroupInfo(kernel, self.device, id, room, value, size) };
+        let info = |room, value, size| unsafe {
+            self.api.clGetKernelWorkGroupInfo(kernel, self.device, id, room, value, size)
+        };
         one_size(&buffers::fetch_sized(size_of::<usize>(), &info)?)
     }
 
@@ -102,7 +108,17 @@ impl Workbench {
             let buffer = create(|status| api.clCreateBuffer(self.context, flags, size, host, status))?;
             self.buffer = Some(buffer);
             check(api.clSetKernelArg(kernel, 0, size_of::<Handle>(), (&raw const buffer).cast()))?;
-            check(api.clEnqueueNDRangeKernel(queue, kernel, 1, null(), &raw const items, null(), 0, null(), null_mut()))?;
+            check(api.clEnqueueNDRangeKernel(
+                queue,
+                kernel,
+                1,
+                null(),
+                &raw const items,
+                null(),
+                0,
+                null(),
+                null_mut(),
+            ))?;
             check(api.clFinish(queue))?;
             check(api.clEnqueueReadBuffer(queue, buffer, 1, 0, size, host, 0, null(), null_mut()))?;
         }

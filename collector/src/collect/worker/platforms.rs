@@ -62,7 +62,9 @@ impl Platforms {
         let object = match target {
             Target::Platform(_) => platform.handle,
             Target::Device(position) => platform.device(position.device)?,
-            Target::OfflineDevice(position) => *platform.offline_devices()?.get(position.device).ok_or_else(vanished)?,
+            Target::OfflineDevice(position) => {
+                *platform.offline_devices()?.get(position.device).ok_or_else(vanished)?
+            }
         };
         let bytes = property(platform.api, object, key)?;
         Ok(if matches!(key.ty, Type::StringPointers) { Reply::Strings(strings(&bytes)) } else { Reply::Bytes(bytes) })
@@ -128,21 +130,33 @@ pub fn property(api: Api, object: Handle, key: Key) -> Result<Vec<u8>, Failure> 
             Scope::Device => api.clGetDeviceInfo(object, key.id, room, value, size),
         }
     };
-    let size = match key {
+    let width = key.ty.element_size();
+    match key {
         // AMD gives the largest free block only when there is room for it.
-        Key::CL_DEVICE_GLOBAL_FREE_MEMORY_AMD => 2 * key.ty.element_size(),
+        Key::CL_DEVICE_GLOBAL_FREE_MEMORY_AMD => buffers::fetch_sized(2 * width, &info),
         // AMD does not say how long this list is, except through another property.
-        Key::CL_DEVICE_P2P_DEVICES_AMD => peer_count(api, object)?.saturating_mul(key.ty.element_size()),
-        _ => announced_size(key.ty, &info)?,
-    };
-    buffers::fetch_sized(size, &info)
+        Key::CL_DEVICE_P2P_DEVICES_AMD => buffers::fetch_sized(peer_count(api, object)?.saturating_mul(width), &info),
+        _ if is_number(key.ty) => number(width, &info),
+        _ => buffers::fetch(&info),
+    }
 }
 
-/// Programs rarely ask for the size of a single number, so a driver may refuse that and still give the number.
-fn announced_size(ty: Type, info: &impl Info) -> Result<usize, Failure> {
+fn is_number(ty: Type) -> bool {
     use Type::*;
-    let is_number = matches!(ty, Bool | Uint | Int | Ulong | Size | Version | Flags(_) | Enum(_) | Handle);
-    buffers::size(info).or_else(|failure| if is_number { Ok(ty.element_size()) } else { Err(failure) })
+    matches!(ty, Bool | Uint | Int | Ulong | Size | Version | Flags(_) | Enum(_) | Handle)
+}
+
+/// Programs fetch a number without asking for its size, so drivers that work can get that question wrong.
+fn number(width: usize, info: &impl Info) -> Result<Vec<u8>, Failure> {
+    match buffers::size(info) {
+        // PoCL 3 gives a bitfield in 32 bits, which a program reads into its zeroed 64.
+        Ok(4) if width == 8 && cfg!(target_endian = "little") => {
+            let mut bytes = buffers::fetch_sized(width, info)?;
+            bytes.resize(width, 0);
+            Ok(bytes)
+        }
+        announced => buffers::fetch_sized(announced.unwrap_or(width), info),
+    }
 }
 
 fn peer_count(api: Api, device: Handle) -> Result<usize, Failure> {
