@@ -114,7 +114,7 @@ fn text(profiles: &[Profile], reports: &[Named], results: &Results) -> String {
         out += &format!("{} has no device; `clreport doctor` says why.\n", printable(&named.name));
     }
     let (meeting, unknown) = (results.count(Outcome::Meets), results.count(Outcome::Unknown));
-    let verb = if meeting == 1 { "meets" } else { "meet" };
+    let verb = if meeting == 1 || results.devices.len() == 1 { "meets" } else { "meet" };
     let doubt = if unknown > 0 { format!("; for {unknown}, the report does not say") } else { String::new() };
     out += &format!("\n{meeting} of {} {verb} the requirements{doubt}.\n", counted(results.devices.len(), "device"));
     out.extend(profiles.iter().map(provenance));
