@@ -47,6 +47,17 @@ pub fn named_reports(paths: &[impl AsRef<Path>]) -> Result<Vec<Named>> {
     Ok(all)
 }
 
+/// Drops the folders that all names share: they tell no column apart, and may hold a user's name.
+pub fn shorten_names(reports: &mut [Named]) {
+    let folders = reports.first().map(|first| PathBuf::from(&first.name)).unwrap_or_default();
+    let is_common = |folder: &&Path| reports.iter().all(|named| Path::new(&named.name).starts_with(folder));
+    let Some(common) = folders.ancestors().skip(1).find(is_common) else { return };
+    for named in reports {
+        named.name =
+            Path::new(&named.name).strip_prefix(common).map_or(named.name.clone(), |rest| rest.display().to_string());
+    }
+}
+
 fn import_member((name, bytes): archive::Member) -> Result<Vec<Named>> {
     let bytes = bytes.with_context(|| name.clone())?;
     let reports = import::read(&decode(&bytes)).with_context(|| name.clone())?;

@@ -1,6 +1,6 @@
 //! `clreport diff`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use shared::compare::{self, Column, Comparison, Filter};
@@ -51,7 +51,7 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Answer> {
     let mut reports = input::named_reports(&args.files)?;
-    shorten_names(&mut reports);
+    input::shorten_names(&mut reports);
     let comparison = compare(pick(&reports, &args.device)?, args.fold);
     let filter = Filter { differences_only: !args.all, search: args.search.unwrap_or_default() };
     match args.format {
@@ -64,17 +64,6 @@ pub fn run(args: Args) -> Result<Answer> {
         Format::Html => output::print(&export::html(&comparison, &filter, None)),
     }?;
     Ok((comparison.differences() == 0).into())
-}
-
-/// Drops the folders that all names share: they tell no column apart, and may hold a user's name.
-fn shorten_names(reports: &mut [Named]) {
-    let folders = reports.first().map(|first| PathBuf::from(&first.name)).unwrap_or_default();
-    let is_common = |folder: &&Path| reports.iter().all(|named| Path::new(&named.name).starts_with(folder));
-    let Some(common) = folders.ancestors().skip(1).find(is_common) else { return };
-    for named in reports {
-        named.name =
-            Path::new(&named.name).strip_prefix(common).map_or(named.name.clone(), |rest| rest.display().to_string());
-    }
 }
 
 /// The chosen columns of each report.
