@@ -1,0 +1,112 @@
+//! A workspace as one word: its records, a line each, gzipped and in URL-safe Base64.
+//!
+//! Both directions go a report at a time, so that a page stays responsive over thousands.
+
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+
+use super::{Entry, ReportId, View, WorkspaceError, header, link, page, read_header};
+use crate::import::MAX_BYTES;
+
+const IN_MEMORY: &str = "writing to memory cannot fail";
+
+pub struct Packer<'a> {
+    waiting: std::slice::Iter<'a, Entry>,
+    stream: GzEncoder<Vec<u8>>,
+    unpacked: usize,
+}
+
+impl<'a> Packer<'a> {
+    /// Takes entries in the order of their ids, and the part of the view that concerns them.
+    /// In the packed form a report's id is its place.
+    pub fn new(entries: &'a [Entry], view: &View) -> Self {
+        let place = |id| Some(ReportId(entries.binary_search_by_key(&id, |entry| entry.id).ok()? as u64));
+        let stream = GzEncoder::new(Vec::new(), Compression::default());
+        let mut packer = Self { waiting: entries.iter(), stream, unpacked: 0 };
+        packer.write(header(&view.mapped(&place), entries.len()));
+        packer
+    }
+
+    /// Packs one more report, if one is left.
+    pub fn advance(&mut self) -> bool {
+        self.waiting.next().map(|entry| self.write(entry.to_record())).is_some()
+    }
+
+    /// Whether what is packed so far is within the limits of a link.
+    pub fn fits_a_link(&self) -> bool {
+        self.unpacked <= link::MAX_UNPACKED && self.stream.get_ref().len() <= link::MAX_LENGTH
+    }
+
+    pub fn fits_a_page(&self) -> bool {
+        self.unpacked <= page::MAX_UNPACKED
+    }
+
+    fn write(&mut self, record: String) {
+        self.unpacked += record.len() + 1;
+        writeln!(self.stream, "{record}").expect(IN_MEMORY);
+    }
+
+    pub fn finish(mut self) -> String {
+        while self.advance() {}
+        BASE64.encode(self.stream.finish().expect(IN_MEMORY))
+    }
+}
+
+/// Yields the entries, and ends after the first error.
+pub struct Unpacker {
+    pub view: View,
+    pub reports: usize,
+    next: usize,
+    records: Records,
+}
+
+struct Records {
+    stream: BufReader<GzDecoder<Cursor<Vec<u8>>>>,
+    limit: usize,
+    unpacked: usize,
+}
+
+impl Unpacker {
+    pub(super) fn new(packed: &str, limit: usize) -> Result<Self, WorkspaceError> {
+        let bytes = BASE64.decode(packed).map_err(|_| WorkspaceError::Damaged)?;
+        let mut records = Records { stream: BufReader::new(GzDecoder::new(Cursor::new(bytes))), limit, unpacked: 0 };
+        let (view, reports) = read_header(&records.read()?)?;
+        Ok(Self { view, reports, next: 0, records })
+    }
+
+    fn entry(&mut self) -> Result<Entry, WorkspaceError> {
+        let entry = Entry::from_record(ReportId(self.next as u64), &self.records.read()?)?;
+        self.next += 1;
+        // Reading on to the end makes the decoder check its sum.
+        if self.next == self.reports && !self.records.read()?.is_empty() {
+            return Err(WorkspaceError::Damaged);
+        }
+        Ok(entry)
+    }
+}
+
+impl Iterator for Unpacker {
+    type Item = Result<Entry, WorkspaceError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        (self.next < self.reports).then(|| self.entry().inspect_err(|_| self.next = self.reports))
+    }
+}
+
+impl Records {
+    fn read(&mut self) -> Result<String, WorkspaceError> {
+        let room = MAX_BYTES.min(self.limit - self.unpacked);
+        let mut line = Vec::new();
+        (&mut self.stream).take(room as u64 + 1).read_until(b'\n', &mut line).map_err(|_| WorkspaceError::Damaged)?;
+        if line.len() > room {
+            return Err(WorkspaceError::TooLarge(if room == MAX_BYTES { MAX_BYTES } else { self.limit }));
+        }
+        self.unpacked += line.len();
+        String::from_utf8(line).map_err(|_| WorkspaceError::Damaged)
+    }
+}

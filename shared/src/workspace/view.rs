@@ -1,0 +1,173 @@
+//! Everything that a person chose about a set of reports.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Entry;
+use crate::fleet::Field;
+use crate::report::Position;
+
+/// Newly opened devices join the comparison until it is this wide.
+const AUTOMATIC_COLUMNS: usize = 10;
+
+/// Names a report within one workspace. Later reports have greater ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ReportId(pub u64);
+
+/// A device, written `REPORT/P:D`, or a report that has none, written `REPORT`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct DeviceId {
+    pub report: ReportId,
+    pub position: Option<Position>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    pub tab: Tab,
+    pub columns: Vec<DeviceId>,
+    pub baseline: Option<DeviceId>,
+    pub notes: BTreeMap<DeviceId, Note>,
+    pub differences_only: bool,
+    pub exact_values: bool,
+    /// Identical devices keep a column each.
+    pub unfolded: bool,
+    /// Narrows the comparison's rows.
+    pub search: String,
+    /// Narrows the device list and the coverage.
+    pub filter: String,
+    /// Narrows the device list further.
+    pub subset: Option<Subset>,
+    /// `None` is the order in which the reports were opened.
+    pub sort: Option<Sort>,
+    /// The text of a requirements file.
+    pub requirements: String,
+    /// The report that is open.
+    pub report: Option<ReportId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tab {
+    Devices,
+    Reports,
+    Requirements,
+    Triage,
+    Coverage,
+    /// Also stands in for the tabs of a later release.
+    #[default]
+    #[serde(other)]
+    Compare,
+}
+
+/// Devices that were picked together, such as those in a chart's bar.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Subset {
+    pub title: String,
+    pub devices: Vec<DeviceId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sort {
+    pub by: SortBy,
+    pub descending: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SortBy {
+    Report,
+    Findings,
+    Field(Field),
+}
+
+/// What a person said about a device.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Note {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mark {
+    Works,
+    Fails,
+}
+
+impl View {
+    /// Gives new reports columns while there is room. When they do not all fit, it shows the device list.
+    pub fn welcome(&mut self, entries: &[Entry]) {
+        let room = AUTOMATIC_COLUMNS.saturating_sub(self.columns.len());
+        let mut arriving = entries.iter().flat_map(Entry::columns);
+        self.columns.extend(arriving.by_ref().take(room));
+        if arriving.next().is_some() {
+            (self.tab, self.subset, self.filter) = (Tab::Devices, None, String::new());
+        }
+    }
+
+    /// Takes on the columns and notes of a view of other reports.
+    pub fn absorb(&mut self, other: Self) {
+        self.columns.extend(other.columns);
+        self.notes.extend(other.notes);
+        self.baseline = self.baseline.or(other.baseline);
+    }
+
+    pub fn label(&self, device: DeviceId) -> Option<&str> {
+        self.notes.get(&device)?.label.as_deref()
+    }
+
+    pub fn mark(&self, device: DeviceId) -> Option<Mark> {
+        self.notes.get(&device)?.mark
+    }
+
+    /// The same view with each device under a new id, less those that get none.
+    pub fn mapped(&self, new_id: &dyn Fn(ReportId) -> Option<ReportId>) -> Self {
+        let device = |old: &DeviceId| Some(DeviceId { report: new_id(old.report)?, ..*old });
+        let mut notes = BTreeMap::new();
+        for (old, note) in self.notes.iter().filter(|(_, note)| **note != Note::default()) {
+            notes.extend(device(old).map(|new| (new, note.clone())));
+        }
+        let devices = |old: &[DeviceId]| old.iter().filter_map(device).collect();
+        Self {
+            columns: devices(&self.columns),
+            subset: self.subset.as_ref().map(|old| Subset { title: old.title.clone(), devices: devices(&old.devices) }),
+            baseline: self.baseline.as_ref().and_then(device),
+            report: self.report.and_then(new_id),
+            notes,
+            ..self.clone()
+        }
+    }
+}
+
+impl fmt::Display for DeviceId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.report.0)?;
+        self.position.map_or(Ok(()), |position| write!(f, "/{position}"))
+    }
+}
+
+impl From<DeviceId> for String {
+    fn from(id: DeviceId) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for DeviceId {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let Some((report, position)) = text.split_once('/') else {
+            return Ok(Self { report: ReportId(text.parse()?), position: None });
+        };
+        let (platform, device) = position.split_once(':').unwrap_or_default();
+        let position = Position { platform: platform.parse()?, device: device.parse()? };
+        Ok(Self { report: ReportId(report.parse()?), position: Some(position) })
+    }
+}

@@ -1,0 +1,53 @@
+//! The differences that matter most, as the table's first section.
+
+use shared::compare::{Comparison, Contrast, Item, Row, RowKind};
+use shared::diagnose::Finding;
+use shared::display::grouped;
+use yew::prelude::*;
+
+use super::cell::list;
+use super::row::{draw, plain_row, section};
+use crate::components::controls::{all, span, text};
+use crate::components::findings::badge;
+
+pub fn summary(comparison: &Comparison, exact: bool) -> Html {
+    let contrasts = &comparison.summary;
+    if contrasts.is_empty() {
+        return Html::default();
+    }
+    let is_headline = |row: &&Row| {
+        let changes = contrasts.iter().flat_map(|contrast| &contrast.changes);
+        matches!(row.kind, RowKind::Property(_))
+            && row.differs
+            && changes.into_iter().any(|change| change.label == row.label)
+    };
+    // A row shows when some column has something to say in it.
+    let row = |label, content: fn(&Contrast) -> Option<Html>| {
+        let of_column = |column| contrasts.iter().find(|contrast| contrast.column == column).and_then(content);
+        let cells: Vec<_> = (0..comparison.headings.len()).map(of_column).collect();
+        let is_shown = cells.iter().any(Option::is_some);
+        is_shown
+            .then(|| plain_row("", label, cells.into_iter().map(Option::unwrap_or_default).collect()))
+            .unwrap_or_default()
+    };
+    let rows = vec![
+        row("New findings", |contrast| findings(&contrast.new_findings)),
+        row("Findings it is free of", |contrast| findings(&contrast.baseline_findings)),
+        comparison.rows().filter(is_headline).map(|row| draw(row, exact)).collect(),
+        row("Extensions gained", |contrast| names("gained", '+', &contrast.gained)),
+        row("Extensions lost", |contrast| names("lost", '−', &contrast.lost)),
+        row("Rows that differ", |contrast| Some(text(&grouped(contrast.differences as u64)))),
+    ];
+    section("Summary against the baseline", rows)
+}
+
+fn findings(findings: &[Finding]) -> Option<Html> {
+    (!findings.is_empty())
+        .then(|| findings.iter().take(20).map(|finding| badge(finding.severity, finding.id)).collect())
+}
+
+fn names(class: &'static str, sign: char, names: &[String]) -> Option<Html> {
+    let items: Vec<_> = names.iter().map(|name| Item { text: name.clone(), differs: false }).collect();
+    let count = span(class, &format!("{sign}{}", grouped(names.len() as u64)));
+    (!names.is_empty()).then(|| all(vec![count, html! { <span class="symbol">{ list(&items) }</span> }]))
+}

@@ -1,0 +1,58 @@
+//! The components, from the page's frame down to a table's cell.
+
+mod compare;
+mod controls;
+mod coverage;
+mod devices;
+mod dialogs;
+mod findings;
+mod frame;
+mod intake;
+mod notices;
+mod reports;
+mod requirements;
+mod triage;
+mod welcome;
+mod windowed;
+
+use shared::workspace::Tab;
+use yew::prelude::*;
+
+use crate::scene::Scene;
+use crate::session::use_session;
+use crate::state::{Dispatch, State};
+
+#[component]
+pub fn App() -> Html {
+    let state = use_reducer(State::default);
+    let dispatch = Dispatch(state.dispatcher());
+    let session = use_session(&state, &dispatch);
+    let is_dragging = intake::use_drop_and_paste(&dispatch);
+    let scene = Scene { library: state.library.clone(), view: state.view.clone(), dispatch: dispatch.clone() };
+    let is_busy = state.origin.is_none() || state.progress.is_some();
+    html! {
+        <div class={classes!("app", is_dragging.then_some("dragging"))}>
+            { frame::header(&scene) }
+            { notices::problems(&state.problems, &dispatch) }
+            <main aria-busy={is_busy.to_string()}>
+                if state.origin.is_some() { { tab(&scene) } }
+            </main>
+            { frame::footer(&state, &scene, &session) }
+            { notices::toasts(&state, &dispatch) }
+            if let Some(dialog) = state.dialog.clone() { <dialogs::Modal {dialog} {scene} /> }
+        </div>
+    }
+}
+
+fn tab(scene: &Scene) -> Html {
+    let scene = scene.clone();
+    match scene.view.tab {
+        _ if scene.library.is_empty() => welcome::welcome(&scene.dispatch),
+        Tab::Compare => html! { <compare::Compare ..scene /> },
+        Tab::Devices => html! { <devices::DeviceList ..scene /> },
+        Tab::Reports => reports::reports(&scene),
+        Tab::Requirements => html! { <requirements::Verdicts ..scene /> },
+        Tab::Triage => html! { <triage::Triage ..scene /> },
+        Tab::Coverage => html! { <coverage::Coverage ..scene /> },
+    }
+}

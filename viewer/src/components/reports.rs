@@ -1,0 +1,169 @@
+//! The list of reports, and one report by itself.
+
+use std::rc::Rc;
+
+use shared::diagnose;
+use shared::display::{counted, grouped};
+use shared::evidence::{Fact, facts};
+use shared::report::{Report, Source, Subject};
+use shared::workspace::Entry;
+use yew::prelude::*;
+
+use super::controls::{
+    all, button, clipped, group, heading, icon_button, list, paragraph, scroller, span, text, toolbar,
+};
+use super::findings::{finding, tally};
+use super::windowed::{Windowed, cell, head};
+use crate::library::Opened;
+use crate::scene::Scene;
+use crate::session::share;
+use crate::state::{Action, Dispatch, Edit};
+
+/// The most items of any one list that are drawn. The dump has them all.
+const MAX_ITEMS: usize = 300;
+
+pub fn reports(scene: &Scene) -> Html {
+    let only = if let [only] = &scene.library.reports[..] { Some(only) } else { None };
+    match scene.view.report.and_then(|id| scene.library.report(id)).or(only) {
+        Some(report) => {
+            html! { <div class="stack" key={report.entry.id.0}>{ tools(report, scene) }{ details(report, &scene.dispatch) }</div> }
+        }
+        None => listing(scene),
+    }
+}
+
+fn listing(scene: &Scene) -> Html {
+    let titles = [("", "Report"), ("", "Findings"), ("", "Devices"), ("", "Source"), ("actions", "Remove")];
+    let head: Html = titles.into_iter().map(|(class, title)| head(class, span("", title))).collect();
+    let Scene { library, dispatch, .. } = scene.clone();
+    let rows = library.reports.len();
+    let row = Callback::from(move |index: usize| {
+        let report = &library.reports[index];
+        let Entry { id, name, report: content } = &report.entry;
+        let devices: Vec<_> = content.devices().take(8).map(|device| device.name()).collect();
+        all(vec![
+            cell("", button("plain clipped", name, dispatch.edit(Edit::OpenReport(Some(*id))))),
+            cell("", tally(report.findings())),
+            cell("", if devices.is_empty() { span("quiet", "none") } else { clipped("", &devices.join(", ")) }),
+            cell("", all(vec![span("", content.source.format.title()), flaws(&content.source)])),
+            cell(
+                "actions",
+                icon_button("remove", &format!("Remove {name}"), Some(dispatch.on_click(Action::Remove(*id)))),
+            ),
+        ])
+    });
+    html! { <Windowed class="reports" label="Reports" {head} {rows} {row} /> }
+}
+
+pub fn flaws(source: &Source) -> Html {
+    let incomplete = source.incomplete.then(|| span("tag", "incomplete"));
+    let unread = (!source.unread.is_empty()).then(|| span("tag", &counted(source.unread.len(), "unread line")));
+    incomplete.into_iter().chain(unread).collect()
+}
+
+fn tools(report: &Rc<Opened>, scene: &Scene) -> Html {
+    let (entry, dispatch, reports) = (&report.entry, &scene.dispatch, &scene.library.reports);
+    let with_entry = |act: fn(&Dispatch, &Entry)| {
+        let entry = entry.clone();
+        dispatch.calling(move |dispatch| act(dispatch, &entry))
+    };
+    let place = reports.partition_point(|other| other.entry.id < entry.id);
+    let go = |place: usize| reports.get(place).map(|other| dispatch.edit(Edit::OpenReport(Some(other.entry.id))));
+    toolbar(vec![
+        group(
+            "pager",
+            vec![
+                icon_button("left", "Previous report", place.checked_sub(1).and_then(go)),
+                span("quiet", &format!("{} of {}", grouped(place as u64 + 1), grouped(reports.len() as u64))),
+                icon_button("right", "Next report", go(place + 1)),
+            ],
+        ),
+        span("gap", ""),
+        button("copy", "Copy summary", with_entry(share::copy_summary)),
+        button("save", "Save as dump", with_entry(share::save_dump)),
+        button("remove", "Remove", dispatch.on_click(Action::Remove(entry.id))),
+    ])
+}
+
+fn details(opened: &Opened, dispatch: &Dispatch) -> Html {
+    let (entry, report) = (&opened.entry, &*opened.entry.report);
+    let findings = opened.findings().iter().take(MAX_ITEMS).map(|each| finding(each, true)).collect();
+    let unread = report.source.unread.iter().map(|line| format!("{:>5}  {}", line.line, line.text));
+    let parts = vec![
+        heading(&entry.name),
+        paragraph("lead", &diagnose::summary(report, opened.findings())),
+        findings,
+        part("Devices", devices(entry, dispatch)),
+        part("Machine", machine(report)),
+        part("Source", source(&report.source)),
+        part("What drivers printed", lines(report.output.iter().cloned().collect())),
+        part("Lines that were not understood", lines(unread.collect())),
+    ];
+    scroller("report", "Report", vec![group("column", parts)])
+}
+
+fn part(title: &'static str, content: Option<Html>) -> Html {
+    content.map(|content| html! { <><h3>{ title }</h3>{ content }</> }).unwrap_or_default()
+}
+
+fn devices(entry: &Entry, dispatch: &Dispatch) -> Option<Html> {
+    let mut items = Vec::new();
+    for (id, at) in entry.columns().into_iter().zip(entry.report.devices()).take(MAX_ITEMS) {
+        let name = button("plain", at.name(), dispatch.edit(Edit::Compare([id].into())));
+        items.push(all(vec![
+            span("position", &at.position.to_string()),
+            name,
+            span("quiet", at.platform.name().unwrap_or_default()),
+        ]));
+    }
+    for platform in entry.report.platforms.iter().filter(|platform| platform.devices.is_empty()).take(MAX_ITEMS) {
+        items.push(all(vec![
+            span("position", ""),
+            span("", "No device"),
+            span("quiet", platform.name().unwrap_or_default()),
+        ]));
+    }
+    (!items.is_empty()).then(|| list("card inventory", items))
+}
+
+fn machine(report: &Report) -> Option<Html> {
+    let recorded = facts(report).into_iter().filter_map(|Fact { label, lines }| Some((label, lines?)));
+    Some(definitions(recorded.collect()).unwrap_or_else(|| {
+        paragraph("quiet", "This source says nothing about the machine. A dump made by `clreport` does.")
+    }))
+}
+
+fn source(source: &Source) -> Option<Html> {
+    let states = [
+        (source.incomplete, "It was cut off: platforms, devices or properties may be missing."),
+        (source.quick, "Collected with --quick: no kernel was tested."),
+        (source.all, "Collected with --all: properties that are not advertised were tried too."),
+        (source.masked, "Names and identifiers are masked."),
+    ];
+    let mut rows = vec![
+        ("Format", vec![source.format.title().to_string()]),
+        ("Program's version", source.tool_version.iter().cloned().collect()),
+        ("Collected", source.time.iter().cloned().collect()),
+        ("Remarks", states.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.into()).collect()),
+        ("Warnings", source.warnings.clone()),
+    ];
+    rows.retain(|(_, lines)| !lines.is_empty());
+    definitions(rows)
+}
+
+fn definitions(rows: Vec<(&'static str, Vec<String>)>) -> Option<Html> {
+    let row = |(label, lines): &(&'static str, Vec<String>)| {
+        html! { <div><dt>{ *label }</dt><dd>{ if lines.is_empty() { span("quiet", "none") } else { joined(lines) } }</dd></div> }
+    };
+    (!rows.is_empty()).then(|| html! { <dl class="card">{ for rows.iter().map(row) }</dl> })
+}
+
+fn lines(lines: Vec<String>) -> Option<Html> {
+    (!lines.is_empty()).then(|| html! { <pre class="card">{ joined(&lines) }</pre> })
+}
+
+fn joined(lines: &[String]) -> Html {
+    let shown = lines.iter().take(MAX_ITEMS).flat_map(|line| [text(&line.replace('\t', "    ")), Html::from("\n")]);
+    let more = lines.len().checked_sub(MAX_ITEMS).filter(|&more| more > 0);
+    shown.chain(more.map(|more| span("quiet", &format!("{} in the saved dump", counted(more, "more line"))))).collect()
+}

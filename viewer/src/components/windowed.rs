@@ -1,0 +1,65 @@
+//! A table of any length, of which only the rows in sight are drawn.
+
+use gloo::utils::window;
+use web_sys::Element;
+use yew::prelude::*;
+
+/// In pixels, as in the stylesheet.
+const ROW_HEIGHT: usize = 48;
+/// Rows beyond each edge, so that the Tab key always has one to go to.
+const MARGIN: usize = 2;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub class: &'static str,
+    pub label: &'static str,
+    /// The header's cells.
+    pub head: Html,
+    pub rows: usize,
+    /// The cells of a row.
+    pub row: Callback<usize, Html>,
+}
+
+#[component]
+pub fn Windowed(props: &Props) -> Html {
+    let top_row = use_state_eq(|| 0);
+    let onscroll = {
+        let top_row = top_row.setter();
+        move |event: Event| {
+            top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT)
+        }
+    };
+    let redraw = use_force_update();
+    use_effect_with((), move |()| {
+        let listener = gloo::events::EventListener::new(&window(), "resize", move |_| redraw.force_update());
+        move || drop(listener)
+    });
+    let in_sight = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT;
+    let end = (*top_row + in_sight).min(props.rows);
+    let start = end.saturating_sub(in_sight + MARGIN);
+    let row =
+        |index: usize| html! { <tr key={index} aria-rowindex={(index + 2).to_string()}>{ props.row.emit(index) }</tr> };
+    html! {
+        <section class={classes!("scroller", "listing", props.class)} aria-label={props.label} tabindex="0" {onscroll}>
+            <table aria-rowcount={(props.rows + 1).to_string()}>
+                <thead><tr aria-rowindex="1">{ props.head.clone() }</tr></thead>
+                { spacer(start) }
+                <tbody>{ for (start..end).map(row) }</tbody>
+                { spacer(props.rows - end) }
+            </table>
+        </section>
+    }
+}
+
+/// Sized by an attribute, since the page's policy forbids inline styles.
+fn spacer(rows: usize) -> Html {
+    html! { <tbody class="spacer" aria-hidden="true"><tr><td height={(rows * ROW_HEIGHT).to_string()} /></tr></tbody> }
+}
+
+pub fn cell(class: &'static str, content: Html) -> Html {
+    html! { <td {class}>{ content }</td> }
+}
+
+pub fn head(class: &'static str, content: Html) -> Html {
+    html! { <th scope="col" {class}>{ content }</th> }
+}

@@ -1,0 +1,38 @@
+//! What the page's own file holds: itself, its samples, and any workspace that was saved in it.
+
+use std::cell::OnceCell;
+
+use gloo::utils::{document, document_element, window};
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+
+use crate::browser::files::Offered;
+
+thread_local!(static BODY: OnceCell<String> = const { OnceCell::new() });
+
+/// Remembers the body as it came, before the components replace it.
+pub fn capture() {
+    BODY.with(|body| body.set(gloo::utils::body().outer_html())).ok();
+}
+
+/// The page's file.
+pub fn page() -> String {
+    let language = document_element().get_attribute("lang").unwrap_or_default();
+    let body = BODY.with(|body| body.get().cloned()).unwrap_or_default();
+    format!("<!doctype html>\n<html lang=\"{language}\">\n{}\n{body}\n</html>\n", gloo::utils::head().outer_html())
+}
+
+/// The packed workspace of a saved page.
+pub fn workspace() -> Option<String> {
+    document().get_element_by_id("workspace")?.text_content().filter(|packed| !packed.is_empty())
+}
+
+pub fn samples() -> Vec<Offered> {
+    let Ok(elements) = document().query_selector_all("[data-sample]") else { return Vec::new() };
+    let sample = |index| {
+        let element: Element = elements.get(index)?.unchecked_into();
+        let bytes: Vec<u8> = window().atob(&element.text_content()?).ok()?.chars().map(|byte| byte as u8).collect();
+        Some(Offered::bytes(&element.get_attribute("data-sample")?, &bytes))
+    };
+    (0..elements.length()).filter_map(sample).collect()
+}

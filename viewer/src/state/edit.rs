@@ -1,0 +1,80 @@
+//! Changes to the view.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use shared::workspace::{DeviceId, Mark, ReportId, Sort, Subset, Tab, View};
+
+pub type Devices = Rc<[DeviceId]>;
+
+#[derive(Clone)]
+pub enum Edit {
+    Show(Tab),
+    OpenReport(Option<ReportId>),
+    /// Shows the device list with just these, whatever the filter was.
+    List(Subset),
+    /// The same, within the filter.
+    Narrow(Option<Subset>),
+    /// Goes back or forward to the tab, report, filter and subset of this view.
+    Return(Rc<View>),
+    /// Shows a comparison of just these.
+    Compare(Devices),
+    AddColumns(Devices),
+    RemoveColumns(Devices),
+    SwapColumns(DeviceId, DeviceId),
+    Baseline(Option<DeviceId>),
+    Rename(Devices, String),
+    Mark(Devices, Option<Mark>),
+    DifferencesOnly(bool),
+    ExactValues(bool),
+    Fold(bool),
+    Search(String),
+    Filter(String),
+    Sort(Option<Sort>),
+    Require(String),
+}
+
+impl Edit {
+    pub fn apply(self, view: &mut View) {
+        match self {
+            Self::Show(tab) => view.tab = tab,
+            Self::OpenReport(report) => (view.tab, view.report) = (Tab::Reports, report),
+            Self::List(subset) => (view.tab, view.subset, view.filter) = (Tab::Devices, Some(subset), String::new()),
+            Self::Narrow(subset) => (view.tab, view.subset) = (Tab::Devices, subset),
+            Self::Return(place) => {
+                (view.tab, view.report) = (place.tab, place.report);
+                (view.filter, view.subset) = (place.filter.clone(), place.subset.clone());
+            }
+            Self::Compare(devices) => (view.tab, view.columns) = (Tab::Compare, devices.to_vec()),
+            Self::AddColumns(devices) => {
+                let present: HashSet<_> = view.columns.iter().copied().collect();
+                view.columns.extend(devices.iter().filter(|device| !present.contains(device)));
+            }
+            Self::RemoveColumns(devices) => {
+                let leaving: HashSet<_> = devices.iter().copied().collect();
+                view.columns.retain(|device| !leaving.contains(device));
+            }
+            Self::SwapColumns(left, right) => {
+                let place = |device| view.columns.iter().position(|column| *column == device);
+                if let (Some(left), Some(right)) = (place(left), place(right)) {
+                    view.columns.swap(left, right);
+                }
+            }
+            Self::Baseline(device) => view.baseline = device,
+            Self::Rename(devices, label) => {
+                let label = Some(label.trim().to_string()).filter(|label| !label.is_empty());
+                devices.iter().for_each(|device| view.notes.entry(*device).or_default().label = label.clone());
+            }
+            Self::Mark(devices, mark) => {
+                devices.iter().for_each(|device| view.notes.entry(*device).or_default().mark = mark)
+            }
+            Self::DifferencesOnly(on) => view.differences_only = on,
+            Self::ExactValues(on) => view.exact_values = on,
+            Self::Fold(on) => view.unfolded = !on,
+            Self::Search(text) => view.search = text,
+            Self::Filter(text) => view.filter = text,
+            Self::Sort(sort) => view.sort = sort,
+            Self::Require(text) => view.requirements = text,
+        }
+    }
+}
