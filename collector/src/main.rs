@@ -5,6 +5,8 @@ mod collect;
 mod commands;
 mod host;
 mod input;
+#[cfg(test)]
+mod manual;
 mod output;
 
 use std::process::ExitCode;

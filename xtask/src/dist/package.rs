@@ -17,9 +17,7 @@ pub fn build(dist: &Path) -> Result<()> {
     let staged = target_dir().join("staging/package");
     remove_folder(&staged)?;
     copy("collector", &staged)?;
-    copy("shared", staged.join("shared"))?;
-    // Cargo leaves out a folder that has a manifest of its own.
-    fs::remove_file(staged.join("shared/Cargo.toml"))?;
+    copy("shared/src", staged.join("shared"))?;
     ["Cargo.lock", "README.md", "LICENSE"].into_iter().try_for_each(|file| copy(file, staged.join(file)))?;
     fs::write(staged.join("Cargo.toml"), manifest()?.to_string())?;
     // The tests of installing build it.
@@ -35,11 +33,12 @@ fn manifest() -> Result<Table> {
     table(table(&mut manifest, "workspace")?, "dependencies")?.remove("shared");
     manifest.extend(read("collector/Cargo.toml")?);
     add_shared_dependencies(table(&mut manifest, "dependencies")?)?;
-    table(&mut manifest, "package")?.insert("exclude".into(), vec!["/shared/tests"].into());
+    let included = table(&mut manifest, "package")?.get_mut("include").and_then(Value::as_array_mut);
+    included.context("the collector's manifest lacks `include`")?.extend(["/shared", "/LICENSE"].map(Value::from));
     manifest.extend(toml! {
         [lib]
         name = "shared"
-        path = "shared/src/lib.rs"
+        path = "shared/lib.rs"
         doc = false
 
         [lints.rust]

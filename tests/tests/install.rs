@@ -1,0 +1,100 @@
+//! Each way of installing, outside the checkout. The archive and the package come from `cargo xtask dist`.
+
+use std::env::consts::ARCH;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clreport_tests::{Machine, Replay, Run, fixture, root};
+
+const RELEASE: &str = concat!("clreport-", env!("CARGO_PKG_VERSION"));
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+/// Only the full viewer has WebAssembly in it.
+const VIEWER_MARK: &str = "wasm-unsafe-eval";
+
+fn machine() -> Machine {
+    Machine::new().replay(Replay::gpu("installed"))
+}
+
+fn dist(name: &str) -> PathBuf {
+    let path = Path::new(SCRATCH).with_file_name("dist").join(name);
+    assert!(path.exists(), "{} is missing; run `cargo xtask dist`", path.display());
+    path
+}
+
+/// Builds are unoptimised and share a folder that lasts, to save time.
+fn cargo_install(machine: &Machine, source: &[&str]) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["install", "--locked", "--debug"]).args(source).arg("--root").arg(machine.path("prefix"));
+    cargo.arg("--target-dir").arg(Path::new(SCRATCH).join("install")).current_dir(machine.home()).succeeds();
+    machine.path("prefix/bin/clreport")
+}
+
+/// The address of a repository with one commit: the working tree, less what git ignores.
+fn snapshot() -> String {
+    // Cargo keeps a clone for each address, so this one never changes.
+    let repository = Path::new(SCRATCH).join("snapshot.git");
+    fs::remove_dir_all(&repository).ok();
+    let machine = Machine::new().env("GIT_DIR", &repository).env("GIT_WORK_TREE", root());
+    let identity = ["-c", "user.name=test", "-c", "user.email="];
+    for step in [&["init"][..], &["add", "--all"], &["commit", "--message=snapshot"]] {
+        machine.command("git").args(identity).args(step).current_dir(root()).succeeds();
+    }
+    format!("file://{}", repository.display())
+}
+
+/// Returns the page that `view` wrote, and what it said.
+fn run_every_command(machine: &Machine, binary: &Path) -> (String, String) {
+    let run = |arguments: &str, code| machine.command(binary).args(arguments.split(' ')).exits(code);
+    machine.write("paste.txt", fs::read(fixture("samples/nvidia-h100.txt")).unwrap());
+    let cases = [
+        ("--version", 0, env!("CARGO_PKG_VERSION")),
+        ("collect -o dump.json", 0, "installed GPU"),
+        ("convert paste.txt", 0, "\"CL_DEVICE_NAME\": \"NVIDIA H100"),
+        ("diff dump.json paste.txt", 1, "NVIDIA H100"),
+        ("doctor dump.json --format json", 0, "\"findings\""),
+        ("check --app darktable paste.txt", 0, "NVIDIA H100"),
+        ("check --require cl_khr_fp16 dump.json", 1, "cl_khr_fp16"),
+        ("clinfo -l", 0, "Device #0: installed GPU"),
+    ];
+    for (arguments, code, expected) in cases {
+        let outcome = run(arguments, code);
+        assert!(outcome.stdout.contains(expected) || outcome.stderr.contains(expected), "{arguments}: {outcome:?}");
+    }
+    let view = run("view dump.json paste.txt -o page.html", 0);
+    (fs::read_to_string(machine.home().join("page.html")).unwrap(), view.stdout + &view.stderr)
+}
+
+#[test]
+fn the_archive_unpacks_into_a_prefix() {
+    let machine = machine();
+    machine.command("sha256sum").args(["--check", "--strict", "SHA256SUMS"]).current_dir(dist("")).succeeds();
+    let archive = dist(&format!("{RELEASE}-{ARCH}-unknown-linux-gnu.tar.gz"));
+    machine.command("tar").args(["--strip-components=1", "-xzf"]).arg(archive).succeeds();
+
+    let (page, _) = run_every_command(&machine, &machine.home().join("bin/clreport"));
+    assert!(page.contains(VIEWER_MARK));
+    let manual = fs::read_to_string(machine.home().join("share/man/man1/clreport.1")).unwrap();
+    assert!(manual.contains("clreport\\-doctor"), "{manual}");
+    let complete = "source share/bash-completion/completions/clreport.bash; COMP_WORDS=(clreport doc) COMP_CWORD=1; \
+                    _clreport clreport doc clreport; echo ${COMPREPLY[*]}";
+    assert_eq!(machine.command("bash").args(["-c", complete]).succeeds(), "doctor\n");
+}
+
+#[test]
+fn the_package_installs_alone_and_carries_the_viewer() {
+    let machine = machine();
+    // With today's dates, so that cargo does not take an earlier build for this one.
+    machine.command("tar").args(["--touch", "-xzf"]).arg(dist(&format!("{RELEASE}.crate"))).succeeds();
+    let (page, _) = run_every_command(&machine, &cargo_install(&machine, &["--path", RELEASE]));
+    assert!(page.contains(VIEWER_MARK));
+}
+
+#[test]
+fn an_install_from_git_views_the_plain_comparison() {
+    let machine = machine();
+    let (page, said) = run_every_command(&machine, &cargo_install(&machine, &["--git", &snapshot(), "clreport"]));
+    assert!(!page.contains(VIEWER_MARK));
+    assert!(page.contains("installed GPU") && page.contains("NVIDIA H100"));
+    assert!(said.contains("viewer"), "{said}");
+}
