@@ -1,8 +1,10 @@
 //! `clreport clinfo`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use clap::error::ErrorKind;
 use shared::clinfo::{self, CLINFO_VERSION, Form, Options, Unoffered};
 use shared::display::printable;
 use shared::report::{Position, Report};
@@ -56,15 +58,27 @@ pub struct Args {
     /// Print the version
     #[arg(short, long)]
     version: bool,
-    /// clinfo warns of what it does not know, and goes on.
-    #[arg(hide = true, allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Append)]
-    unknown: Vec<String>,
+}
+
+/// Drops the arguments that this command does not know, with a warning each, as clinfo does.
+pub fn known_arguments(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut command = <Args as clap::Args>::augment_args(clap::Command::new("clinfo").no_binary_name(true));
+    let (mut known, mut arguments) = (Vec::new(), arguments.into_iter());
+    while let Some(argument) = arguments.next() {
+        match command.try_get_matches_from_mut([&argument]).map_err(|error| error.kind()) {
+            Err(ErrorKind::UnknownArgument) => output::remark(&format!(
+                "ignoring unknown command-line parameter {}",
+                printable(&argument.to_string_lossy())
+            )),
+            // Alone, a flag that takes a value lacks it.
+            Err(ErrorKind::InvalidValue) => known.extend([argument].into_iter().chain(arguments.next())),
+            _ => known.push(argument),
+        }
+    }
+    known
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    for argument in &args.unknown {
-        output::remark(&format!("ignoring unknown command-line parameter {}", printable(argument)));
-    }
     if args.version {
         output::print(&format!("clinfo version {CLINFO_VERSION} (clreport {})\n", env!("CARGO_PKG_VERSION")))?;
         return Ok(Answer::Yes);
@@ -117,6 +131,7 @@ fn request(options: &Options) -> Request {
         },
         loader_identity: options.shows_loader(),
         offline_devices: options.offline_devices,
+        verbatim_lists: true,
         keep_identifiers: true,
         ..Request::default()
     }

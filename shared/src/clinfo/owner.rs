@@ -25,8 +25,8 @@ impl<'a> Owner<'a> {
     }
 
     /// A list as the driver wrote it, with any doubled or trailing separators.
-    pub fn verbatim(self, _key: Key) -> Option<&'a str> {
-        None
+    pub fn verbatim(self, key: Key) -> Option<&'a Value> {
+        self.device.map_or(&self.platform.verbatim, |device| &device.verbatim).get(key)
     }
 
     pub fn records(self, key: Key) -> bool {

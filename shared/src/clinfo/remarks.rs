@@ -12,7 +12,7 @@ pub fn remarks(report: &Report, options: &Options) -> Vec<String> {
         .chain(report.incidents.iter().map(|incident| fatal_call(report, incident)))
         .chain(unlisted_devices(report))
         .chain(unmatched_choices(report, options))
-        .chain(report.source.incomplete.then(|| "the report was cut off, so the output is incomplete".into()));
+        .chain(report.source.warnings.iter().cloned());
     let mut remarks: Vec<String> = failures.map(|failure| format!("warning: {failure}")).collect();
     if !report.incidents.is_empty() {
         remarks.push("`clreport doctor` says what to do about a driver that crashes or hangs".into());
@@ -38,7 +38,8 @@ fn fatal_call(report: &Report, incident: &Incident) -> String {
         (Some(driver), Some(platform)) => format!("{driver} ({platform})"),
         (Some(driver), None) => driver.clone(),
         (None, Some(platform)) => platform.into(),
-        (None, None) => "the drivers together".into(),
+        (None, None) if incident.clashing.is_empty() => "the drivers together".into(),
+        (None, None) => incident.clashing.join(" with "),
     };
     format!("{culprit}: {}: {}", incident.call, incident.failure)
 }

@@ -43,7 +43,9 @@ pub(super) fn value(owner: Owner, key: Key, wording: Wording, value: &Value) -> 
         (Choice(words), &Value::Number(number)) => choice(words, number, Human),
         (Flags(words), &Value::Number(bits)) => flags(words, bits, Human).join(SEPARATOR),
         (Checklist(words), &Value::Number(bits)) => checklist(words, bits) + &local_threads(owner, key),
-        (ProvidedChecklist(words), &Value::Number(bits)) => providers(owner, key) + &checklist(words, bits),
+        (ProvidedChecklist(words), &Value::Number(bits)) => {
+            format!("({}){}", owner.providers(key).join(SEPARATOR), checklist(words, bits))
+        }
         (Numbers(separator), Value::Numbers(numbers)) => join(numbers, separator, u64::to_string),
         (FreeMemory, Value::Numbers(sizes)) => join(sizes, " ", |&kib| format!("{kib} ({})", size(kib as f64 * 1024.))),
         (Choices(words), Value::Numbers(values)) => join(values, SEPARATOR, |&value| choice(words, value, Human)),

@@ -30,7 +30,7 @@ pub fn one_key(owner: Owner, key: Key, wording: Wording, form: Form) -> Option<S
         Form::Raw => raw::value(key, wording, value),
         Form::Json => json::value(key, wording, value),
     };
-    Some(worded.unwrap_or_else(|| text(&owner.verbatim(key).map_or_else(|| plain(key, value), Into::into), form)))
+    Some(worded.unwrap_or_else(|| text(&plain(key, owner.verbatim(key).unwrap_or(value)), form)))
 }
 
 pub fn is_float_config(key: Key) -> bool {
