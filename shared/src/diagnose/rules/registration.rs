@@ -256,8 +256,9 @@ pub fn unregistered(case: &Case, verdict: &mut Verdict) {
         let severity = match family.and_then(Family::vendor) {
             Some(vendor) if case.is_missing(vendor) => case.severity_without(vendor),
             Some(vendor) if case.listed(vendor) > 0 => continue,
-            // Somebody switched it off on purpose.
-            _ if case.gpu_works || (case.something_works && family.and_then(Family::vendor).is_none()) => continue,
+            _ if case.gpu_works => continue,
+            // Mesa's drivers and PoCL come registered, so somebody switched this one off.
+            None if case.something_works && family.is_some() => continue,
             _ => case.error_or(Warning),
         };
         let mut evidence = format!("The driver {} is installed, but no `.icd` file names it.", code(&library.path));
