@@ -27,18 +27,23 @@ fn doctor(machine: &Machine, flags: &[&str]) -> Vec<Finding> {
     }
     let outcome = machine.clreport(&["doctor", "--format", "json"]).args(flags).outcome();
     let Document { findings } = serde_json::from_str(&outcome.stdout).expect(&outcome.stderr);
-    assert_eq!(outcome.code, i32::from(findings.iter().any(|finding| finding.severity == "error")), "{findings:#?}");
+    assert_eq!(outcome.code, Some(findings.iter().any(|finding| finding.severity == "error").into()), "{findings:#?}");
     findings
 }
 
 /// The errors, less those about GPUs of the machine that runs the tests, which no staged set-up drives.
 fn errors(findings: &[Finding]) -> Vec<&str> {
     static OF_THIS_HOST: LazyLock<Vec<Finding>> = LazyLock::new(|| {
-        let gpus = pocl().collect(&["--quick"]).host.and_then(|host| host.gpus).unwrap_or_default();
-        if gpus.is_empty() { Vec::new() } else { doctor(&pocl(), &[]) }
+        let gpus = healthy().collect(&["--quick"]).host.and_then(|host| host.gpus).unwrap_or_default();
+        if gpus.is_empty() { Vec::new() } else { doctor(&healthy(), &[]) }
     });
     let is_staged = |finding: &&Finding| !OF_THIS_HOST.iter().any(|own| own.id == finding.id);
-    findings.iter().filter(|finding| finding.severity == "error").filter(is_staged).map(|finding| &*finding.id).collect()
+    findings
+        .iter()
+        .filter(|finding| finding.severity == "error")
+        .filter(is_staged)
+        .map(|finding| &*finding.id)
+        .collect()
 }
 
 /// The set-up gives this finding, with these words in its evidence, and no other error.
@@ -66,12 +71,17 @@ fn apply(machine: &Machine, finding: &Finding, word: &str) {
     assert!(doctor(machine, &[]).iter().all(|after| after.id != finding.id), "{command} did not help");
 }
 
+/// Of the real drivers, Oclgrind is the quickest to compile a kernel.
+fn healthy() -> Machine {
+    Machine::new().real(Real::Oclgrind)
+}
+
 fn pocl() -> Machine {
     Machine::new().real(Real::Pocl)
 }
 
 fn faulty(call: Call, effect: Effect) -> Machine {
-    pocl().replay(Replay::gpu("faulty").fault(call, effect))
+    healthy().replay(Replay::gpu("faulty").fault(call, effect))
 }
 
 /// Builds `lib/libNAME.so` in the machine's folder.
@@ -82,7 +92,7 @@ fn compile(machine: &Machine, name: &str, source: &str, flags: &[&str]) -> Strin
 }
 
 #[test]
-fn a_healthy_machine_has_no_error_or_warning_and_is_left_unchanged() {
+fn a_healthy_machine_has_no_error_and_is_left_unchanged() {
     let machine = Machine::four_drivers();
     let findings = doctor(&machine, &[]);
     assert_eq!(errors(&findings), [""; 0]);
@@ -93,10 +103,10 @@ fn a_healthy_machine_has_no_error_or_warning_and_is_left_unchanged() {
 
 #[test]
 fn a_loader_that_does_not_load() {
-    let machine = pocl();
-    machine.write("libOpenCL.so.1", "not a library");
-    let home = machine.home();
-    expect(&machine.env("LD_LIBRARY_PATH", home), "error", "loader-missing", "libOpenCL.so.1");
+    let machine = healthy();
+    let directory = machine.path("lib");
+    fs::write(directory.join("libOpenCL.so.1"), "not a library").unwrap();
+    expect(&machine.env("LD_LIBRARY_PATH", directory), "error", "loader-missing", "libOpenCL.so.1");
 }
 
 #[test]
@@ -107,25 +117,25 @@ fn an_empty_vendors_directory() {
 
 #[test]
 fn a_stale_entry_with_a_hostile_name() {
-    let machine = pocl().icd("it's `gone`; $(touch pwned)", "/opt/gone/libgone.so");
+    let machine = healthy().icd("it's `gone`; $(touch pwned)", "/opt/gone/libgone.so");
     apply(&machine, &expect(&machine, "error", "icd-library-missing", "/opt/gone/libgone.so"), "mv ");
     assert!(!machine.home().join("pwned").exists());
 }
 
 #[test]
 fn an_entry_saved_with_a_windows_line_end() {
-    let machine = Machine::new().icd("pocl", Real::Pocl.library() + "\r\n");
+    let machine = Machine::new().icd("oclgrind", Real::Oclgrind.library() + "\r\n");
     apply(&machine, &expect(&machine, "error", "icd-library-missing", "stray characters"), "tee ");
 }
 
 #[test]
 fn an_empty_entry() {
-    expect(&pocl().icd("empty", ""), "error", "icd-entry-invalid", "empty.icd");
+    expect(&healthy().icd("empty", ""), "error", "icd-entry-invalid", "empty.icd");
 }
 
 #[test]
 fn a_driver_that_lacks_a_dependency() {
-    let machine = pocl();
+    let machine = healthy();
     let needed = compile(&machine, "needed", "int needed(void) { return 1; }", &["-Wl,-soname,libneeded.so.7"]);
     let driver = compile(&machine, "needy", "int needed(void); int use(void) { return needed(); }", &[&needed]);
     expect(&machine.icd("needy", driver), "error", "driver-dependency-missing", "`libneeded.so.7`");
@@ -133,28 +143,29 @@ fn a_driver_that_lacks_a_dependency() {
 
 #[test]
 fn a_driver_built_for_other_libraries() {
-    let machine = pocl();
+    let machine = healthy();
     let driver = compile(&machine, "newer", "extern int added_later; int use(void) { return added_later; }", &[]);
     expect(&machine.icd("newer", driver), "error", "driver-load-failed", "undefined symbol: added_later");
 }
 
 #[test]
 fn a_library_that_is_no_driver() {
-    expect(&pocl().icd("maths", "libm.so.6"), "error", "not-a-driver", "libm.so.6");
+    expect(&healthy().icd("maths", "libm.so.6"), "error", "not-a-driver", "libm.so.6");
 }
 
 #[test]
 fn a_driver_registered_twice() {
-    let machine = pocl().icd("second", Real::Pocl.library());
+    let machine = healthy().icd("second", Real::Oclgrind.library());
     apply(&machine, &expect(&machine, "warning", "driver-registered-twice", "second.icd"), "mv ");
 }
 
 #[test]
 fn a_driver_that_is_installed_but_not_registered() {
-    let machine = pocl();
+    let machine = healthy();
     fs::copy(machine.install(Replay::gpu("mali")), machine.path("lib/libMaliOpenCL.so.1")).unwrap();
     let directory = machine.path("lib");
-    let finding = expect(&machine.env("LD_LIBRARY_PATH", directory), "warning", "driver-not-registered", "libMaliOpenCL.so.1");
+    let finding =
+        expect(&machine.env("LD_LIBRARY_PATH", directory), "warning", "driver-not-registered", "libMaliOpenCL.so.1");
     assert!(finding.fix.contains("echo libMaliOpenCL.so.1 |"), "{finding:?}");
 }
 
@@ -173,17 +184,21 @@ fn a_variable_that_hides_devices() {
 /// The set-up of NVIDIA's GPU containers.
 #[test]
 fn a_driver_that_only_an_ignored_variable_names() {
-    let machine = pocl();
-    let names = format!("{}:{}", Real::Pocl.library(), machine.install(Replay::gpu("nvidia-opencl")).display());
-    let finding = expect(&machine.env("OCL_ICD_FILENAMES", names), "error", "variable-ignored", "Nothing else registers");
-    assert!(finding.fix.contains("tee /etc/OpenCL/vendors/nvidia.icd") && !finding.fix.contains("pocl"), "{finding:?}");
+    let machine = healthy();
+    let names = format!("{}:{}", Real::Oclgrind.library(), machine.install(Replay::gpu("nvidia-opencl")).display());
+    let finding =
+        expect(&machine.env("OCL_ICD_FILENAMES", names), "error", "variable-ignored", "Nothing else registers");
+    assert!(
+        finding.fix.contains("tee /etc/OpenCL/vendors/nvidia.icd") && !finding.fix.contains("oclgrind"),
+        "{finding:?}"
+    );
 }
 
 #[test]
 fn a_cache_that_pocl_cannot_write() {
-    let machine = pocl();
-    let blocked = machine.write("file", "").join("cache");
-    expect(&machine.env("POCL_CACHE_DIR", blocked), "error", "pocl-cache-unwritable", "file");
+    let machine = pocl().without_env("XDG_CACHE_HOME");
+    machine.write(".cache", "a file is in the way");
+    expect(&machine, "error", "pocl-cache-unwritable", "`~/.cache`");
 }
 
 #[test]
@@ -195,10 +210,10 @@ fn a_platform_without_devices() {
 fn drivers_that_crash_only_together() {
     let message = Effect::print(Stream::Stderr, "CommandLine Error: Option 'h' registered more than once!\n");
     let beside = |effect| Fault { beside: Some("libfirst.so".into()), ..Fault::new(Call::ListDevices, effect) };
-    let machine = pocl().replay(Replay::gpu("first"));
+    let machine = healthy().replay(Replay::gpu("first"));
     let machine = machine.replay(Replay::gpu("second").with(beside(message)).with(beside(Effect::Abort)));
     let finding = expect(&machine, "error", "drivers-clash", "libsecond.so");
-    assert!(finding.evidence.contains("LLVM") && !finding.evidence.contains("pocl"), "{finding:?}");
+    assert!(finding.evidence.contains("LLVM") && !finding.evidence.contains("oclgrind"), "{finding:?}");
     apply(&machine, &finding, "mv ");
 }
 
@@ -244,12 +259,17 @@ fn an_extension_whose_queries_fail() {
     let mut report = synthetic_gpu("boastful");
     let extensions = Value::Names(vec!["cl_khr_semaphore".into()]);
     report.platforms[0].devices[0].properties.insert(Key::CL_DEVICE_EXTENSIONS, extensions);
-    expect(&Machine::new().replay(Replay::new("boastful", report)), "note", "extension-query-fails", "cl_khr_semaphore");
+    expect(
+        &Machine::new().replay(Replay::new("boastful", report)),
+        "note",
+        "extension-query-fails",
+        "cl_khr_semaphore",
+    );
 }
 
 #[test]
 fn a_stored_dump_gives_the_findings_of_its_machine() {
-    let machine = pocl().icd("stale", "libgone.so");
+    let machine = healthy().icd("stale", "libgone.so");
     machine.clreport(&["collect", "-o", "dump.json"]).succeeds();
     assert_eq!(doctor(&machine, &["dump.json"]), doctor(&machine, &[]));
 }

@@ -25,7 +25,8 @@ fn only_the_broken_machines_in_the_corpus_have_errors() {
     for name in expected.as_object().unwrap().keys() {
         let text = String::from_utf8_lossy(&fs::read(corpus.join(name)).unwrap()).into_owned();
         let all = shared::import::read(&text).unwrap().iter().flat_map(findings).collect::<Vec<_>>();
-        let mut errors: Vec<_> = all.iter().filter(|found| found.severity == Severity::Error).map(|found| found.id).collect();
+        let mut errors: Vec<_> =
+            all.iter().filter(|found| found.severity == Severity::Error).map(|found| found.id).collect();
         errors.dedup();
         broken.extend(errors.into_iter().map(|id| (name.as_str(), id)));
     }
@@ -39,7 +40,8 @@ fn a_healthy_paste_has_no_error_wherever_it_is_cut() {
         let text = fs::read_to_string(fixture(&format!("samples/{sample}"))).unwrap();
         for (end, _) in text.match_indices('\n') {
             let reports = shared::import::read(&text[..=end]).unwrap_or_default();
-            let errors: Vec<_> = reports.iter().flat_map(findings).filter(|found| found.severity == Severity::Error).collect();
+            let errors: Vec<_> =
+                reports.iter().flat_map(findings).filter(|found| found.severity == Severity::Error).collect();
             assert_eq!(errors, [], "{sample} cut at byte {end}");
         }
     }
@@ -48,7 +50,11 @@ fn a_healthy_paste_has_no_error_wherever_it_is_cut() {
 #[test]
 fn zero_platforms_is_an_error_with_advice() {
     let outcome = Machine::new().clreport(&["doctor", "-"]).input("Number of platforms   0\n").exits(1);
-    assert!(outcome.stdout.starts_with("error: no-platforms\n") && outcome.stdout.contains("Fix: Install"), "{outcome:?}");
+    assert!(
+        outcome.stdout.starts_with("error: no-platforms\n") && outcome.stdout.contains("Fix: Install"),
+        "{}",
+        outcome.stdout
+    );
 }
 
 #[test]
@@ -57,6 +63,7 @@ fn each_report_in_a_file_is_numbered() {
     let both = format!("{healthy}\nAfter the update:\n\nNumber of platforms   0\n");
     let outcome = Machine::new().clreport(&["doctor", "-", "--format", "json"]).input(both).exits(1);
     let document: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
-    let found = document["findings"].as_array().unwrap().iter().map(|found| (found["report"].as_u64(), found["id"].as_str()));
+    let found =
+        document["findings"].as_array().unwrap().iter().map(|found| (found["report"].as_u64(), found["id"].as_str()));
     assert_eq!(found.collect::<Vec<_>>(), [(Some(1), Some("extension-query-fails")), (Some(2), Some("no-platforms"))]);
 }

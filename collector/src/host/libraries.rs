@@ -52,10 +52,13 @@ fn loader(machine: &Machine, path: String, off_path: bool) -> Library {
     let bytes = machine.bytes(&path);
     let contents = bytes.as_deref().map(String::from_utf8_lossy);
     let reads = |text: &str| LOADER_VARIABLES.into_iter().filter(|name| text.contains(name)).map(Into::into).collect();
-    let is_vendors = |string: &&str| string.starts_with('/') && string.ends_with("/OpenCL/vendors");
+    let vendors = |text: &str| {
+        let mut strings = text.split('\0').map(|string| string.trim_end_matches('/'));
+        strings.find(|string| string.starts_with('/') && string.ends_with("/OpenCL/vendors")).map(Into::into)
+    };
     Library {
         reads: contents.as_deref().map(reads),
-        vendors: contents.as_deref().and_then(|text| text.split('\0').find(is_vendors)).map(Into::into),
+        vendors: contents.as_deref().and_then(vendors),
         ..library(machine, path, off_path)
     }
 }

@@ -148,7 +148,7 @@ fn each_loader_is_listed_once_with_what_it_reads() {
         .link("/usr/lib/libOpenCL.so.1", "libOpenCL.so.1.0.0")
         .link("/lib", "usr/lib")
         .file("/usr/local/cuda/lib64/libOpenCL.so.1", "\0OCL_ICD_FILENAMES\0")
-        .file("/conda/lib/libOpenCL.so.1", "\0/conda/etc/OpenCL/vendors\0")
+        .file("/conda/lib/libOpenCL.so.1", "\0/conda/etc/OpenCL/vendors/\0")
         .variable("CONDA_PREFIX", "/conda")
         .host();
     let [system, conda, cuda] = &host.loaders.unwrap()[..] else { panic!("three loaders") };

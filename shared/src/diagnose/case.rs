@@ -8,8 +8,8 @@ use crate::catalogue::Key;
 use crate::evidence::gpu_name;
 use crate::identity::{Family, Vendor, is_gpu};
 use crate::report::{
-    Device, Driver, Enclosure, Gpu, Host, Library, Loader, Node, Platform, ProbeFailure, ProbeStep, Report, Subject,
-    System,
+    Device, Driver, Enclosure, Gpu, Host, Library, Loader, Node, Platform, ProbeFailure, ProbeStep, Registration,
+    Report, Subject, System,
 };
 
 /// Rules compare the entries of one list with those of another, so they read no more of each than this.
@@ -109,6 +109,11 @@ impl<'a> Case<'a> {
         let is_ocl_icd = vendor.contains("OCL Icd");
         let ignored = if is_ocl_icd { "OCL_ICD_FILENAMES" } else { "OPENCL_VENDOR_PATH" };
         (is_ocl_icd || vendor.contains("Khronos")).then_some(variable != ignored)
+    }
+
+    /// It is named by a variable that the loader in use does not read.
+    pub fn is_ignored(&self, driver: &Driver) -> bool {
+        driver.registered_by == Registration::Variable && self.loader_reads(&driver.entry) == Some(false)
     }
 
     pub fn other_loaders(&self) -> impl Iterator<Item = &'a Library> + use<'a> {

@@ -58,6 +58,10 @@ fn loaders() -> Vec<Case> {
             "note loader-private", "~/conda/lib",
         ),
         case(other_system("macos", "/opt/homebrew/lib/libOpenCL.dylib"), "error macos-icd-loader", "-framework OpenCL"),
+        case(
+            other_system("macos", framework).working(&INTEL).driver(&POCL, json!({ "only_alone": true })),
+            "note driver-skipped", "no ICD loader",
+        ),
         case(other_system("macos", framework).inside("virtual-machine"), "error macos-virtual-machine", "real hardware"),
     ]
 }

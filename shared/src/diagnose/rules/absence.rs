@@ -7,7 +7,7 @@ use crate::diagnose::install::Package;
 use crate::diagnose::verdict::Verdict;
 use crate::diagnose::wording::code;
 use crate::identity::{Family, Vendor};
-use crate::report::{DriverProblem, Enclosure, Failure, Registration, Subject};
+use crate::report::{DriverProblem, Enclosure, Failure, Subject};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
 const RUN_COLLECTOR: &str =
@@ -24,15 +24,22 @@ fn needs_a_reason(case: &Case, verdict: &Verdict) -> bool {
 
 pub fn skipped(case: &Case, verdict: &mut Verdict) {
     for driver in case.drivers.iter().filter(|driver| driver.only_alone) {
-        let family = case.family_of(driver);
-        let is_ignored =
-            driver.registered_by == Registration::Variable && case.loader_reads(&driver.entry) == Some(false);
-        if !is_ignored && !verdict.is_explained(family) {
-            let evidence = format!(
-                "The driver {} works when it is loaded alone, but the loader leaves it out.",
-                code(&driver.library)
-            );
-            let fix = "The loader says why when `OCL_ICD_DEBUG=7` (ocl-icd) or `OCL_ICD_ENABLE_TRACE=1` (Khronos) is set. Updating it may help.";
+        let (family, library) = (case.family_of(driver), code(&driver.library));
+        if case.is_ignored(driver) || verdict.is_explained(family) {
+            continue;
+        }
+        // Apple's framework and some vendors' libraries are drivers themselves, and load no other.
+        if let Some(path) = case.loader.path.as_deref().filter(|_| case.loader_reads("OCL_ICD_VENDORS").is_none()) {
+            let evidence =
+                format!("The driver {library} works, but {} is no ICD loader and does not use it.", code(path));
+            let fix = format!("To use that driver, give programs {}.", case.package(Package::Loader));
+            let missing = family.and_then(Family::vendor).filter(|&vendor| case.is_missing(vendor));
+            let severity = missing.map_or(case.error_or(Note), |vendor| case.severity_without(vendor));
+            verdict.report(severity, evidence, fix).explains(family);
+        } else {
+            let evidence = format!("The driver {library} works when it is loaded alone, but the loader leaves it out.");
+            let fix = "The loader says why when `OCL_ICD_DEBUG=7` (ocl-icd) or `OCL_ICD_ENABLE_TRACE=1` (Khronos) is \
+                       set. Updating it may help.";
             verdict.report(Error, evidence, fix.into()).explains(family);
         }
     }

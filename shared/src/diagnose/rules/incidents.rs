@@ -17,30 +17,41 @@ pub fn clash(case: &Case, verdict: &mut Verdict) {
     let incident = bounded(&case.report.incidents).iter().find(|incident| incident.only_together);
     let message = case.printed(LLVM_CLASH);
     let mut evidence = match incident {
-        Some(incident) => {
-            let names: Vec<_> = incident.clashing.iter().map(String::as_str).collect();
-            let who = if names.is_empty() { "The drivers".into() } else { list(&names) };
-            let event = what_happened(&incident.failure, code);
-            format!("{who} each work alone, but together they {event} in {}.", code(&incident.call))
-        }
+        Some(incident) => describe_clash(incident),
         None if message.is_some() => "Two drivers cannot share a process.".into(),
         None => return,
     };
     if let Some(message) = message {
         evidence += &format!(" Each brings its own LLVM: {}.", code(message));
     }
-    let clashing = incident.into_iter().flat_map(|incident| &incident.clashing).take(16);
-    // Of those at odds, the one to give up is a stand-in rather than a GPU maker's own.
-    let spare = clashing
-        .filter_map(|name| find_driver(case, name))
-        .min_by_key(|driver| case.family_of(driver).and_then(Family::vendor));
-    let step = match spare.filter(|_| recorded(&case.host.layers).is_empty()) {
-        Some(driver) => switch_off(case, driver),
-        None => "move the others' `.icd` files out of `/etc/OpenCL/vendors`, and switch off any layers".into(),
-    };
-    verdict.report(Error, evidence, format!("Keep only the driver that you need: {step}."));
+    verdict.report(Error, evidence, settle_clash(case, incident));
     if incident.is_none_or(|incident| incident.device.is_none()) {
         verdict.explains_everything();
+    }
+}
+
+fn describe_clash(incident: &Incident) -> String {
+    let event = format!("{} in {}", what_happened(&incident.failure, code), code(&incident.call));
+    let names: Vec<_> = incident.clashing.iter().map(String::as_str).collect();
+    match &incident.driver {
+        _ if !names.is_empty() => format!("{} each work alone, but together they {event}.", list(&names)),
+        Some(driver) => format!("The driver {} works alone, but beside the others it {event}.", code(driver)),
+        None => format!("Each driver works alone, but through the loader the process {event}."),
+    }
+}
+
+fn settle_clash(case: &Case, incident: Option<&Incident>) -> String {
+    let named = incident.into_iter().flat_map(|incident| bounded(&incident.clashing).iter().chain(&incident.driver));
+    // Of those at odds, the one to give up is a stand-in rather than a GPU maker's own.
+    let by_maker = |driver: &&Driver| case.family_of(driver).and_then(Family::vendor);
+    let layers: Vec<_> = recorded(&case.host.layers).iter().map(String::as_str).collect();
+    match named.filter_map(|name| find_driver(case, name)).min_by_key(by_maker) {
+        Some(driver) => format!("Keep only the driver that you need; for example, {}.", switch_off(case, driver)),
+        None if !layers.is_empty() => format!("Try without the layers: {}.", list(&layers)),
+        None if case.drivers.len() == 1 => "The loader itself is at fault: update it, or use another.".into(),
+        None => {
+            "Keep only the driver that you need: move the others' `.icd` files out of `/etc/OpenCL/vendors`.".into()
+        }
     }
 }
 

@@ -27,7 +27,8 @@ pub fn missing(case: &Case, verdict: &mut Verdict) {
     let evidence = format!("No OpenCL library could be loaded, so no OpenCL program can start: {}.", code(error));
     let mut fix = match &case.host.system {
         Some(System::Windows | System::Android) => case.any_driver_advice(),
-        _ => format!("Install {}.", case.package(Package::Loader)),
+        _ if error.contains("No such file") => format!("Install {}.", case.package(Package::Loader)),
+        _ => format!("Remove the file that does not load, or reinstall {}.", case.package(Package::Loader)),
     };
     let has_no_driver = case.host.system_entries.as_ref().is_some_and(|entries| entries.is_empty());
     if has_no_driver && case.runs_on(System::Linux) {

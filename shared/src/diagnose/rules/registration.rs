@@ -60,10 +60,7 @@ fn reinstall(case: &Case, driver: &Driver) -> String {
 
 /// An entry that the loader does not read has a rule of its own.
 fn with_problem<'a>(case: &'a Case, problem: DriverProblem) -> impl Iterator<Item = &'a Driver> {
-    let is_read = |driver: &Driver| {
-        driver.registered_by != Registration::Variable || case.loader_reads(&driver.entry) != Some(false)
-    };
-    case.drivers.iter().filter(move |driver| driver.problem.as_ref() == Some(&problem) && is_read(driver))
+    case.drivers.iter().filter(move |driver| driver.problem.as_ref() == Some(&problem) && !case.is_ignored(driver))
 }
 
 fn report_broken(case: &Case, verdict: &mut Verdict, library: &str, evidence: String, fix: String) {
