@@ -25,6 +25,10 @@ pub fn text(text: &str, form: Form) -> String {
 /// The value of one property. `None` if the report lacks it.
 pub fn one_key(owner: Owner, key: Key, wording: Wording, form: Form) -> Option<String> {
     let value = owner.value(key)?;
+    // Without a valid LUID, drivers return whatever was in their buffer.
+    if key == Key::CL_DEVICE_LUID && owner.number(Key::CL_DEVICE_LUID_VALID) == Some(0) {
+        return Some(text(&identifier(&[0; 8]), form));
+    }
     let worded = match form {
         Form::Human => human::value(owner, key, wording, value),
         Form::Raw => raw::value(key, wording, value),
