@@ -32,6 +32,7 @@ pub struct Args {
     /// A file of requirements, one on each line
     #[arg(long, value_name = "FILE", group = "needs")]
     requirements: Vec<PathBuf>,
+    /// How to write the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]

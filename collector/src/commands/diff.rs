@@ -23,6 +23,7 @@ pub struct Args {
     /// Dumps, clinfo pastes, folders or archives; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// How to write the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Compare only these devices: P:D (platform and device, from 0), or part of a device's or platform's name

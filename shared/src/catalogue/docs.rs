@@ -54,7 +54,10 @@ pub(super) enum Place {
 
 /// The documentation of an extension or an OpenCL C feature, if any is known to exist.
 pub fn extension_docs(name: &str) -> Option<DocLink> {
-    if is_language_feature(name) {
+    if let Some(extension) = extension_of_feature(name) {
+        return extension_docs(extension);
+    }
+    if LANGUAGE_FEATURES.contains(&name) {
         return Some(specification(format!("{REGISTRY}/specs/unified/html/OpenCL_C.html#features")));
     }
     let (name, place) = EXTENSIONS[EXTENSIONS.binary_search_by_key(&name, |row| row.0).ok()?];
@@ -77,9 +80,13 @@ pub fn known_extensions() -> impl Iterator<Item = &'static str> {
     EXTENSIONS.iter().map(|row| row.0).chain(LANGUAGE_FEATURES.iter().copied())
 }
 
-/// Drivers invent feature macros too, which the specification's table does not describe.
-fn is_language_feature(name: &str) -> bool {
-    LANGUAGE_FEATURES.contains(&name)
+/// The features that an extension's document describes, and the language's does not.
+fn extension_of_feature(name: &str) -> Option<&'static str> {
+    match name.strip_prefix("__opencl_c_ext_")?.splitn(4, '_').collect::<Vec<_>>()[..] {
+        ["fp16" | "fp32" | "fp64", "global" | "local", "atomic", _] => Some("cl_ext_float_atomics"),
+        ["image", "raw10", "raw12"] => Some("cl_ext_image_raw10_raw12"),
+        _ => None,
+    }
 }
 
 impl Key {

@@ -50,6 +50,10 @@ impl<'a> Basis<'a> {
             (Value { value, hidden, .. }, Value { value: other, hidden: also_hidden, .. }) => {
                 values_differ(value, other, hidden | also_hidden)
             }
+            // For an empty list NVIDIA gives size 0 and then fails the fetch, which clinfo reports as an error.
+            (Value { value, .. }, Failed { failure, .. }) | (Failed { failure, .. }, Value { value, .. }) => {
+                **failure != Failure::INVALID_VALUE || **value != crate::report::Value::Numbers(Vec::new())
+            }
             (Failed { failure, .. }, Failed { failure: other, .. }) => failure != other,
             (Listed(version), Listed(other)) => version.is_some() && other.is_some() && version != other,
             _ => true,

@@ -1,5 +1,7 @@
 //! A comparison for a terminal: a table where the columns fit, and a list under each row where not.
 
+use std::collections::HashMap;
+
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
@@ -12,7 +14,7 @@ const FAINT: Style = Style::new().dimmed();
 const DIFFERENT: Style = AnsiColor::Yellow.on_default();
 /// Room in front of each cell, for the mark of one that differs.
 const GAP: usize = 3;
-const NARROWEST: usize = 14;
+const NARROWEST: usize = 18;
 
 /// A cell's text, its style, and whether it is marked as different.
 type Entry = (String, Style, bool);
@@ -141,7 +143,7 @@ fn list(comparison: &Comparison, sections: &[(&str, Vec<&Row>)], width: usize) -
 
 /// Each distinct entry of a row, with the numbers of the columns that have it.
 fn alike(row: &Row) -> Vec<(Entry, Vec<String>)> {
-    let mut places = std::collections::HashMap::new();
+    let mut places = HashMap::new();
     let mut groups: Vec<(Entry, Vec<String>)> = Vec::new();
     for (number, entry) in (1..).zip(row.cells.iter().map(|cell| entry(row, cell))) {
         let place = *places.entry(entry.clone()).or_insert(groups.len());

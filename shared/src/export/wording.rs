@@ -1,18 +1,20 @@
 //! The words that the exporters for people share.
 
+use std::collections::HashSet;
+
 use crate::compare::{Cell, Comparison, Content, Contrast, Filter, Row};
 use crate::diagnose::Finding;
 use crate::display::counted;
 
 /// A longer list in a row that differs shows only the items that do.
-const SHORT_LIST: usize = 4;
+const SHORT_LIST_BYTES: usize = 60;
 /// The most names that one line of a summary spells out.
 const NAMES_IN_SUMMARY: usize = 8;
 
 /// A cell's text, with what it takes to see how it differs.
 pub(super) fn cell_text(row: &Row, cell: &Cell) -> String {
     let text = match &cell.content {
-        Content::List(items) if row.differs && items.len() > SHORT_LIST => {
+        Content::List(items) if row.differs && cell.content.text().len() > SHORT_LIST_BYTES => {
             let own: Vec<_> = items.iter().filter(|item| item.differs).map(|item| item.text.as_str()).collect();
             match items.len() - own.len() {
                 0 => own.join(", "),
@@ -48,9 +50,10 @@ pub(super) fn headline(comparison: &Comparison, filter: &Filter) -> String {
 
 /// For each column that differs from its baseline: a title, and labelled lines.
 pub(super) fn summaries(comparison: &Comparison) -> impl Iterator<Item = (String, Vec<(&'static str, String)>)> {
-    let summary = |contrast: &Contrast| {
+    let mut told = HashSet::new();
+    let summary = move |contrast: &Contrast| {
         let [column, baseline] = [contrast.column, contrast.baseline].map(|index| comparison.headings[index].label());
-        (format!("{column} against {baseline}"), summary_lines(contrast))
+        (format!("{column} against {baseline}"), summary_lines(contrast, &mut told))
     };
     comparison
         .summary
@@ -60,8 +63,12 @@ pub(super) fn summaries(comparison: &Comparison) -> impl Iterator<Item = (String
         .filter(|(_, lines)| !lines.is_empty())
 }
 
-fn summary_lines(contrast: &Contrast) -> Vec<(&'static str, String)> {
-    let describe = |finding: &Finding| format!("{} ({})", finding.evidence, finding.id);
+/// A finding's evidence is given once, though it holds for each device of its machine.
+fn summary_lines(contrast: &Contrast, told: &mut HashSet<String>) -> Vec<(&'static str, String)> {
+    let mut describe = |finding: &Finding| match told.insert(finding.evidence.clone()) {
+        true => format!("{} ({})", finding.evidence.replace('`', ""), finding.id),
+        false => finding.id.into(),
+    };
     let mut lines: Vec<_> = contrast.new_findings.iter().map(|finding| ("Finding", describe(finding))).collect();
     lines.extend(contrast.baseline_findings.iter().map(|finding| ("Only the baseline", describe(finding))));
     lines.extend(contrast.changes.iter().map(|change| {

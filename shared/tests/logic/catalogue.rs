@@ -57,6 +57,7 @@ fn no_link_is_guessed() {
     for name in ["cl_khr_invented", "cl_amd_svm", "__opencl_c_invented", ""] {
         assert_eq!(extension_docs(name), None, "{name}");
     }
+    assert_eq!(extension_docs("__opencl_c_ext_fp32_local_atomic_min_max"), extension_docs("cl_ext_float_atomics"));
     assert_eq!(Key::CL_DEVICE_P2P_DEVICES_AMD.docs(), None);
     assert!(Key::CL_DEVICE_WARP_SIZE_NV.docs().unwrap().url.ends_with("/nv/cl_nv_device_attribute_query.txt"));
     assert!(Key::CL_DEVICE_NAME.docs().unwrap().url.ends_with("/OpenCL_API.html#CL_DEVICE_NAME"));

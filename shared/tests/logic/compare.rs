@@ -49,6 +49,15 @@ fn a_failure_differs_from_a_value() {
 }
 
 #[test]
+fn an_empty_list_that_clinfo_failed_to_fetch_is_no_difference() {
+    let mut pasted = gpu(json!({}));
+    pasted.platforms[0].devices[0].errors.insert(CL_DEVICE_PARTITION_PROPERTIES, Failure::INVALID_VALUE);
+    let differences =
+        |list| comparison(&[gpu(json!({ "CL_DEVICE_PARTITION_PROPERTIES": list })), pasted.clone()]).differences();
+    assert_eq!([differences(json!([])), differences(json!(["CL_DEVICE_PARTITION_EQUALLY"]))], [0, 1]);
+}
+
+#[test]
 fn a_flag_that_a_format_never_prints_is_no_difference() {
     let native = gpu(json!({ "CL_DEVICE_DOUBLE_FP_CONFIG": ["CL_FP_FMA", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"] }));
     let mut other = gpu(json!({ "CL_DEVICE_DOUBLE_FP_CONFIG": ["CL_FP_FMA"] }));

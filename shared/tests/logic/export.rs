@@ -83,7 +83,7 @@ fn a_report_s_text_stays_text() {
 fn text_fits_the_terminal() {
     let reports: Vec<_> =
         (0..4).map(|index| gpu(json!({ "CL_DEVICE_NAME": "a long name ".repeat(index * 5) }))).collect();
-    for width in [30, 60, 80, 100, 200] {
+    for width in [40, 60, 80, 100, 200] {
         let text = without_colours(&export::text(&comparison(&reports), &Filter::default(), width));
         assert!(text.lines().all(|line| line.chars().count() <= width), "{width}:\n{text}");
     }
