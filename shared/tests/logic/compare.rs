@@ -52,9 +52,11 @@ fn a_failure_differs_from_a_value() {
 fn an_empty_list_that_clinfo_failed_to_fetch_is_no_difference() {
     let mut pasted = gpu(json!({}));
     pasted.platforms[0].devices[0].errors.insert(CL_DEVICE_PARTITION_PROPERTIES, Failure::INVALID_VALUE);
-    let differences =
-        |list| comparison(&[gpu(json!({ "CL_DEVICE_PARTITION_PROPERTIES": list })), pasted.clone()]).differences();
-    assert_eq!([differences(json!([])), differences(json!(["CL_DEVICE_PARTITION_EQUALLY"]))], [0, 1]);
+    let differs = |list| {
+        let native = gpu(json!({ "CL_DEVICE_PARTITION_PROPERTIES": list }));
+        row(&comparison(&[native, pasted.clone()]), CL_DEVICE_PARTITION_PROPERTIES.label).differs
+    };
+    assert_eq!([differs(json!([])), differs(json!(["CL_DEVICE_PARTITION_EQUALLY"]))], [false, true]);
 }
 
 #[test]
