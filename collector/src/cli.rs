@@ -49,5 +49,10 @@ fn arguments() -> Vec<OsString> {
     if name.is_some_and(|name| name.to_string_lossy().to_lowercase().contains("clinfo")) {
         arguments.splice(..1, ["clreport".into(), "clinfo".into()]);
     }
+    // clinfo warns of an argument that it does not know and goes on, which clap cannot.
+    if arguments.get(1).is_some_and(|command| command == "clinfo") {
+        let rest = arguments.split_off(2);
+        arguments.extend(commands::clinfo::known_arguments(rest));
+    }
     arguments
 }

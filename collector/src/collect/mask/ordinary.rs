@@ -17,17 +17,15 @@ const ORDINARY: &str = "\
     blocked elf ptx gallium";
 
 pub fn is_ordinary(name: &str) -> bool {
-    name.chars().count() < 3
-        || !name.contains(char::is_alphabetic)
-        || is_model_number(name)
-        || ORDINARY.split(' ').any(|word| word.eq_ignore_ascii_case(name))
+    is_model_number(name) || ORDINARY.split(' ').any(|word| word.eq_ignore_ascii_case(name))
 }
 
-/// Such as `H100`, `gfx1030` or `mi250x`: machines are often called after their GPU.
+/// Such as `4090`, `H100` or `mi250x`: machines are often called after their GPU. A longer number is somebody's id.
 fn is_model_number(name: &str) -> bool {
-    let digits = name.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
-    let (family, number) = name.split_at(digits);
+    let Some((family, number)) = name.find(|c: char| c.is_ascii_digit()).map(|at| name.split_at(at)) else {
+        return false;
+    };
     let suffix = number.trim_start_matches(|c: char| c.is_ascii_digit());
-    let families = ["a", "b", "h", "k", "l", "p", "t", "v", "gh", "gb", "mi", "rx", "gfx", "rtx", "gtx"];
-    suffix.len() <= 1 && families.iter().any(|known| known.eq_ignore_ascii_case(family))
+    let families = ["", "a", "b", "h", "k", "l", "p", "t", "v", "gh", "gb", "mi", "rx", "gfx", "rtx", "gtx"];
+    number.len() <= 4 && suffix.len() <= 1 && families.iter().any(|known| known.eq_ignore_ascii_case(family))
 }

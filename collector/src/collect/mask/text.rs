@@ -24,6 +24,8 @@ enum Place {
     Anywhere,
     PathStart,
     Word,
+    /// Initials are too short to look for among words, but not as a whole part of a path.
+    PathPart,
     /// As in `user@host`: the only place where an ordinary word is surely a name.
     BesideAt,
 }
@@ -32,11 +34,7 @@ pub struct Masker(Vec<Pattern>);
 
 impl Masker {
     pub fn new(personal: &Personal, identifiers: &[Vec<u8>]) -> Self {
-        let name = |name: &str, mask| Pattern {
-            text: name.into(),
-            place: if is_ordinary(name) { Place::BesideAt } else { Place::Word },
-            mask,
-        };
+        let name = |name: &str, mask| Pattern { text: name.into(), place: Place::of_name(name), mask };
         let homes = personal.homes.iter().map(|home| home.trim_end_matches(['/', '\\']));
         let homes = homes.flat_map(|home| [home.into(), home.replace('\\', "/")]);
         let hosts = personal.hosts.iter().flat_map(|host| [host, host.split('.').next().unwrap_or(host)]);
@@ -59,7 +57,7 @@ impl Masker {
         let (mut masked, mut at) = (String::with_capacity(text.len()), 0);
         while let Some(next) = text[at..].chars().next() {
             let (before, rest) = text.split_at(at);
-            let found = uuid(before, rest).or_else(|| self.known(before, rest)).or_else(|| any_home(before, rest));
+            let found = uuid(before, rest).or_else(|| self.known(before, rest)).or_else(|| any_home(&masked, rest));
             let (length, replacement) = found.unwrap_or((next.len_utf8(), &rest[..next.len_utf8()]));
             masked += replacement;
             at += length;
@@ -77,6 +75,14 @@ impl Masker {
 }
 
 impl Place {
+    fn of_name(name: &str) -> Self {
+        match name.chars().count() {
+            _ if is_ordinary(name) => Self::BesideAt,
+            ..3 => Self::PathPart,
+            _ => Self::Word,
+        }
+    }
+
     fn admits(self, before: &str, after: &str) -> bool {
         let is_word = !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
         match self {
@@ -88,6 +94,10 @@ impl Place {
                 (follows_flag || !before.ends_with(char::is_alphanumeric)) && !goes_on
             }
             Self::Word => is_word,
+            Self::PathPart => {
+                let is_part = before.ends_with(['/', '\\']) && after.starts_with(['/', '\\']);
+                is_part || Self::BesideAt.admits(before, after)
+            }
             Self::BesideAt => is_word && (before.ends_with('@') || after.starts_with('@')),
         }
     }
@@ -142,6 +152,8 @@ mod tests {
         for (text, expected) in cases {
             assert_eq!(masked("alice", "wonder.example.org", "/home/alice/", text), expected);
         }
+        assert_eq!(masked("jd", "k1234567", "/srv/home", "/x/jd/ jd k1234567 /srv/home/a"), "/x/<user>/ jd <host> ~/a");
+        assert_eq!(masked("20231234", "10.0.0.7", "", "/u/20231234 10.0.0.7 10"), "/u/<user> <host> 10");
         assert_eq!(masked("Zoë", "PC", r"C:\Users\Zoë", r"c:/users/Zoë/a C:\Users\Zoë\b"), r"~/a ~\b");
     }
 

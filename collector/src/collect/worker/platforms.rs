@@ -136,7 +136,7 @@ pub fn property(api: Api, object: Handle, key: Key) -> Result<Vec<u8>, Failure> 
         Key::CL_DEVICE_GLOBAL_FREE_MEMORY_AMD => buffers::fetch_sized(2 * width, &info),
         // AMD does not say how long this list is, except through another property.
         Key::CL_DEVICE_P2P_DEVICES_AMD => buffers::fetch_sized(peer_count(api, object)?.saturating_mul(width), &info),
-        _ if is_number(key.ty) => number(width, &info),
+        _ if is_number(key.ty) => number(key.ty, &info),
         _ => buffers::fetch(&info),
     }
 }
@@ -147,13 +147,13 @@ fn is_number(ty: Type) -> bool {
 }
 
 /// Programs fetch a number without asking for its size, so drivers that work can get that question wrong.
-fn number(width: usize, info: &impl Info) -> Result<Vec<u8>, Failure> {
+fn number(ty: Type, info: &impl Info) -> Result<Vec<u8>, Failure> {
+    let width = ty.element_size();
     match buffers::size(info) {
-        // PoCL 3 gives a bitfield in 32 bits, which a program reads into its zeroed 64.
-        Ok(4) if width == 8 && cfg!(target_endian = "little") => {
-            let mut bytes = buffers::fetch_sized(width, info)?;
-            bytes.resize(width, 0);
-            Ok(bytes)
+        // PoCL 3 gives a bitfield in 32 bits, which a program reads into its zeroed 64. A `cl_ulong` could have
+        // lost its upper half that way.
+        Ok(4) if matches!(ty, Type::Flags(_) | Type::Size) && cfg!(target_endian = "little") => {
+            buffers::fetch_sized(width, &|room, value, _| info(room, value, null_mut()))
         }
         announced => buffers::fetch_sized(announced.unwrap_or(width), info),
     }

@@ -1,0 +1,39 @@
+//! Drivers that work alone and crash together.
+
+use clreport_tests::{Call, Effect, Fault, Machine, Replay};
+use shared::report::Report;
+
+use crate::{assert_whole, collect, driver};
+
+fn clash_in(call: Call) -> Report {
+    let fault = Fault { beside: Some("libsecond.so".into()), ..Fault::new(call, Effect::Abort) };
+    let names = ["second", "bystander"];
+    let machine = names.map(Replay::gpu).into_iter().fold(Machine::new(), Machine::replay);
+    let report = collect(&machine.replay(Replay::gpu("first").with(fault)), &[]);
+    ["first", "second", "bystander"].iter().for_each(|name| assert_whole(&report, name));
+    report
+}
+
+#[test]
+fn a_clash_while_listing_names_the_pair() {
+    let report = clash_in(Call::ListPlatforms);
+    let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
+    assert_eq!((&incident.driver, incident.call.as_str(), incident.only_together), (&None, "clGetPlatformIDs", true));
+    assert_eq!(incident.clashing, ["first", "second"].map(|name| driver(&report, name).library.clone()));
+    assert!(report.drivers.unwrap().iter().all(|driver| driver.only_alone));
+}
+
+#[test]
+fn a_clash_in_the_compiler_is_told_from_a_fault_of_the_driver() {
+    let report = clash_in(Call::Build);
+    let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
+    assert_eq!((incident.call.as_str(), incident.only_together), ("clBuildProgram", true));
+    assert_eq!(incident.driver.as_ref(), Some(&driver(&report, "first").library));
+}
+
+#[test]
+fn a_clash_at_exit_blames_no_single_driver() {
+    let report = clash_in(Call::Exit);
+    let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
+    assert_eq!((&incident.driver, incident.call.as_str(), incident.only_together), (&None, "exit", true));
+}

@@ -1,0 +1,60 @@
+//! The dump is safe to post.
+
+use clreport_tests::{Call, Effect, Machine, Replay, Run, Stream};
+use shared::catalogue::Key;
+use shared::report::{Subject, Value};
+
+use crate::{collect, device};
+
+const UUID: &str = "0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0";
+const LUID: &str = "1122334455667788";
+
+/// A machine that gives its user away wherever text reaches a dump.
+fn indiscreet() -> (Machine, [String; 5]) {
+    let machine = Machine::new().env("USER", "quillon").env("HOSTNAME", "barbican.example.org");
+    let home = machine.home().display().to_string();
+    let mut driver = Replay::gpu("gpu")
+        .fault(Call::Load, Effect::print(Stream::Stderr, &format!("quillon@barbican: adapter {LUID} is {UUID}\n")))
+        .fault(Call::Build, Effect::BuildFailure(format!("{home}/.cache/a.cl:1: error")));
+    let properties = &mut driver.config.report.platforms[0].devices[0].properties;
+    properties.insert(Key::CL_DEVICE_NAME, Value::Text("Remote GPU on barbican".into()));
+    properties.insert(Key::CL_DEVICE_EXTENSIONS, Value::Names(vec!["cl_khr_device_uuid".into()]));
+    for (key, hex) in [(Key::CL_DEVICE_UUID, UUID), (Key::CL_DRIVER_UUID, UUID), (Key::CL_DEVICE_LUID, LUID)] {
+        properties.insert(key, Value::from_hex(hex).unwrap());
+    }
+    let machine = (machine.replay(driver).icd("quillon", format!("{home}/libgone.so")))
+        .env("LD_LIBRARY_PATH", format!("{home}/lib:/scratch/quillon/lib"))
+        .env("CUDA_VISIBLE_DEVICES", format!("GPU-{UUID}"));
+    (machine, ["quillon".into(), "barbican".into(), home, UUID.into(), LUID.into()])
+}
+
+#[test]
+fn nothing_personal_reaches_the_dump_or_the_summary_unless_it_is_asked_for() {
+    let (machine, secrets) = indiscreet();
+    let masked = machine.clreport(&["-o", "-"]).exits(0);
+    let kept = machine.clreport(&["-o", "-", "--keep-identifiers"]).succeeds();
+    for secret in &secrets {
+        assert!(!masked.stdout.contains(secret) && !masked.stderr.contains(secret), "{secret} in {}", masked.stdout);
+        assert!(kept.contains(secret), "{secret} is not kept");
+    }
+}
+
+#[test]
+fn what_is_masked_still_reads_well() {
+    let report = collect(&indiscreet().0, &[]);
+    let device = device(&report, "gpu");
+    assert_eq!(device.name(), Some("Remote GPU on <host>"));
+    assert_eq!(device.properties.get(Key::CL_DEVICE_UUID), Some(&Value::Masked));
+    assert_eq!(device.probe.as_ref().unwrap().build_log.as_deref(), Some("~/.cache/a.cl:1: error"));
+    assert_eq!(report.output, ["<user>@<host>: adapter <uuid> is <uuid>"]);
+    assert!(report.source.masked);
+}
+
+#[test]
+fn a_user_and_a_host_with_ordinary_names_change_nothing() {
+    let machine = Machine::new().replay(Replay::gpu("nvidia"));
+    let plain = collect(&machine, &["--quick", "--keep-identifiers"]);
+    let masked = collect(&machine.env("USER", "nvidia").env("HOSTNAME", "gpu"), &["--quick"]);
+    assert_eq!(device(&masked, "nvidia").name(), Some("nvidia GPU"));
+    assert_eq!(masked.drivers, plain.drivers);
+}

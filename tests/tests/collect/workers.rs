@@ -1,0 +1,96 @@
+//! How many workers a run takes, and that none outlives it.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Stdio};
+use std::ptr;
+use std::time::Duration;
+
+use clreport_tests::{Call, Effect, Machine, Replay};
+
+use crate::{assert_whole, collect, each_case, wait_until};
+
+const FOR_EVER: Duration = Duration::from_secs(600);
+
+fn processes(machine: &Machine, name: &str) -> BTreeSet<u32> {
+    machine.calls(name).iter().map(|call| call.process).collect()
+}
+
+/// A zombie has ended, whether or not anything reaps it.
+fn is_running(process: u32) -> bool {
+    fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+fn signal(child: &Child, signal: i32) {
+    // SAFETY: it takes no pointer, and the child leads a group of its own, as a shell's job does.
+    unsafe { libc::killpg(child.id().cast_signed(), signal) };
+}
+
+#[test]
+fn a_healthy_machine_loads_its_drivers_once() {
+    let machine = Machine::new().replay(Replay::gpu("first")).replay(Replay::gpu("second"));
+    collect(&machine, &[]);
+    assert_eq!(processes(&machine, "first").len(), 1);
+    assert_eq!(processes(&machine, "first"), processes(&machine, "second"));
+    assert!(!processes(&machine, "first").into_iter().any(is_running));
+}
+
+#[test]
+fn quick_creates_no_context() {
+    let machine = Machine::new().replay(Replay::gpu("gpu"));
+    let report = collect(&machine, &["--quick"]);
+    assert!(report.source.quick && report.platforms[0].devices[0].probe.is_none());
+    assert!(!machine.calls("gpu").iter().any(|logged| logged.call == Call::CreateContext));
+}
+
+#[test]
+fn a_signal_to_the_supervisor_takes_a_hung_worker_and_its_children_along() {
+    let cases = [libc::SIGINT, libc::SIGTERM, libc::SIGKILL].map(|number| [(number, Call::Load), (number, Call::Exit)]);
+    each_case(cases.as_flattened(), |&(number, call)| {
+        let driver = Replay::gpu("stuck").fault(call, Effect::Fork(FOR_EVER)).fault(call, Effect::Hang);
+        let machine = Machine::new().replay(driver);
+        let mut supervisor = machine.clreport(&["--timeout", "600"]).process_group(0).spawn().unwrap();
+        wait_until(|| processes(&machine, "stuck").len() == 2);
+        signal(&supervisor, number);
+        assert!(!supervisor.wait().unwrap().success());
+        wait_until(|| !processes(&machine, "stuck").into_iter().any(is_running));
+        assert_eq!(fs::read_dir(machine.home()).unwrap().count(), 0);
+    });
+}
+
+#[test]
+fn a_drivers_child_neither_holds_the_run_open_nor_hides_a_crash() {
+    let driver = Replay::gpu("forks").fault(Call::Load, Effect::Fork(FOR_EVER)).fault(Call::Binary, Effect::Crash);
+    let machine = Machine::new().replay(driver);
+    let report = collect(&machine, &["--timeout", "600"]);
+    assert_whole(&report, "forks");
+    assert_eq!(report.incidents[0].failure.to_string(), "crash: SIGSEGV");
+    wait_until(|| !processes(&machine, "forks").into_iter().any(is_running));
+}
+
+#[test]
+fn a_terminal_is_told_which_driver_is_slow() {
+    let machine =
+        Machine::new().replay(Replay::gpu("quick")).replay(Replay::gpu("slow").fault(Call::Build, Effect::Hang));
+    let (mut near, mut far) = (0, 0);
+    // SAFETY: the last three pointers are optional, and the new descriptors have no other owner.
+    let (mut screen, terminal) = unsafe {
+        assert_eq!(libc::openpty(&raw mut near, &raw mut far, ptr::null_mut(), ptr::null(), ptr::null()), 0);
+        (File::from_raw_fd(near), OwnedFd::from_raw_fd(far))
+    };
+    let flags = ["--timeout", "60"];
+    let mut supervisor =
+        machine.clreport(&flags).process_group(0).stdout(Stdio::null()).stderr(terminal).spawn().unwrap();
+    let mut shown = String::new();
+    while !shown.contains("Waiting for libslow.so (clBuildProgram, 1 s)") {
+        assert!(supervisor.try_wait().unwrap().is_none(), "only shown: {shown:?}");
+        let mut chunk = [0; 256];
+        let length = screen.read(&mut chunk).unwrap();
+        shown += &String::from_utf8_lossy(&chunk[..length]);
+    }
+    signal(&supervisor, libc::SIGINT);
+    supervisor.wait().unwrap();
+}
