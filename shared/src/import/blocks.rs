@@ -1,0 +1,99 @@
+//! Divides a paste into blocks, each the output of one program, and finds the format of each.
+
+use super::lines::{self, Dialect};
+use super::paste::{Line, has_gap, unwrap};
+use super::{Found, ImportError, amd, clinfo_list, clinfo_raw, clinfo_text, documents, glued, messages};
+
+static DIALECTS: [&Dialect; 4] = [&clinfo_text::DIALECT, &amd::DIALECT, &clinfo_raw::DIALECT, &clinfo_list::DIALECT];
+
+#[derive(Default)]
+pub struct Block<'a> {
+    lines: Vec<Line<'a>>,
+    /// It follows a command that ran clinfo.
+    prompted: bool,
+}
+
+pub fn split(lines: Vec<Line>) -> impl Iterator<Item = Block> {
+    let mut lines = lines.into_iter().flat_map(glued::part).peekable();
+    let mut next = Block::default();
+    std::iter::from_fn(move || {
+        lines.peek()?;
+        let mut block = std::mem::take(&mut next);
+        while let Some(line) = lines.next() {
+            if messages::runs_clinfo(line.trimmed()) {
+                next.prompted = true;
+                break;
+            }
+            if line.after_fence && !block.lines.is_empty() {
+                next.lines.push(line);
+                break;
+            }
+            if opens_report(&line, lines.peek()) && block.holds_output() {
+                next.lines = block.take_preamble();
+                next.lines.push(line);
+                break;
+            }
+            block.lines.push(line);
+        }
+        Some(block)
+    })
+}
+
+impl<'a> Block<'a> {
+    pub fn read(mut self, found: &mut Found) -> Result<(), ImportError> {
+        let votes = |recognises: fn(&str) -> bool| self.lines.iter().filter(|line| recognises(line.trimmed())).count();
+        let (count, dialect) = DIALECTS
+            .map(|dialect| (votes(dialect.recognises), dialect))
+            .into_iter()
+            .fold((0, DIALECTS[0]), |best, other| if other.0 > best.0 { other } else { best });
+        if votes(documents::holds_member) > count {
+            return documents::read(&unwrap::json(self.lines), self.prompted, found);
+        }
+        if count == 0 {
+            let stillborn = self.prompted.then(|| messages::failed_start(&self.lines)).flatten();
+            return stillborn.map_or(Ok(()), |report| found.add(report));
+        }
+        self.lines.iter_mut().for_each(|line| line.is_entry = (dialect.recognises)(line.trimmed()));
+        self.dismiss_prose(dialect);
+        lines::read(&unwrap::entries(self.lines, dialect.is_row), dialect, self.prompted, found)
+    }
+
+    /// Where values stand in a column, a line that merely starts with a label is somebody's sentence.
+    fn dismiss_prose(&mut self, dialect: &Dialect) {
+        let entries = self.lines.iter().filter(|line| line.is_entry);
+        let aligned = entries.clone().filter(|line| has_gap(line.trimmed())).count();
+        if aligned * 2 > entries.count() {
+            for line in self.lines.iter_mut().filter(|line| line.is_entry) {
+                line.is_entry = !(dialect.is_unaligned_text)(line.trimmed());
+            }
+        }
+    }
+
+    fn holds_output(&self) -> bool {
+        self.lines.iter().rev().any(|line| is_output(line.trimmed()))
+    }
+
+    /// Takes the messages that drivers printed just before the next report.
+    fn take_preamble(&mut self) -> Vec<Line<'a>> {
+        let belongs_here =
+            |text: &str| is_output(text) || !messages::is_message(text) || messages::ending(text).is_some();
+        let last_own = self.lines.iter().rposition(|line| belongs_here(line.trimmed()));
+        self.lines.split_off(last_own.map_or(0, |index| index + 1))
+    }
+}
+
+/// Whether a line is part of a report in any format.
+pub fn is_output(text: &str) -> bool {
+    documents::holds_member(text) || is_entry(text)
+}
+
+pub fn is_entry(text: &str) -> bool {
+    DIALECTS.iter().any(|dialect| (dialect.recognises)(text))
+}
+
+fn opens_report(line: &Line, next: Option<&Line>) -> bool {
+    let text = line.trimmed();
+    let opens = |dialect: &&Dialect| dialect.openers.iter().any(|start| text.starts_with(start));
+    DIALECTS.iter().any(|dialect| opens(dialect) && (dialect.recognises)(text))
+        || documents::opens_document(text, next.map_or("", Line::trimmed))
+}
