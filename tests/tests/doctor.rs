@@ -110,9 +110,10 @@ fn a_loader_that_does_not_load() {
 }
 
 #[test]
-fn an_empty_vendors_directory() {
+fn an_empty_or_missing_vendors_directory() {
     let finding = expect(&Machine::new(), "error", "vendors-redirected", "pocl.icd");
     assert!(finding.fix.contains("`unset OCL_ICD_VENDORS`"));
+    expect(&Machine::new().env("OCL_ICD_VENDORS", "/no/such/place"), "error", "vendors-redirected", "/no/such/place");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::Answer;
 use crate::collect::{self, DriverArgs, Request};
 use crate::{input, output};
 
-/// Says what is wrong with this machine's OpenCL, or with a report, and how to fix it
+/// Say what is wrong with this machine's OpenCL, or with a report, and how to fix it
 ///
 /// It changes nothing. The exit status is 1 when there is an error among the findings.
 #[derive(clap::Args)]

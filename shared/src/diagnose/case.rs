@@ -86,6 +86,12 @@ impl<'a> Case<'a> {
         self.host.variables.as_ref()?.get(name).map(String::as_str)
     }
 
+    /// Each `.icd` file in the system's directory, with the library that it names.
+    pub fn system_entries(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let entries = self.host.system_entries.iter().flatten().take(LONGEST_LIST);
+        entries.map(|(file, library)| (file.as_str(), library.as_str()))
+    }
+
     pub fn nodes(&self) -> &'a [Node] {
         recorded(&self.host.nodes)
     }

@@ -8,7 +8,7 @@ mod verdict;
 mod wording;
 
 use serde::Serialize;
-pub use text::{summary, text};
+pub use text::{brief, summary, text};
 
 use crate::report::Report;
 

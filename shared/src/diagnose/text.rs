@@ -1,5 +1,7 @@
 //! Findings for a terminal.
 
+use std::collections::BTreeSet;
+
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
@@ -26,6 +28,16 @@ pub fn text(findings: &[Finding], width: Option<usize>) -> String {
         format!("{style}{word}{style:#}{bold}: {id}{bold:#}\n{}{fix}\n", paragraph(evidence, width))
     };
     findings.iter().map(block).collect()
+}
+
+/// The same, but with the notes only named.
+pub fn brief(findings: &[Finding], width: Option<usize>) -> String {
+    let (grave, notes) = findings.split_at(findings.partition_point(|finding| finding.severity != Severity::Note));
+    let mut ids: Vec<_> = notes.iter().map(|note| note.id).collect();
+    ids.dedup();
+    let dim = Style::new().dimmed();
+    let line = format!("{dim}`clreport doctor` explains these notes: {}{dim:#}\n", ids.join(", "));
+    text(grave, width) + if notes.is_empty() { "" } else { &line }
 }
 
 /// Code between backticks is never broken, so that a command can be copied whole.
@@ -62,12 +74,18 @@ pub fn summary(report: &Report, findings: &[Finding]) -> String {
         (number > 0).then(|| count(number, severity.word()))
     });
     let tally = if findings.is_empty() { "No problems found".into() } else { tally.collect::<Vec<_>>().join(", ") };
-    let devices = count(report.devices().count(), "device");
+    let mut devices = count(report.devices().count(), "device") + " listed";
+    let alone = report.drivers.iter().flatten().filter(|driver| driver.only_alone);
+    let hidden: BTreeSet<_> = alone.flat_map(|driver| &driver.platforms).collect();
+    match report.devices().filter(|found| hidden.contains(&found.position.platform)).count() {
+        0 => {}
+        number => devices += &format!(" ({number} hidden from other programs)"),
+    }
     let passed = report.devices().filter(|found| found.device.probe.as_ref().is_some_and(|probe| probe.verified));
     match passed.count() {
-        _ if report.host.is_none() => format!("{tally}. {devices} listed; a dump from `clreport` would tell more."),
-        0 => format!("{tally}. {devices} listed."),
-        passed => format!("{tally}. {devices} listed; {passed} ran the test kernel correctly."),
+        _ if report.host.is_none() => format!("{tally}. {devices}; a dump from `clreport` would tell more."),
+        0 => format!("{tally}. {devices}."),
+        passed => format!("{tally}. {devices}; {passed} ran the test kernel correctly."),
     }
 }
 

@@ -45,6 +45,10 @@ impl Verdict {
         self.everything_explained || family.is_some_and(|family| self.explained.contains(&family))
     }
 
+    pub fn has(&self, id: &str) -> bool {
+        self.findings.iter().any(|finding| finding.id == id)
+    }
+
     pub fn has_error(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }

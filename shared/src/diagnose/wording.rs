@@ -14,6 +14,10 @@ pub fn code(text: &str) -> String {
     format!("`{}{}`", if shown.is_empty() { "\"\"" } else { &shown }, if cut.is_some() { "…" } else { "" })
 }
 
+pub fn setting(variable: &str, value: &str) -> String {
+    code(&format!("{variable}={value}"))
+}
+
 /// Such as "`a`, `b` and `c`".
 pub fn list(items: &[&str]) -> String {
     let mut words: Vec<_> = items.iter().take(LONGEST_LIST).map(|item| code(item)).collect();

@@ -45,13 +45,15 @@ fn loaders() -> Vec<Case> {
     let refused = json!({ "error": "library \"/vendor/lib64/libOpenCL.so\" is not accessible for the namespace \"(default)\"" });
     let entries = json!({ "/etc/OpenCL/vendors/nvidia.icd": "libnvidia-opencl.so.1" });
     let conda = || debian().h100().inside("conda").set("/host/system_entries", entries.clone());
+    let with_cuda = || debian().working(&POCL).set("/loader/path", json!(CUDA_LOADER));
     let framework = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
     vec![
         case(debian().h100().set("/loader", absent), "error loader-missing", "`sudo apt install ocl-icd-libopencl1`"),
         case(other_system("android", "").set("/loader", refused), "error android-library-blocked", "/vendor/lib64"),
         case(debian().working(&POCL).set("/host/unversioned_loader", json!(false)), "note loader-unversioned-missing", "ocl-icd-opencl-dev"),
         case(debian().working(&POCL).set("/loader/supported_opencl", json!("1.2.0")), "warning loader-outdated", "OpenCL 1.2"),
-        case(debian().working(&POCL).set("/loader/path", json!(CUDA_LOADER)), "note loader-shadowed", "--library /usr/lib/"),
+        case(with_cuda().set("/host/loaders", json!([{ "path": CUDA_LOADER }, { "path": SYSTEM_LOADER }])), "note loader-shadowed", "--library /usr/lib/"),
+        case(with_cuda(), "", ""),
         case(conda().set("/loader/vendors_directory", json!("~/conda/etc/OpenCL/vendors")), "error loader-private", "ocl-icd-system"),
         case(
             conda().working(&NVIDIA).push("/host/loaders", json!({ "path": "~/conda/lib/libOpenCL.so.1", "vendors": "~/conda/etc/OpenCL/vendors" })),
@@ -129,7 +131,7 @@ fn variables() -> Vec<Case> {
     let redirected = |value| debian().h100().set("/host/system_entries", entries.clone()).variable("OCL_ICD_VENDORS", value);
     vec![
         case(by_variable().set("/drivers/1/only_alone", json!(true)), "error variable-ignored", "Those that load `/usr/local/cuda"),
-        case(by_variable().set("/loader", cuda.clone()), "warning driver-depends-on-loader, note loader-shadowed", "nvidia.icd"),
+        case(by_variable().set("/loader", cuda.clone()), "warning driver-depends-on-loader", "nvidia.icd"),
         case(redirected("/opt/x").working(&POCL), "error vendors-redirected", "`unset OCL_ICD_VENDORS`"),
         case(redirected("/etc/a.icd").set("/loader/variables", cuda["variables"].clone()), "error vendors-redirected", "only a directory"),
         case(debian().h100().without_platform(&NVIDIA).variable("CUDA_VISIBLE_DEVICES", ""), "error variable-hides-devices", "unset"),
@@ -151,7 +153,7 @@ fn hardware() -> Vec<Case> {
         case(rocm("after-login"), "error device-permission", "You have joined"),
         case(rocm("blocked"), "error device-permission", "--gres"),
         case(rocm("denied").inside("container"), "error device-permission", "`--group-add render`"),
-        case(debian().radeon(RX_6800, "denied"), "error device-permission, error no-driver", "/dev/kfd"),
+        case(debian().radeon(RX_6800, "denied"), "error device-permission, error no-driver", "renderD128"),
         case(debian().node("/dev/mali0", None, "denied").driver(&POCL, json!({})), "error device-permission", "/dev/mali0"),
         case(rocm("allowed").set("/host/nodes", json!([])).inside("container"), "error gpu-not-shared", "--device /dev/kfd"),
         case(debian().gpu("10de:2684", Some("nouveau")).without_platform(&NVIDIA), "error kernel-driver-missing", "`nouveau`"),

@@ -1,6 +1,6 @@
 //! What is left to say when a device is missing and no rule has found a particular cause.
 
-use super::variables::idle_gallium_drivers;
+use super::rusticl::idle_gallium_drivers;
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::Case;
 use crate::diagnose::install::Package;

@@ -1,5 +1,6 @@
 //! What stands between a driver and its GPU: kernel modules, device nodes and versions.
 
+use super::rusticl::gallium;
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::{Case, node_vendor, recorded};
 use crate::diagnose::install::Package;
@@ -92,8 +93,9 @@ pub fn kernel_driver(case: &Case, verdict: &mut Verdict) {
 
 pub fn permission(case: &Case, verdict: &mut Verdict) {
     let is_needed = |node: &&Node| match node_vendor(node) {
-        Some(vendor) => case.is_missing(vendor),
-        None => !case.gpu_works && node.driver.as_deref().is_none_or(|name| super::variables::gallium(name).is_some()),
+        // Mesa does without `/dev/kfd`.
+        Some(vendor) => case.is_missing(vendor) && (node.path != "/dev/kfd" || case.ran(Family::Maker(vendor))),
+        None => !case.gpu_works && node.driver.as_deref().is_none_or(|name| gallium(name).is_some()),
     };
     let mut rest: Vec<_> =
         case.nodes().iter().filter(|node| node.access != Access::Allowed).filter(is_needed).collect();

@@ -2,7 +2,7 @@
 
 use super::variables::unseen_entries;
 use crate::diagnose::Severity::{Error, Note, Warning};
-use crate::diagnose::case::Case;
+use crate::diagnose::case::{Case, recorded};
 use crate::diagnose::install::Package;
 use crate::diagnose::verdict::Verdict;
 use crate::diagnose::wording::{code, list, shell};
@@ -73,14 +73,14 @@ pub fn private(case: &Case, verdict: &mut Verdict) {
     }
     let fix = || {
         let conda = if case.inside(Enclosure::Conda) {
-            "Run `conda install -c conda-forge ocl-icd-system`, or"
+            "Install `ocl-icd-system` from conda-forge, or"
         } else {
             "To use them,"
         };
         format!("{conda} {}.", case.set_variable("OCL_ICD_VENDORS", SYSTEM_VENDORS))
     };
     if let Some(directory) = case.loader.vendors_directory.as_deref().filter(is_private) {
-        let unseen = unseen_entries(case);
+        let (unseen, _) = unseen_entries(case);
         if !unseen.is_empty() {
             let evidence =
                 format!("This loader looks for drivers only in {}, so it misses {}.", code(directory), list(&unseen));
@@ -127,7 +127,12 @@ pub fn shadowed(case: &Case, verdict: &mut Verdict) {
         ["/usr/lib", "/lib"].iter().any(|start| path.starts_with(start))
             || path.to_ascii_lowercase().contains("system32")
     };
-    let Some(used) = case.loader.path.as_deref().filter(|path| !is_system(path)) else { return };
+    // Any loader but the first on the search path was named on the command line.
+    let first = recorded(&case.host.loaders).first().filter(|first| !first.off_path && !is_system(first.file()));
+    let used = case.loader.path.as_deref().filter(|path| first.is_some_and(|first| first.is_at(path)));
+    let is_covered =
+        ["loader-private", "variable-ignored", "driver-depends-on-loader"].iter().any(|id| verdict.has(id));
+    let Some(used) = used.filter(|_| !is_covered) else { return };
     let Some(system) = case.other_loaders().find(|Library { path, off_path, .. }| !off_path && is_system(path)) else {
         return;
     };
@@ -145,7 +150,7 @@ pub fn shadowed(case: &Case, verdict: &mut Verdict) {
             shell(&system.path)
         )
     };
-    verdict.report(if verdict.has_error() { Warning } else { Note }, evidence, fix);
+    verdict.report(if case.is_lacking() && !verdict.is_explained(None) { Warning } else { Note }, evidence, fix);
 }
 
 pub fn unversioned(case: &Case, verdict: &mut Verdict) {

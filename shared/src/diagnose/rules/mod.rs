@@ -6,6 +6,7 @@ mod hardware;
 mod incidents;
 mod loader;
 mod registration;
+mod rusticl;
 mod variables;
 
 use super::case::Case;
@@ -57,7 +58,7 @@ pub const RULES: &[Rule] = &[
     ("driver-skipped", absence::skipped),
     ("sandbox-lacks-driver", absence::sandbox),
     ("wsl-no-gpu", absence::wsl),
-    ("rusticl-not-enabled", variables::rusticl),
+    ("rusticl-not-enabled", rusticl::not_enabled),
     ("no-driver", absence::no_driver),
     ("no-devices", absence::no_devices),
     ("no-platforms", absence::no_platforms),

@@ -1,8 +1,9 @@
 //! The entries that name drivers, and the libraries that they lead to.
 
 use super::loader::ANDROID_REFUSAL;
+use super::variables::is_wrong_vendors_path;
 use crate::catalogue::Key;
-use crate::diagnose::Severity::{Note, Warning};
+use crate::diagnose::Severity::{self, Note, Warning};
 use crate::diagnose::case::{Case, bounded, recorded};
 use crate::diagnose::install::Package;
 use crate::diagnose::verdict::Verdict;
@@ -29,16 +30,25 @@ fn sudo_for(case: &Case, path: &str) -> &'static str {
     if path.starts_with('~') { "" } else { case.sudo() }
 }
 
-/// A command that registers a library for every loader.
-pub fn register(case: &Case, library: &str) -> String {
-    let name = match Family::of_library(library) {
-        Some(Family::Maker(vendor)) => vendor.name().to_ascii_lowercase(),
-        _ => file_name(library).trim_start_matches("lib").chars().take_while(char::is_ascii_alphanumeric).collect(),
-    };
+/// How to register libraries so that every loader finds them.
+pub fn register(case: &Case, libraries: &[&str]) -> String {
     let sudo = case.sudo();
+    let mut commands = Vec::new();
+    if case.system_entries().next().is_none() {
+        commands.push(format!("{sudo}mkdir -p /etc/OpenCL/vendors"));
+    }
+    for library in libraries {
+        let name: String = match Family::of_library(library) {
+            Some(Family::Maker(vendor)) => vendor.name().into(),
+            _ => file_name(library).trim_start_matches("lib").chars().take_while(char::is_ascii_alphanumeric).collect(),
+        };
+        let file = format!("/etc/OpenCL/vendors/{}.icd", name.to_ascii_lowercase());
+        commands.push(format!("echo {} | {sudo}tee {file}", shell(library)));
+    }
     format!(
-        "`{sudo}mkdir -p /etc/OpenCL/vendors && echo {} | {sudo}tee /etc/OpenCL/vendors/{name}.icd`",
-        shell(library)
+        "Register {} for every loader: `{}`.",
+        if libraries.len() == 1 { "it" } else { "them" },
+        commands.join(" && ")
     )
 }
 
@@ -95,7 +105,7 @@ pub fn disabled_entry(case: &Case, verdict: &mut Verdict) {
 }
 
 pub fn library_missing(case: &Case, verdict: &mut Verdict) {
-    for driver in with_problem(case, DriverProblem::NotFound) {
+    for driver in with_problem(case, DriverProblem::NotFound).filter(|driver| !is_wrong_vendors_path(driver)) {
         let (entry, library) = (code(&driver.entry), driver.library.as_str());
         let trimmed = library.trim().trim_start_matches('\u{feff}');
         let family = Family::of_library(library).filter(|&family| !case.ran(family));
@@ -245,25 +255,40 @@ fn is_same_platform(one: &Platform, other: &Platform) -> bool {
 }
 
 pub fn unregistered(case: &Case, verdict: &mut Verdict) {
-    for library in recorded(&case.host.driver_libraries) {
+    let mut libraries: Vec<_> = recorded(&case.host.driver_libraries).iter().collect();
+    libraries.retain(|library| {
         let family = Family::of_library(&library.path);
-        if verdict.is_explained(family) || is_registered(case, library, family) {
-            continue;
-        }
-        let severity = match family.and_then(Family::vendor) {
-            Some(vendor) if case.is_missing(vendor) => case.severity_without(vendor),
-            Some(vendor) if case.listed(vendor) > 0 => continue,
-            _ if case.gpu_works => continue,
-            // Mesa's drivers and PoCL come registered, so somebody switched this one off.
-            None if case.something_works && family.is_some() => continue,
-            _ => case.error_or(Warning),
-        };
-        let mut evidence = format!("The driver {} is installed, but no `.icd` file names it.", code(&library.path));
-        if family == Some(Family::Maker(Vendor::Nvidia)) && case.inside(Enclosure::Container) {
-            evidence += " Older releases of NVIDIA's container toolkit mount the library without that file.";
-        }
-        let name = if library.off_path { &library.path } else { file_name(&library.path) };
-        verdict.report(severity, evidence, format!("Register it: {}.", register(case, name))).explains(family);
+        !verdict.is_explained(family) && !is_registered(case, library, family)
+    });
+    let Some(severity) = libraries.iter().filter_map(|library| cost_of_leaving_out(case, library)).min() else {
+        return;
+    };
+    libraries.retain(|library| cost_of_leaving_out(case, library).is_some());
+    let paths: Vec<_> = libraries.iter().map(|library| library.path.as_str()).collect();
+    let mut evidence = match paths[..] {
+        [path] => format!("The driver {} is installed, but no `.icd` file names it.", code(path)),
+        _ => format!("The drivers {} are installed, but no `.icd` file names them.", list(&paths)),
+    };
+    let families = || paths.iter().map(|path| Family::of_library(path));
+    if case.inside(Enclosure::Container) && families().any(|family| family == Some(Family::Maker(Vendor::Nvidia))) {
+        evidence += " Older releases of NVIDIA's container toolkit mount its library without that file.";
+    }
+    let names: Vec<_> = libraries.iter().map(|it| if it.off_path { &it.path } else { file_name(&it.path) }).collect();
+    verdict.report(severity, evidence, register(case, &names));
+    for family in families() {
+        verdict.explains(family);
+    }
+}
+
+fn cost_of_leaving_out(case: &Case, library: &Library) -> Option<Severity> {
+    let family = Family::of_library(&library.path);
+    match family.and_then(Family::vendor) {
+        Some(vendor) if case.is_missing(vendor) => Some(case.severity_without(vendor)),
+        Some(vendor) if case.listed(vendor) > 0 => None,
+        _ if case.gpu_works => None,
+        // Mesa's drivers and PoCL come registered, so somebody switched this one off.
+        None if case.something_works && family.is_some() => None,
+        _ => Some(case.error_or(Warning)),
     }
 }
 
@@ -272,6 +297,6 @@ fn is_registered(case: &Case, library: &Library, family: Option<Family>) -> bool
         file_name(name) == file_name(&library.path) || (family.is_some() && Family::of_library(name) == family)
     };
     case.drivers.iter().any(|driver| is_it(&driver.library) || driver.resolved.as_deref() == Some(library.file()))
-        || case.host.system_entries.iter().flatten().take(256).any(|(_, name)| is_it(name))
+        || case.system_entries().any(|(_, name)| is_it(name))
         || family.is_some_and(|family| case.ran(family))
 }

@@ -1,18 +1,15 @@
 //! Environment variables that choose drivers and devices.
 
 use super::registration::register;
-use crate::diagnose::Severity::{self, Error, Note, Warning};
-use crate::diagnose::case::{Case, recorded};
+use crate::diagnose::Severity::{Error, Note, Warning};
+use crate::diagnose::case::Case;
 use crate::diagnose::verdict::Verdict;
-use crate::diagnose::wording::{code, file_name, list, shell};
+use crate::diagnose::wording::{code, file_name, list, setting, shell};
 use crate::identity::{Family, Vendor};
 use crate::report::{Driver, DriverProblem, Library, Registration, System};
 
 const FILENAMES: &str = "OCL_ICD_FILENAMES";
-
-fn setting(name: &str, value: &str) -> String {
-    code(&format!("{name}={value}"))
-}
+const VENDORS: &str = "OCL_ICD_VENDORS";
 
 /// The libraries that `OCL_ICD_FILENAMES` names and nothing else registers, less those known not to load.
 fn only_in_filenames<'a>(case: &Case<'a>) -> Vec<&'a str> {
@@ -45,7 +42,7 @@ fn name_loader(case: &Case) -> String {
 
 pub fn ignored(case: &Case, verdict: &mut Verdict) {
     let is_elevated = case.runs_on(System::Windows) && case.host.privileged;
-    for name in [FILENAMES, "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"] {
+    for name in [FILENAMES, VENDORS, "OPENCL_VENDOR_PATH"] {
         let Some(value) = case.variable(name).filter(|value| !value.is_empty()) else { continue };
         if !is_elevated && case.loader_reads(name) != Some(false) {
             continue;
@@ -58,11 +55,7 @@ pub fn ignored(case: &Case, verdict: &mut Verdict) {
         } else if !lost.is_empty() {
             report_lost(case, verdict, evidence, &lost);
         } else if name == "OPENCL_VENDOR_PATH" {
-            verdict.report(
-                Warning,
-                evidence,
-                format!("Instead, {}.", case.set_variable("OCL_ICD_VENDORS", &shell(value))),
-            );
+            verdict.report(Warning, evidence, format!("Instead, {}.", case.set_variable(VENDORS, &shell(value))));
         } else {
             verdict.report(Note, evidence, format!("It has no effect here; {} removes it.", case.unset_variable(name)));
         }
@@ -80,15 +73,10 @@ fn report_lost(case: &Case, verdict: &mut Verdict, mut evidence: String, lost: &
         tried.is_none_or(|driver| driver.problem.is_none()) || case.is_lacking()
     };
     let severity = if lost.iter().any(is_loss) { Error } else { Note };
-    verdict.report(severity, evidence, register_all(case, lost));
+    verdict.report(severity, evidence, register(case, lost));
     for name in lost {
         verdict.explains(Family::of_library(name));
     }
-}
-
-fn register_all(case: &Case, libraries: &[&str]) -> String {
-    let commands: Vec<_> = libraries.iter().map(|library| register(case, library)).collect();
-    format!("Register it for every loader: {}.", commands.join(", "))
 }
 
 pub fn loader_dependent(case: &Case, verdict: &mut Verdict) {
@@ -102,7 +90,7 @@ pub fn loader_dependent(case: &Case, verdict: &mut Verdict) {
             name_loader(case),
             code(&other.path)
         );
-        verdict.report(Warning, evidence, register_all(case, &only_there));
+        verdict.report(Warning, evidence, register(case, &only_there));
     }
 }
 
@@ -143,124 +131,60 @@ fn picks_a_device(value: &str, installed: usize) -> bool {
         || first.starts_with("MIG-")
 }
 
-/// The system's `.icd` files whose drivers the loader was not told about.
-pub fn unseen_entries<'a>(case: &Case<'a>) -> Vec<&'a str> {
+/// The system's `.icd` files whose drivers the loader was not told about, and the libraries that they name.
+pub fn unseen_entries<'a>(case: &Case<'a>) -> (Vec<&'a str>, Vec<&'a str>) {
     let is_seen = |library: &str| {
-        let family = Family::of_library(library);
-        family.is_some_and(|family| case.ran(family))
+        Family::of_library(library).is_some_and(|family| case.ran(family))
             || case.drivers.iter().any(|driver| file_name(driver.library.trim()) == file_name(library))
     };
-    let entries = case.host.system_entries.iter().flatten().take(256);
-    entries.filter(|(_, library)| !is_seen(library)).map(|(path, _)| path.as_str()).collect()
+    case.system_entries().filter(|(_, library)| !is_seen(library)).unzip()
 }
 
 pub fn redirected(case: &Case, verdict: &mut Verdict) {
     // ocl-icd takes an empty value for none, and Khronos's loader for a directory that does not exist.
     let is_khronos = case.loader_reads(FILENAMES) == Some(true);
     let setting_of = |name| Some((name, case.variable(name).filter(|value| is_khronos || !value.is_empty())?));
-    let mut set = ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"].into_iter().filter_map(setting_of);
+    let mut set = [VENDORS, "OPENCL_VENDOR_PATH"].into_iter().filter_map(setting_of);
     let Some((name, value)) = set.find(|(name, _)| case.loader_reads(name) != Some(false)) else { return };
-    let unseen = unseen_entries(case);
-    if unseen.is_empty() || case.report.drivers.is_none() || case.loader.error.is_some() {
+    if case.report.drivers.is_none() || case.loader.error.is_some() || case.runs_on(System::Windows) {
         return;
     }
-    let entries =
-        case.host.system_entries.iter().flatten().take(256).filter(|(path, _)| unseen.contains(&path.as_str()));
-    let hidden: Vec<_> = entries.filter_map(|(_, library)| Family::of_library(library)).collect();
-    let lost = case.missing().find(|&vendor| hidden.contains(&Family::Maker(vendor)));
-    let nothing_there = case.drivers.is_empty() && !case.something_works;
-    let severity = lost.map_or(if nothing_there { Error } else { Note }, |vendor| case.severity_without(vendor));
-    let found = match nothing_there {
-        true if is_khronos && value.ends_with(".icd") => {
-            ", and this loader takes only a directory, so it finds no driver"
-        }
-        true => ", where no driver is registered",
-        false => "",
+    let fix = format!("To use the system's drivers, run {}.", case.unset_variable(name));
+    let fault = if is_khronos && (value.is_empty() || value.ends_with(".icd") || file_name(value).contains(".so")) {
+        Some("this loader takes only a directory there")
+    } else {
+        case.drivers.iter().any(is_wrong_vendors_path).then_some("there is nothing of that name")
     };
-    let evidence =
-        format!("{} makes the loader look only there{found}. It misses {}.", setting(name, value), list(&unseen));
-    verdict.report(severity, evidence, format!("To use the system's drivers, run {}.", case.unset_variable(name)));
+    match fault {
+        Some(fault) => {
+            let evidence = format!("{} leads the loader to no driver: {fault}.", setting(name, value));
+            verdict.report(if case.is_lacking() { Error } else { Warning }, evidence, fix).explains_everything();
+        }
+        None => report_hidden(case, verdict, &setting(name, value), fix),
+    }
+}
+
+/// ocl-icd takes a value that is no directory for the name of a library.
+pub fn is_wrong_vendors_path(driver: &Driver) -> bool {
+    driver.entry == VENDORS && driver.problem == Some(DriverProblem::NotFound)
+}
+
+fn report_hidden(case: &Case, verdict: &mut Verdict, setting: &str, fix: String) {
+    let (files, libraries) = unseen_entries(case);
+    if files.is_empty() {
+        return;
+    }
+    let hidden: Vec<_> = libraries.into_iter().filter_map(Family::of_library).collect();
+    let lost = case.missing().find(|&vendor| hidden.contains(&Family::Maker(vendor)));
+    let is_bare = case.drivers.is_empty() && !case.something_works;
+    let severity = lost.map_or(if is_bare { Error } else { Note }, |vendor| case.severity_without(vendor));
+    let found = if is_bare { ", where no driver is registered" } else { "" };
+    verdict.report(
+        severity,
+        format!("{setting} makes the loader look only there{found}. It misses {}.", list(&files)),
+        fix,
+    );
     for family in hidden {
         verdict.explains(Some(family));
-    }
-}
-
-/// Mesa's name for its driver on top of a kernel driver, and the maker of such GPUs.
-pub fn gallium(kernel_driver: &str) -> Option<(&'static str, Option<Vendor>)> {
-    Some(match kernel_driver {
-        "amdgpu" | "radeon" => ("radeonsi", Some(Vendor::Amd)),
-        "i915" | "xe" => ("iris", Some(Vendor::Intel)),
-        "nouveau" => ("nouveau", Some(Vendor::Nvidia)),
-        "panfrost" | "panthor" => ("panfrost", None),
-        "msm" | "msm_dpu" | "msm_mdp" | "adreno" => ("freedreno", None),
-        "v3d" => ("v3d", None),
-        "asahi" => ("asahi", None),
-        _ => return None,
-    })
-}
-
-/// Mesa's drivers for the GPUs that no platform lists.
-pub fn idle_gallium_drivers(case: &Case) -> Vec<(&'static str, Option<Vendor>)> {
-    let on_bus = Vendor::ALL.into_iter().flat_map(|vendor| case.gpus(vendor)).map(|gpu| &gpu.driver);
-    let bound = on_bus.chain(recorded(&case.host.nodes).iter().map(|node| &node.driver));
-    let mut idle = Vec::new();
-    for (name, vendor) in bound.filter_map(|driver| gallium(driver.as_deref()?)) {
-        if vendor.map_or(!case.gpu_works, |vendor| case.is_missing(vendor)) && !idle.contains(&(name, vendor)) {
-            idle.push((name, vendor));
-        }
-    }
-    idle
-}
-
-pub fn rusticl(case: &Case, verdict: &mut Verdict) {
-    const NAME: &str = "RUSTICL_ENABLE";
-    if !case.ran(Family::Rusticl) || verdict.is_explained(None) {
-        return;
-    }
-    let value = case.variable(NAME);
-    let enabled = || value.unwrap_or_default().split(',').filter_map(|entry| entry.split(':').next());
-    let state = match value {
-        Some(value) => format!("{} names no driver for it", setting(NAME, value)),
-        None if case.host.variables.is_some() => format!("`{NAME}` is not set"),
-        None => format!("`{NAME}` may not be set"),
-    };
-    let mut idle = idle_gallium_drivers(case);
-    idle.retain(|&(name, vendor)| !enabled().any(|on| on == name) && !verdict.is_explained(vendor.map(Family::Maker)));
-    if let Some(&(_, vendor)) = idle.first() {
-        let gpu = vendor.map_or("the GPU".into(), |vendor| case.name_gpu(vendor));
-        let evidence =
-            format!("Mesa's rusticl could drive {gpu}, but it offers only the GPUs that are switched on, and {state}.");
-        let names: Vec<_> = idle.iter().map(|(name, _)| *name).collect();
-        let fix = format!("To switch it on, {}.", case.set_variable(NAME, &names.join(",")));
-        verdict
-            .report(vendor.map_or(Error, |vendor| case.severity_without(vendor)), evidence, fix)
-            .explains(Some(Family::Rusticl));
-        for (_, vendor) in idle {
-            verdict.explains(vendor.map(Family::Maker));
-        }
-    } else if let Some(severity) =
-        severity_of_idle_rusticl(case, verdict, value).filter(|_| case.is_empty(Family::Rusticl))
-    {
-        let evidence =
-            format!("Mesa's rusticl lists no device. It offers only those that are switched on, and {state}.");
-        let fix = format!(
-            "Name Mesa's driver: `radeonsi` for AMD, `iris` for Intel, or for the processor, {}.",
-            case.set_variable(NAME, "llvmpipe")
-        );
-        verdict.report(severity, evidence, fix).explains(Some(Family::Rusticl));
-    }
-}
-
-/// When the report shows no GPU for rusticl to drive.
-fn severity_of_idle_rusticl(case: &Case, verdict: &Verdict, value: Option<&str>) -> Option<Severity> {
-    match value {
-        _ if verdict.is_explained(Some(Family::Rusticl)) || case.report.source.incomplete => None,
-        Some(value) if value.len() <= 1 || ["true", "yes", "all", "on"].contains(&value) => {
-            Some(case.error_or(Warning))
-        }
-        Some(_) => None,
-        None if case.gpu_works || case.missing().next().is_some() => None,
-        None if verdict.has_error() => Some(Note),
-        None => Some(case.error_or(Note)),
     }
 }
