@@ -1,24 +1,31 @@
 //! The report while it is put together from several workers, and which driver each part belongs to.
 
-use shared::report::{Driver, Incident, Loader, Report, Subject};
+use shared::report::{Driver, Incident, Library, Loader, Report, Subject};
 
 use super::alone::Trial;
-use super::printed;
 use super::session::Journal;
 use super::survey::Survey;
+use super::{printed, registered};
 use crate::host;
 
 #[derive(Default)]
 pub struct Draft {
     pub report: Report,
     pub loader: Loader,
+    /// Its file shows that it loads drivers, unlike Apple's framework or a vendor's whole library.
+    pub is_icd_loader: bool,
     pub drivers: Vec<Driver>,
     printed: Vec<String>,
 }
 
 impl Draft {
-    pub fn new(loader: Loader, drivers: Vec<Driver>) -> Self {
-        Self { loader, drivers, ..Self::default() }
+    /// `file` is what the loader's file tells about it.
+    pub fn new(mut loader: Loader, file: Library) -> Self {
+        loader.variables = file.reads.clone();
+        loader.vendors_directory = file.vendors.clone();
+        let is_icd_loader = file.vendors.is_some() || file.reads.as_ref().is_some_and(|reads| !reads.is_empty());
+        let drivers = registered::drivers(Some(&file).filter(|_| is_icd_loader));
+        Self { loader, is_icd_loader, drivers, ..Self::default() }
     }
 
     /// The libraries of the sound entries that pass the test, each file once.

@@ -25,7 +25,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
-use shared::report::{Loader, Report, Source};
+use shared::report::{Host, Library, Loader, Report, Source};
 
 pub use protocol::WORKER_ARGUMENT;
 pub use request::{DriverArgs, Kernel, NullPlatform, Request};
@@ -33,6 +33,7 @@ pub use system::owns_its_window;
 pub use worker::serve;
 
 use crate::host;
+use draft::Draft;
 use launcher::Launcher;
 use protocol::{OpenedLoader, Task};
 use session::Session;
@@ -46,14 +47,18 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
     // Loading a driver can load kernel modules and create device nodes. The worker waits for its first task.
     let host = request.evidence.then(host::gather);
     let loader = match session.prepare(Task::OpenLoader(launcher.libraries.clone())) {
-        Ok(opened) => describe_loader(opened),
+        Ok(OpenedLoader { path, supported_opencl }) => {
+            Loader { path: Some(path), supported_opencl: Some(supported_opencl), ..Loader::default() }
+        }
         Err(fault) if args.library.is_some() && !fault.failure.is_fatal() => {
             session.close();
             bail!("--library: {}; name an OpenCL loader, or a vendor's whole OpenCL library", fault.failure)
         }
         Err(fault) => Loader { error: Some(fault.failure.to_string()), ..Loader::default() },
     };
-    let mut report = run::run(&launcher, request, session, loader).context(CANNOT_START)?;
+    let file = loader.path.as_ref().map(|path| host::inspect_loader(Path::new(path))).unwrap_or_default();
+    let host = host.map(|host| list_loader(host, &file));
+    let mut report = run::run(&launcher, request, session, Draft::new(loader, file)).context(CANNOT_START)?;
     report.host = host;
     report.source = Source {
         tool_version: Some(env!("CARGO_PKG_VERSION").into()),
@@ -66,16 +71,13 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
     if request.keep_identifiers { Ok(report) } else { mask::mask(report, &mask::Personal::of_this_run()) }
 }
 
-fn describe_loader(opened: OpenedLoader) -> Loader {
-    let file = host::inspect_loader(Path::new(&opened.path));
-    let is_icd_loader = file.vendors.is_some() || file.reads.as_ref().is_some_and(|reads| !reads.is_empty());
-    Loader {
-        path: Some(opened.path),
-        supported_opencl: Some(opened.supported_opencl),
-        vendors_directory: file.vendors,
-        variables: file.reads.filter(|_| is_icd_loader),
-        ..Loader::default()
+/// `--library` can name a file that the search for loaders does not find.
+fn list_loader(mut host: Host, file: &Library) -> Host {
+    let loaders = host.loaders.get_or_insert_default();
+    if !file.path.is_empty() && !loaders.iter().any(|known| known.is_at(&file.path)) {
+        loaders.push(Library { off_path: true, ..file.clone() });
     }
+    host
 }
 
 /// A library's file name, for messages.

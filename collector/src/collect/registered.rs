@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use shared::report::{Driver, DriverProblem, Loader, Registration};
+use shared::report::{Driver, DriverProblem, Library, Registration};
 
 use super::system;
 
@@ -16,9 +16,11 @@ const VENDOR_PATH: &str = "OPENCL_VENDOR_PATH";
 /// The longest path on Linux.
 const MAX_ENTRY_BYTES: u64 = 4096;
 
-pub fn drivers(loader: &Loader) -> Vec<Driver> {
-    let default = loader.vendors_directory.as_deref().or(system::vendors_directory(&system::THIS));
-    let mut drivers = from_variables_and_files(loader, default.map(Path::new), &|name| env::var_os(name));
+/// Without an ICD loader, these are the drivers that one would find.
+pub fn drivers(loader: Option<&Library>) -> Vec<Driver> {
+    let default = loader.and_then(|loader| loader.vendors.as_deref()).or(system::vendors_directory(&system::THIS));
+    let reads = loader.and_then(|loader| loader.reads.as_deref());
+    let mut drivers = from_variables_and_files(reads, default.map(Path::new), &|name| env::var_os(name));
     drivers.extend(system::registered_drivers());
     drivers
 }
@@ -30,14 +32,14 @@ pub fn hide_all(command: &mut std::process::Command) {
 
 type Variables<'a> = &'a dyn Fn(&str) -> Option<OsString>;
 
-fn from_variables_and_files(loader: &Loader, default: Option<&Path>, variable: Variables) -> Vec<Driver> {
+fn from_variables_and_files(reads: Option<&[String]>, default: Option<&Path>, variable: Variables) -> Vec<Driver> {
     // These count even where the loader ignores them: other loaders on the machine do not.
     let listed = variable(FILENAMES).unwrap_or_default();
     let named = env::split_paths(&listed).filter(|library| !library.as_os_str().is_empty());
     let mut drivers: Vec<_> = named.map(|library| of_variable(FILENAMES, &library)).collect();
 
     let Some(default) = default else { return drivers };
-    let is_read = |name: &str| loader.variables.as_ref().is_none_or(|known| known.iter().any(|known| known == name));
+    let is_read = |name: &str| reads.is_none_or(|known| known.iter().any(|known| known == name));
     let heeded = |name| variable(name).filter(|value| !value.is_empty() && is_read(name)).map(PathBuf::from);
     let directory = heeded(VENDOR_PATH).unwrap_or_else(|| default.into());
     match heeded(VENDORS) {
@@ -119,9 +121,9 @@ mod tests {
             (ocl_icd, FILENAMES, "libx.so::liby.so", "libx.so liby.so liba.so libb.so\r"),
         ];
         for (read, name, value, expected) in cases {
-            let loader = Loader { variables: Some(read.map(String::from).into()), ..Loader::default() };
+            let reads = read.map(String::from);
             let drivers =
-                from_variables_and_files(&loader, Some(&usual), &|asked| (asked == name).then(|| value.into()));
+                from_variables_and_files(Some(&reads), Some(&usual), &|asked| (asked == name).then(|| value.into()));
             let libraries: Vec<_> = drivers.iter().map(|driver| driver.library.as_str()).collect();
             assert_eq!(libraries.join(" "), expected, "{name}={value} with {read:?}");
         }

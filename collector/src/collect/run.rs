@@ -13,9 +13,8 @@ use super::survey::{Survey, survey};
 use super::{NullPlatform, Request, null, registered, short_name};
 
 /// `session` has opened the loader, or failed to.
-pub fn run(launcher: &Launcher, request: &Request, session: Session, loader: Loader) -> io::Result<Report> {
-    let drivers = registered::drivers(&loader);
-    let mut run = Run { launcher, request, draft: Draft::new(loader, drivers) };
+pub fn run(launcher: &Launcher, request: &Request, session: Session, draft: Draft) -> io::Result<Report> {
+    let mut run = Run { launcher, request, draft };
     if run.draft.loader.error.is_some() {
         run.without_loader(session)?;
     } else {
@@ -76,7 +75,7 @@ impl<'a> Run<'a> {
     /// A library such as Apple's takes no drivers, so theirs are not the platforms that it lacks.
     fn request_for_lone_drivers(&self) -> Option<&'a Request> {
         let has_driver = self.draft.drivers.iter().any(|driver| !driver.platforms.is_empty());
-        (self.draft.loader.variables.is_some() || has_driver).then_some(self.request)
+        (self.draft.is_icd_loader || has_driver).then_some(self.request)
     }
 
     /// Learns which driver each platform comes from. Returns each one's index among its driver's own.

@@ -62,6 +62,11 @@ pub fn survey(session: &mut Session, request: &Request, index: usize) -> Survey 
 fn survey_device(session: &mut Session, request: &Request, position: Position) -> Device {
     session.grant_one_try();
     let mut device: Device = describe(session, request, Target::Device(position));
+    // NVIDIA then gives whatever was on its stack.
+    let has_luid = device.properties.get(Key::CL_DEVICE_LUID).is_some();
+    if has_luid && device.boolean(Key::CL_DEVICE_LUID_VALID) == Some(false) {
+        device.properties.insert(Key::CL_DEVICE_LUID, Value::Bytes(vec![0; cl3::device::CL_LUID_SIZE_KHR]));
+    }
     probe::exercise(session, request, position, &mut device);
     note_giving_up(session, &format!("device {}", position.device));
     device

@@ -17,7 +17,7 @@ use crate::output;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
-/// Writes a dump of this machine's OpenCL set-up, to attach to a bug report (the default command)
+/// Write a dump of this machine's OpenCL set-up, to attach to a bug report (the default command)
 ///
 /// It works whatever the drivers do, and exits with status 0 whenever it wrote a dump.
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ fn summary(report: &Report) -> String {
         text.push('\n');
     }
     let findings = diagnose::findings(report);
-    format!("{text}{}{}\n", diagnose::text(&findings, output::width()), diagnose::summary(report, &findings))
+    format!("{text}{}{}\n", diagnose::brief(&findings, output::width()), diagnose::summary(report, &findings))
 }
 
 fn platform_lines(index: usize, platform: &Platform) -> String {

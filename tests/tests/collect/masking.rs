@@ -51,6 +51,16 @@ fn what_is_masked_still_reads_well() {
 }
 
 #[test]
+fn a_luid_that_is_not_valid_is_blanked_even_when_identifiers_are_kept() {
+    let mut driver = Replay::gpu("gpu");
+    let properties = &mut driver.config.report.platforms[0].devices[0].properties;
+    properties.insert(Key::CL_DEVICE_LUID_VALID, Value::Bool(false));
+    properties.insert(Key::CL_DEVICE_LUID, Value::from_hex(LUID).unwrap());
+    let report = collect(&Machine::new().replay(driver), &["--all", "--quick", "--keep-identifiers"]);
+    assert_eq!(device(&report, "gpu").properties.get(Key::CL_DEVICE_LUID), Some(&Value::Bytes(vec![0; 8])));
+}
+
+#[test]
 fn a_user_and_a_host_with_ordinary_names_change_nothing() {
     let machine = Machine::new().replay(Replay::gpu("nvidia"));
     let plain = collect(&machine, &["--quick", "--keep-identifiers"]);
