@@ -44,7 +44,9 @@ impl Attempts<'_, '_> {
         let default = self.default;
         let has_device = |&index: &usize| self.platforms.get(index).is_some_and(|it| !it.devices.is_empty());
         let context = |platform: Option<usize>| platform.map(NullCall::Context).ok_or(CL_DEVICE_NOT_FOUND);
-        let on_default = default.map_or(Err(CL_INVALID_PLATFORM), |_| context(default.filter(has_device)));
+        let is_empty = |attempt: &NullAttempt| attempt.error == Some(Failure::Error(CL_DEVICE_NOT_FOUND));
+        let has_default = default.is_some() || self.made.iter().any(is_empty);
+        let on_default = if has_default { context(default.filter(has_device)) } else { Err(CL_INVALID_PLATFORM) };
         let on_other = context((0..self.platforms.len()).filter(has_device).find(|&index| Some(index) != default));
         self.make("clCreateContext(NULL, ...) [default]", on_default);
         if default.is_none() || self.platforms.len() > 1 {

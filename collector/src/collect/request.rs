@@ -29,6 +29,8 @@ pub struct Request {
     pub only: Option<Vec<Key>>,
     /// Also try the properties that are not advertised.
     pub unadvertised: bool,
+    /// Try these even when they are not advertised.
+    pub regardless: Vec<Key>,
     /// Only these devices and their platforms. The others keep their places, empty.
     pub devices: Option<Vec<Position>>,
     /// Keep each list of names also as the one string that the driver gave.

@@ -133,7 +133,9 @@ fn describe<S: Described>(session: &mut Session, request: &Request, target: Targ
         query(session, request, target, &second, &mut subject);
         wanted.retain(|key| !first.contains(key) && !second.contains(key));
     }
-    wanted.retain(|&key| request.unadvertised || subject.advertises(key) != Some(false));
+    wanted.retain(|&key| {
+        request.unadvertised || request.regardless.contains(&key) || subject.advertises(key) != Some(false)
+    });
     query(session, request, target, &wanted, &mut subject);
     subject
 }

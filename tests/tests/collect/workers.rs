@@ -9,7 +9,7 @@ use std::process::{Child, Stdio};
 use std::ptr;
 use std::time::Duration;
 
-use clreport_tests::{Call, Effect, Machine, Replay};
+use clreport_tests::{Call, Effect, Machine, Replay, Run, binary};
 
 use crate::{assert_whole, collect, each_case, wait_until};
 
@@ -36,6 +36,14 @@ fn a_healthy_machine_loads_its_drivers_once() {
     assert_eq!(processes(&machine, "first").len(), 1);
     assert_eq!(processes(&machine, "first"), processes(&machine, "second"));
     assert!(!processes(&machine, "first").into_iter().any(is_running));
+}
+
+#[test]
+fn a_crash_is_seen_even_under_a_parent_that_ignores_its_children() {
+    let machine = Machine::new().replay(Replay::gpu("bad").fault(Call::Build, Effect::Crash));
+    let mut command = machine.command("env");
+    let dump = command.arg("--ignore-signal=CHLD").arg(binary()).args(["-o", "-"]).succeeds();
+    assert!(dump.contains("crash: SIGSEGV") && !dump.contains("timeout"), "{dump}");
 }
 
 #[test]

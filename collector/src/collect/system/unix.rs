@@ -22,6 +22,8 @@ pub struct Family(libc::pid_t);
 
 impl Family {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        // SAFETY: it installs no handler. Were the signal ignored, as a parent can arrange, no status could be read.
+        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
         let child = command.process_group(0).spawn()?;
         let family = Self(child.id().cast_signed());
         Ok((child, family))
