@@ -14,6 +14,7 @@ pub mod fleet;
 pub mod identity;
 pub mod import;
 pub mod json;
+pub mod order;
 pub mod report;
 pub mod requirements;
 pub mod workspace;

@@ -220,7 +220,7 @@ catalogue! {
     }
     SharedMemory {
         CL_DEVICE_SVM_CAPABILITIES = row(0x1053, Flags(&SVM), "Shared virtual memory",
-            "The ways in which host and device can share pointers.").core(2, 0);
+            "The ways in which host and device can share pointers.").core(2, 0).by(&["cl_amd_svm"]);
         CL_DEVICE_SVM_CAPABILITIES_ARM = row(0x40B6, Flags(&SVM_ARM), "Shared virtual memory (Arm)",
             "The same, for Arm's devices that predate OpenCL 2.0.").by(&["cl_arm_shared_virtual_memory"]);
         CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR = row(0x1077, FlagsList(&SVM_TYPE), "Unified SVM types",
@@ -249,7 +249,7 @@ catalogue! {
             "The rounding modes and IEEE 754 features of float.").core(1, 0);
         CL_DEVICE_DOUBLE_FP_CONFIG = row(0x1032, Flags(&FLOAT), "Double precision",
             "The rounding modes and IEEE 754 features of double; none without it.")
-            .core(1, 2).by(&["cl_khr_fp64", "cl_amd_fp64"]);
+            .core(1, 2).by(&["cl_khr_fp64", "cl_amd_fp64", "cl_APPLE_fp64_basic_ops"]);
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR = row(0x1006, Uint, "Preferred vector, char",
             "The char vector length that the compiler handles best.").core(1, 0);
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT = row(0x1007, Uint, "Preferred vector, short",

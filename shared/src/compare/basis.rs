@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::catalogue::{Key, Nature, Type};
+use crate::order::set;
 use crate::report::{Failure, QueueFamily, Reading, Value, Version};
 
 /// The part of a cell that is compared.
@@ -77,22 +78,16 @@ fn values_differ(left: &Value, right: &Value, hidden: u64) -> bool {
 
 /// A value without what sources and drivers vary at will: spacing, the order of a set, a list's terminator.
 pub fn canonical(key: Key, value: &Value) -> Cow<'_, Value> {
-    fn set<T: Clone + Ord>(items: &[T]) -> Vec<T> {
-        let mut items = items.to_vec();
-        items.sort_unstable();
-        items.dedup();
-        items
-    }
     Cow::Owned(match (value, key.ty) {
         (Value::Text(text), _) => Value::Text(text.split_whitespace().collect::<Vec<_>>().join(" ")),
-        (Value::Names(names), _) => Value::Names(set(names)),
-        (Value::NamedVersions(entries), _) => Value::NamedVersions(set(entries)),
+        (Value::Names(names), _) => Value::Names(set(names.clone())),
+        (Value::NamedVersions(entries), _) => Value::NamedVersions(set(entries.clone())),
         (Value::Numbers(numbers), Type::PointerSizedEnums(_) | Type::WideEnums(_)) => {
-            Value::Numbers(set(numbers).into_iter().filter(|&number| number != 0).collect())
+            Value::Numbers(set(numbers.clone()).into_iter().filter(|&number| number != 0).collect())
         }
         // There, the order says which interfaces combine.
         (Value::Numbers(numbers), Type::Enums(_)) if key != Key::CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL => {
-            Value::Numbers(set(numbers))
+            Value::Numbers(set(numbers.clone()))
         }
         _ => return Cow::Borrowed(value),
     })

@@ -1,11 +1,12 @@
 //! The matrices of extensions and OpenCL C features: a row for each name, with presence and version.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::basis::Basis;
 use super::row::{Content, Draft, Row, RowKind, Table};
 use super::{Column, properties};
 use crate::catalogue::Key;
+use crate::order;
 use crate::report::{Reading, Value, Version};
 
 type Listing<'a> = HashMap<&'a str, Option<Version>>;
@@ -25,7 +26,7 @@ pub(super) fn feature_rows(table: &Table) -> Vec<Row> {
 /// The first of `keys` that a column has says what is present; any of them may give versions.
 fn matrix(table: &Table, keys: &[Key]) -> Vec<Row> {
     let listings: Vec<_> = table.columns.iter().map(|column| listing(column, keys)).collect();
-    let names: BTreeSet<&str> = listings.iter().flatten().flat_map(HashMap::keys).copied().collect();
+    let names = order::set(listings.iter().flatten().flat_map(HashMap::keys).copied());
     let name_row = |name| {
         let draft = |(column, listing): (&Column, &Option<Listing>)| match listing.as_ref().map(|names| names.get(name))
         {

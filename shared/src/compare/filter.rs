@@ -13,7 +13,7 @@ pub struct Filter {
 impl Comparison {
     /// The title and the rows of each section that has any to show.
     pub fn shown(&self, filter: &Filter) -> Vec<(&'static str, Vec<&Row>)> {
-        let search = filter.search.to_lowercase();
+        let search = filter.search.to_ascii_lowercase();
         let words: Vec<_> = search.split_whitespace().collect();
         let differences_only = filter.differences_only && self.headings.len() > 1;
         let shows = |title: &str, row: &Row| match &words[..] {
@@ -44,5 +44,5 @@ fn has_value(row: &Row, word: &str) -> bool {
 }
 
 fn holds(text: &str, lowercase_word: &str) -> bool {
-    text.to_lowercase().contains(lowercase_word)
+    text.to_ascii_lowercase().contains(lowercase_word)
 }

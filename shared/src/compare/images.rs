@@ -1,12 +1,13 @@
 //! The rows of image formats: for each channel order, the channel types that go with it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use super::Column;
 use super::basis::Basis;
 use super::row::{Content, Draft, Row, RowKind, Table};
 use crate::catalogue::names::{CHANNEL_ORDER, IMAGE_ACCESS, IMAGE_TYPE};
 use crate::catalogue::{Key, Name};
+use crate::order;
 use crate::report::{Failure, ImageQuery, Subject};
 
 /// Five times as many as OpenCL defines. A dump stores products, so a small file can claim millions.
@@ -16,7 +17,7 @@ type Usage = (&'static Name, &'static Name);
 
 /// One device's answer for one image type and access mode.
 enum Answer<'a> {
-    Formats(BTreeMap<&'a str, Vec<&'a str>>),
+    Formats(HashMap<&'a str, Vec<&'a str>>),
     Failed(&'a Failure),
     NoImages,
     NotRecorded,
@@ -35,14 +36,18 @@ pub(super) fn rows(table: &Table) -> Vec<Row> {
     let usages = IMAGE_TYPE.0.iter().flat_map(|ty| IMAGE_ACCESS.0.iter().map(move |access| (ty, access)));
     let answers: Vec<(Usage, Vec<Answer>)> =
         usages.map(|usage| (usage, table.columns.iter().map(|column| answer(column, usage)).collect())).collect();
-    let mut orders = BTreeSet::new();
+    let mut orders = Vec::new();
     for answer in answers.iter().flat_map(|(_, answers)| answers) {
         if let Answer::Formats(formats) = answer {
             orders.extend(formats.keys().map(|&order| (CHANNEL_ORDER.parse(order).unwrap_or(u64::MAX), order)));
         }
     }
     // With no format anywhere, one row still shows the failures.
-    let orders = if orders.is_empty() { vec!["Formats"] } else { orders.into_iter().map(|order| order.1).collect() };
+    let orders = if orders.is_empty() {
+        vec!["Formats"]
+    } else {
+        order::set(orders).into_iter().map(|(_, name)| name).collect()
+    };
     orders.into_iter().flat_map(|order| order_rows(table, order, &answers)).collect()
 }
 
@@ -76,7 +81,7 @@ fn answer<'a>(column: &Column<'a>, (ty, access): Usage) -> Answer<'a> {
     if let Some(failure) = &support.error {
         return Answer::Failed(failure);
     }
-    let mut formats = BTreeMap::<_, Vec<_>>::new();
+    let mut formats = HashMap::<_, Vec<_>>::new();
     for (order, ty) in support.pairs().take(MAX_FORMATS) {
         formats.entry(order.as_str()).or_default().push(short(ty.as_str()));
     }

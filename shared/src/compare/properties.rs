@@ -1,13 +1,12 @@
 //! The rows of platform and device properties.
 
-use std::collections::BTreeSet;
-
 use super::Column;
 use super::basis::Basis;
 use super::row::{Cell, Content, Draft, Row, RowKind, Table};
 use crate::catalogue::{Group, Key, Nature};
 use crate::display;
 use crate::identity::{Identity, identify};
+use crate::order;
 use crate::report::{Reading, Unknown, Value};
 
 /// These are shown as matrices, with a row for each name.
@@ -95,8 +94,8 @@ pub(super) fn unknown_rows(table: &Table) -> Vec<Row> {
         let platform = column.platform().map(|platform| [&platform.properties.unknown, &platform.errors.unknown]);
         device.into_iter().chain(platform).flatten()
     }
-    let names: BTreeSet<_> = table.columns.iter().flat_map(maps).flat_map(Unknown::keys).collect();
-    let row = |name: &String| {
+    let names = order::set(table.columns.iter().flat_map(maps).flat_map(Unknown::keys).map(String::as_str));
+    let row = |name: &str| {
         let draft = |column| Draft::text(maps(column).find_map(|map| map.get(name)).map(ToString::to_string));
         table.row(RowKind::Other, name, table.columns.iter().map(draft).collect())
     };

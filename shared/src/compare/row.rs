@@ -6,6 +6,7 @@ use super::Column;
 use super::basis::Basis;
 use crate::catalogue::{DocLink, Key, extension_docs};
 use crate::display::Readable;
+use crate::order;
 use crate::report::{Failure, Value, Version};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -155,10 +156,8 @@ impl<'a> Draft<'a> {
 
     /// Compared as a set. `None` was not recorded.
     pub fn list(items: Option<Vec<String>>) -> Self {
-        let Some(mut items) = items else { return Self::uncompared(Content::NotRecorded) };
-        let content = Content::list(items.clone());
-        items.sort_unstable();
-        Self::new(content, Basis::owned(Value::Names(items)))
+        let Some(items) = items else { return Self::uncompared(Content::NotRecorded) };
+        Self::new(Content::list(items.clone()), Basis::owned(Value::Names(order::set(items))))
     }
 }
 

@@ -1,7 +1,5 @@
 //! The respects in which devices can differ, the most telling first.
 
-use std::collections::BTreeSet;
-
 use super::{Field, SortKey};
 use crate::catalogue::Key::{self, *};
 use crate::catalogue::names::set_bits;
@@ -9,6 +7,7 @@ use crate::catalogue::{Group, Nature, Type};
 use crate::compare::canonical;
 use crate::diagnose::{Severity, findings};
 use crate::display::{NaturalKey, quantity, readable};
+use crate::order::set;
 use crate::report::{DeviceRef, Reading, Subject, Value};
 
 /// A field says the same more plainly, or their names are attributes of their own.
@@ -99,21 +98,19 @@ fn listed<'a>(
     list: fn(DeviceRef<'a>) -> Option<Vec<&'a str>>,
     visit: &mut dyn FnMut(Attribute),
 ) {
-    let lists: Vec<Option<BTreeSet<_>>> = devices.iter().map(|&at| list(at).map(BTreeSet::from_iter)).collect();
-    let mut names = BTreeSet::new();
-    lists.iter().flatten().for_each(|list| names.extend(list.iter().copied()));
-    for name in names {
+    let lists: Vec<_> = devices.iter().map(|&at| list(at).map(set)).collect();
+    for name in set(lists.iter().flatten().flatten().copied()) {
         visit(Attribute::Binary {
             phrases: verbs.map(|verb| format!("{verb} {name}")),
             name: are_extensions.then(|| name.into()),
-            has: lists.iter().map(|list| Some(list.as_ref()?.contains(name))).collect(),
+            has: lists.iter().map(|list| Some(list.as_ref()?.binary_search(&name).is_ok())).collect(),
         });
     }
 }
 
 /// Each platform numbers its drivers in its own way, so versions are only ordered within one.
 fn driver_versions(devices: &[DeviceRef], visit: &mut dyn FnMut(Attribute)) {
-    for platform in devices.iter().filter_map(|at| at.platform.name()).collect::<BTreeSet<_>>() {
+    for platform in set(devices.iter().filter_map(|at| at.platform.name())) {
         let version = |at: &DeviceRef| {
             let version = at.device.text(CL_DRIVER_VERSION).filter(|_| at.platform.name() == Some(platform))?;
             Some((SortKey::Text(NaturalKey::new(version)), version.into()))

@@ -1,11 +1,11 @@
 //! How versions, vendors and limits are spread over devices.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{Field, SortKey};
 use crate::catalogue::Key::{self, *};
 use crate::display::{NaturalKey, quantity};
+use crate::order::sorted_by;
 use crate::report::{DeviceRef, Subject};
 
 /// Rarer categories share one last bar.
@@ -47,18 +47,18 @@ pub fn charts(devices: &[DeviceRef]) -> Vec<Chart> {
 }
 
 fn chart(title: &'static str, devices: &[DeviceRef], place: &dyn Fn(DeviceRef) -> Option<(SortKey, String)>) -> Chart {
-    let (mut bars, mut unknown) = (BTreeMap::new(), Vec::new());
+    let (mut bars, mut unknown) = (HashMap::new(), Vec::new());
     for (index, &at) in devices.iter().enumerate() {
         match place(at) {
             Some((order, label)) => bars.entry(order).or_insert(Bar { label, devices: Vec::new() }).devices.push(index),
             None => unknown.push(index),
         }
     }
-    Chart { title, bars: bars.into_values().collect(), unknown }
+    Chart { title, bars: sorted_by(bars, |a, b| a.0.cmp(&b.0)).into_iter().map(|(_, bar)| bar).collect(), unknown }
 }
 
 fn commonest_first(mut chart: Chart) -> Chart {
-    chart.bars.sort_by_key(|bar| Reverse(bar.devices.len()));
+    chart.bars = sorted_by(chart.bars, |a, b| b.devices.len().cmp(&a.devices.len()));
     if chart.bars.len() > MAX_BARS {
         let rare = chart.bars.split_off(MAX_BARS - 1);
         let label = format!("{} others", rare.len());

@@ -1,9 +1,9 @@
 //! How many devices have each extension and OpenCL C feature.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::order::sorted_by;
 use crate::report::{DeviceRef, Subject};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,10 +61,11 @@ fn shares<'a>(devices: &[DeviceRef<'a>], list: fn(DeviceRef<'a>) -> Option<Vec<&
         }
     }
     let recorded = Rc::<[usize]>::from(recorded);
-    let mut shares: Vec<_> = holders
-        .into_iter()
-        .map(|(name, devices)| Share { name: name.into(), devices, known: recorded.len(), recorded: recorded.clone() })
-        .collect();
-    shares.sort_unstable_by(|a, b| (Reverse(a.devices.len()), &a.name).cmp(&(Reverse(b.devices.len()), &b.name)));
-    shares
+    let share = |(name, devices): (&str, _)| Share {
+        name: name.into(),
+        devices,
+        known: recorded.len(),
+        recorded: recorded.clone(),
+    };
+    sorted_by(holders.into_iter().map(share), |a, b| b.devices.len().cmp(&a.devices.len()).then(a.name.cmp(&b.name)))
 }

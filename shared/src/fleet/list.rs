@@ -117,7 +117,7 @@ pub enum Query {
 impl Query {
     /// Text that looks like a requirement and is none is an error, not words that match nothing.
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        let lower = text.to_lowercase();
+        let lower = text.to_ascii_lowercase();
         let is_language = |word: &str| {
             matches!(word, "and" | "or" | "not" | "has") || word.starts_with("cl_") || word.starts_with("__opencl")
         };
@@ -137,7 +137,7 @@ impl Query {
                 let of_device = [CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_BOARD_NAME_AMD, CL_DRIVER_VERSION];
                 let texts =
                     of_device.map(|key| at.device.text(key)).into_iter().chain([at.platform.name(), Some(title)]);
-                let text = texts.flatten().collect::<Vec<_>>().join("\n").to_lowercase();
+                let text = texts.flatten().collect::<Vec<_>>().join("\n").to_ascii_lowercase();
                 Some(words.iter().all(|word| text.contains(word))).into()
             }
         }

@@ -1,10 +1,9 @@
 //! Ranks the traits that failing devices have and working ones lack.
 
-use std::collections::BTreeMap;
-
 use super::attributes::{self, Attribute};
 use super::fisher::Fisher;
 use crate::display::counted;
+use crate::order;
 use crate::report::DeviceRef;
 
 /// The chance below which a split counts as more than luck.
@@ -74,7 +73,7 @@ pub fn rank(failing: &[DeviceRef], working: &[DeviceRef]) -> Ranking {
         };
     }
     // Stable, so that among equals the more telling attribute stays first.
-    clues.sort_by(|a, b| a.log_chance.total_cmp(&b.log_chance));
+    let clues = order::sorted_by(clues, |a, b| a.log_chance.total_cmp(&b.log_chance));
     Ranking { caveat: caveat(&clues, failing.len(), working.len()), clues }
 }
 
@@ -128,12 +127,15 @@ impl Judge {
     }
 
     /// The counts for each value, in order, and the counts of devices that have any.
-    fn count<'v, T: Ord>(&self, values: &'v [Option<T>]) -> (BTreeMap<&'v T, Counts>, Counts) {
-        let (mut counts, mut known) = (BTreeMap::<_, Counts>::new(), [0, 0]);
-        for (index, value) in values.iter().enumerate() {
-            let Some(value) = value else { continue };
+    fn count<'v, T: Ord>(&self, values: &'v [Option<T>]) -> (Vec<(&'v T, Counts)>, Counts) {
+        let (mut counts, mut known) = (Vec::<(&T, Counts)>::new(), [0, 0]);
+        for index in order::indices(values.len(), &|a, b| values[a].cmp(&values[b])) {
+            let Some(value) = &values[index] else { continue };
             let group = usize::from(index >= self.failing);
-            counts.entry(value).or_default()[group] += 1;
+            match counts.last_mut() {
+                Some((last, counts)) if *last == value => counts[group] += 1,
+                _ => counts.push((value, [1 - group, group])),
+            }
             known[group] += 1;
         }
         (counts, known)

@@ -1,13 +1,13 @@
 //! The image formats that a device supports, folded so that a dump stays short.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Failure, record};
 use crate::catalogue::Names;
 use crate::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
+use crate::order::{set, sorted_by};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -54,9 +54,9 @@ pub struct ImageFormat {
 impl ImageFormats {
     /// Folds a device's answers.
     pub fn from_answers(answers: impl IntoIterator<Item = (ImageQuery, Result<Vec<ImageFormat>, Failure>)>) -> Self {
-        let answers = answers.into_iter().map(|(query, answer)| (query, answer.map(BTreeSet::from_iter)));
+        let answers = answers.into_iter().map(|(query, answer)| (query, answer.map(set)));
         let mut queries_by_answer: Vec<(_, Vec<(u64, u64)>)> = Vec::new();
-        for (query, answer) in answers.collect::<BTreeMap<_, _>>() {
+        for (query, answer) in sorted_by(answers, |a, b| a.0.cmp(&b.0)) {
             let pair = (query.image_type.into(), query.access);
             match queries_by_answer.iter_mut().find(|(known, _)| *known == answer) {
                 Some((_, queries)) => queries.push(pair),
@@ -107,18 +107,14 @@ fn fold(
     left_names: &'static Names,
     right_names: &'static Names,
 ) -> impl Iterator<Item = (Vec<Code>, Vec<Code>)> {
-    let mut rights_by_left = BTreeMap::<u64, BTreeSet<u64>>::new();
-    for (left, right) in pairs {
-        rights_by_left.entry(left).or_default().insert(right);
-    }
-    let mut lefts_by_rights = BTreeMap::<BTreeSet<u64>, Vec<u64>>::new();
-    for (left, rights) in rights_by_left {
-        lefts_by_rights.entry(rights).or_default().push(left);
-    }
-    lefts_by_rights.into_iter().map(move |(rights, lefts)| {
-        let lefts = lefts.into_iter().map(|value| Code::of(left_names, value));
-        (lefts.collect(), rights.into_iter().map(|value| Code::of(right_names, value)).collect())
-    })
+    let pairs = set(pairs);
+    let rows =
+        pairs.chunk_by(|a, b| a.0 == b.0).map(|row| (row.iter().map(|pair| pair.1).collect::<Vec<_>>(), row[0].0));
+    let product = |alike: &[(Vec<u64>, u64)]| {
+        let lefts = alike.iter().map(|&(_, left)| Code::of(left_names, left));
+        (lefts.collect(), alike[0].0.iter().map(|&right| Code::of(right_names, right)).collect())
+    };
+    set(rows).chunk_by(|a, b| a.0 == b.0).map(product).collect::<Vec<_>>().into_iter()
 }
 
 impl Code {

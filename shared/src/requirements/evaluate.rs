@@ -132,8 +132,8 @@ impl Test {
 
     fn accepts_text(&self, text: &str) -> bool {
         match self {
-            Self::IsText(wanted) => text.to_lowercase().split_whitespace().eq(wanted.split_whitespace()),
-            Self::HasText(wanted) => text.to_lowercase().contains(wanted),
+            Self::IsText(wanted) => text.to_ascii_lowercase().split_whitespace().eq(wanted.split_whitespace()),
+            Self::HasText(wanted) => text.to_ascii_lowercase().contains(wanted),
             Self::Version(..) => version_in(text).is_some_and(|parts| self.accepts_parts(&parts)),
             _ => !text.trim().is_empty(),
         }

@@ -40,9 +40,9 @@ pub(super) fn test(name: &str, term: Term, operator: Operator, operand: &Operand
     let version = |comparator: Option<Comparator>| Some(Test::Version(comparator?, version(value)?));
     let is_equality = matches!(comparator, None | Some(Comparator::Equal));
     let text = || match comparator {
-        None => Some(Test::HasText(value.to_lowercase())),
+        None => Some(Test::HasText(value.to_ascii_lowercase())),
         Some(Comparator::Equal) if operand.is_quoted || version(comparator).is_none() => {
-            Some(Test::IsText(value.to_lowercase()))
+            Some(Test::IsText(value.to_ascii_lowercase()))
         }
         _ => version(comparator),
     };

@@ -2,11 +2,11 @@ use std::io::Write;
 
 use clreport_shared::archive::{ArchiveError, MAX_MEMBERS, Member, members};
 use clreport_shared::import::MAX_BYTES;
-use flate2::Compression;
-use flate2::write::{DeflateEncoder, GzEncoder};
+use flate2::write::DeflateEncoder;
+use flate2::{Compression, GzBuilder};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    let mut encoder = GzBuilder::new().filename("a").comment("b").extra([0, 1]).write(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
@@ -51,6 +51,20 @@ fn a_cut_archive_yields_no_content() {
     for whole in [zip(&[("a", b"some content")]), gzip(b"some content")] {
         for end in 4..whole.len() {
             assert_eq!(unpack(whole[..end].into()), [("in".into(), Err(ArchiveError::Damaged))], "{end}");
+        }
+    }
+}
+
+#[test]
+fn a_changed_byte_never_changes_the_content() {
+    for whole in [zip(&[("a", b"some content")]), gzip(b"some content")] {
+        for at in 4..whole.len() {
+            let mut changed = whole.clone();
+            changed[at] ^= 1;
+            assert!(
+                unpack(changed).iter().flat_map(|member| &member.1).all(|content| content == b"some content"),
+                "{at}"
+            );
         }
     }
 }

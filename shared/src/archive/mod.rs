@@ -1,11 +1,14 @@
 //! Unpacks `.zip` and `.gz` files, within limits that a stranger's archive cannot get around.
 
+mod gzip;
+
 use std::io::Read;
 
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder};
+use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use crate::import::MAX_BYTES;
+use gzip::is_gzip;
 
 /// The largest archive that is opened. Each file inside it is held to [`MAX_BYTES`].
 pub const MAX_ARCHIVE_BYTES: usize = 256 << 20;
@@ -53,6 +56,7 @@ struct Entry {
     place: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
     is_encrypted: bool,
+    checksum: u32,
 }
 
 pub fn members(name: &str, bytes: Vec<u8>) -> Members {
@@ -111,8 +115,8 @@ impl Zip {
             if entries.len() == MAX_MEMBERS || stated_size > MAX_UNPACKED_BYTES as u64 {
                 return Err(ArchiveError::ArchiveTooLarge);
             }
-            let (place, method) = (record.wayfinder(), record.compression_method());
-            entries.push(Entry { path, place, method, is_encrypted: record.flags().is_encrypted() });
+            let (place, method, checksum) = (record.wayfinder(), record.compression_method(), record.crc32());
+            entries.push(Entry { path, place, method, checksum, is_encrypted: record.flags().is_encrypted() });
         }
         if entries.is_empty() {
             return Err(ArchiveError::Empty);
@@ -128,7 +132,11 @@ impl Zip {
             CompressionMethod::DEFLATE => &mut DeflateDecoder::new(packed.data()),
             _ => return Err(ArchiveError::Unsupported("a zip that is not compressed with Deflate")),
         };
-        let bytes = read_within_limits(&mut packed.verifying_reader(content), &mut self.allowance)?;
+        let mut bytes = Vec::new();
+        append_within_limits(content, &mut bytes, &mut self.allowance)?;
+        if gzip::checksum(&bytes) != entry.checksum {
+            return Err(ArchiveError::Damaged);
+        }
         plain_or_gzip(bytes, &mut self.allowance)
     }
 }
@@ -141,9 +149,7 @@ fn plain_or_gzip(bytes: Vec<u8>, allowance: &mut usize) -> Result<Vec<u8>, Archi
     if bytes.len() > MAX_BYTES {
         return Err(ArchiveError::FileTooLarge);
     }
-    let is_gzip = |bytes: &[u8]| bytes.starts_with(b"\x1f\x8b");
-    let bytes =
-        if is_gzip(&bytes) { read_within_limits(&mut MultiGzDecoder::new(&bytes[..]), allowance)? } else { bytes };
+    let bytes = if is_gzip(&bytes) { gunzip(&bytes, allowance)? } else { bytes };
     if is_zip(&bytes) || is_gzip(&bytes) {
         return Err(ArchiveError::Unsupported("an archive inside an archive"));
     }
@@ -153,10 +159,22 @@ fn plain_or_gzip(bytes: Vec<u8>, allowance: &mut usize) -> Result<Vec<u8>, Archi
     Ok(bytes)
 }
 
-fn read_within_limits(source: &mut dyn Read, allowance: &mut usize) -> Result<Vec<u8>, ArchiveError> {
+/// `cat a.gz b.gz` makes a file of several members.
+fn gunzip(mut rest: &[u8], allowance: &mut usize) -> Result<Vec<u8>, ArchiveError> {
     let mut bytes = Vec::new();
-    let outcome = source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-    *allowance = allowance.saturating_sub(bytes.len());
+    while is_gzip(rest) {
+        let mut member = DeflateDecoder::new(gzip::after_header(rest).ok_or(ArchiveError::Damaged)?);
+        let start = bytes.len();
+        append_within_limits(&mut member, &mut bytes, allowance)?;
+        rest = gzip::after_trailer(member.into_inner(), &bytes[start..]).ok_or(ArchiveError::Damaged)?;
+    }
+    if rest.iter().all(|&byte| byte == 0) { Ok(bytes) } else { Err(ArchiveError::Damaged) }
+}
+
+fn append_within_limits(source: &mut dyn Read, bytes: &mut Vec<u8>, allowance: &mut usize) -> Result<(), ArchiveError> {
+    let before = bytes.len();
+    let outcome = source.take((MAX_BYTES + 1 - before) as u64).read_to_end(bytes);
+    *allowance = allowance.saturating_sub(bytes.len() - before);
     outcome.map_err(|_| ArchiveError::Damaged)?;
-    if bytes.len() > MAX_BYTES { Err(ArchiveError::FileTooLarge) } else { Ok(bytes) }
+    if bytes.len() > MAX_BYTES { Err(ArchiveError::FileTooLarge) } else { Ok(()) }
 }
