@@ -8,7 +8,24 @@ use clreport_tests::{Machine, Run, fixture, reference, root};
 use shared::diagnose::{Severity, findings, rule_ids};
 
 /// The corpus's reports of broken machines, with their errors. Every other one must have none.
-const BROKEN: &[(&str, &str)] = &[];
+const BROKEN: &[(&str, &str)] = &[
+    ("amd-app/amd-builderror-1.md", "device-cannot-compile"),
+    ("amd-app/amd-cpu-nvidia-crashed.txt", "loader-outdated"),
+    ("amd-app/amd-error-1.txt", "no-devices"),
+    ("amd-app/amd-nodevices-nbsp-1.txt", "no-devices"),
+    ("amd-app/amd-nodevices-quoted-1.md", "no-devices"),
+    ("clinfo-human/amd-gfx1012-6platforms-1.md", "device-cannot-compile"),
+    ("clinfo-human/amd-gfx1103-cut-1.txt", "driver-crashed"),
+    ("clinfo-human/amd-gfx701-cut-1.md", "driver-hung"),
+    ("clinfo-human/amd-nodevices-1.md", "no-devices"),
+    ("clinfo-human/amd-nodevices-2.md", "no-devices"),
+    ("clinfo-human/clover-rx5500xt-1.md", "libclc-missing"),
+    ("clinfo-human/clover-rx7600-1.txt", "libclc-missing"),
+    ("clinfo-human/intel-beignet-nodevices-collapsed.txt", "no-devices"),
+    ("clinfo-human/none-0platforms-1.txt", "no-platforms"),
+    ("clinfo-human/none-0platforms-2.md", "no-platforms"),
+    ("clinfo-json/intel-arc-a580-1.json", "device-cannot-compile"),
+];
 
 #[test]
 fn the_manual_lists_every_rule_in_order() {

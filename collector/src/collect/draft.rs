@@ -20,9 +20,7 @@ pub struct Draft {
 
 impl Draft {
     /// `file` is what the loader's file tells about it.
-    pub fn new(mut loader: Loader, file: Library) -> Self {
-        loader.variables = file.reads.clone();
-        loader.vendors_directory = file.vendors.clone();
+    pub fn new(loader: Loader, file: Library) -> Self {
         let is_icd_loader = file.vendors.is_some() || file.reads.as_ref().is_some_and(|reads| !reads.is_empty());
         let drivers = registered::drivers(Some(&file).filter(|_| is_icd_loader));
         Self { loader, is_icd_loader, drivers, ..Self::default() }

@@ -106,9 +106,19 @@ impl<'a> Case<'a> {
         if self.host.privileged || self.inside(Enclosure::Termux) { "" } else { "sudo " }
     }
 
+    pub fn loader_file(&self) -> Option<&'a Library> {
+        let path = self.loader.path.as_deref()?;
+        recorded(&self.host.loaders).iter().find(|library| library.is_at(path))
+    }
+
+    pub fn has_icd_loader(&self) -> bool {
+        let is_one = |file: &Library| file.vendors.is_some() || !recorded(&file.reads).is_empty();
+        self.loader.name.is_some() || self.loader_file().is_some_and(is_one)
+    }
+
     /// Whether the loader in use knows a variable, by its file or else by its name.
     pub fn loader_reads(&self, variable: &str) -> Option<bool> {
-        if let Some(known) = &self.loader.variables {
+        if let Some(known) = self.loader_file().and_then(|file| file.reads.as_ref()) {
             return Some(known.iter().any(|name| name == variable));
         }
         let vendor = self.loader.vendor.as_deref()?;

@@ -22,12 +22,6 @@ record! {
         /// The newest OpenCL version whose functions it exports.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub supported_opencl: Option<super::Version>,
-        /// The directory of `.icd` files that it was built to read.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub vendors_directory: Option<String>,
-        /// The variables that it reads, of those that choose drivers. Absent when it is no ICD loader.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub variables: Option<Vec<String>>,
     }
 }
 

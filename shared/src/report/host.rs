@@ -29,7 +29,7 @@ record! {
         /// The environment variables that bear on OpenCL, from a fixed list.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub variables: Option<BTreeMap<String, String>>,
-        /// Every OpenCL loader that was found, in the order of the search.
+        /// Every OpenCL loader that was found, in the order of the search, and the one in use.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub loaders: Option<Vec<Library>>,
         /// Whether `libOpenCL.so`, without a version, is on the search path.

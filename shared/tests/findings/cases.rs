@@ -54,7 +54,7 @@ fn loaders() -> Vec<Case> {
         case(debian().working(&POCL).set("/loader/supported_opencl", json!("1.2.0")), "warning loader-outdated", "OpenCL 1.2"),
         case(with_cuda().set("/host/loaders", json!([{ "path": CUDA_LOADER }, { "path": SYSTEM_LOADER }])), "note loader-shadowed", "--library /usr/lib/"),
         case(with_cuda(), "", ""),
-        case(conda().set("/loader/vendors_directory", json!("~/conda/etc/OpenCL/vendors")), "error loader-private", "ocl-icd-system"),
+        case(conda().set("/host/loaders/0/vendors", json!("~/conda/etc/OpenCL/vendors")), "error loader-private", "ocl-icd-system"),
         case(
             conda().working(&NVIDIA).push("/host/loaders", json!({ "path": "~/conda/lib/libOpenCL.so.1", "vendors": "~/conda/etc/OpenCL/vendors" })),
             "note loader-private", "~/conda/lib",
@@ -125,20 +125,21 @@ fn variables() -> Vec<Case> {
         let machine = machine.set("/drivers/1/registered_by", json!("variable")).set("/drivers/1/entry", json!("OCL_ICD_FILENAMES"));
         machine.push("/host/loaders", json!({ "path": CUDA_LOADER, "reads": ["OCL_ICD_FILENAMES"] }))
     };
-    let cuda = json!({ "path": CUDA_LOADER, "variables": ["OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"] });
+    let khronos = json!(["OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"]);
     let rusticl = || debian().radeon(RX_6800, "allowed").empty(&RUSTICL).empty(&CLOVER);
     let entries = json!({ "/etc/OpenCL/vendors/nvidia.icd": "libnvidia-opencl.so.1" });
     let redirected = |value| debian().h100().set("/host/system_entries", entries.clone()).variable("OCL_ICD_VENDORS", value);
     vec![
         case(by_variable().set("/drivers/1/only_alone", json!(true)), "error variable-ignored", "Those that load `/usr/local/cuda"),
-        case(by_variable().set("/loader", cuda.clone()), "warning driver-depends-on-loader", "nvidia.icd"),
+        case(by_variable().set("/loader/path", json!(CUDA_LOADER)), "warning driver-depends-on-loader", "nvidia.icd"),
         case(redirected("/opt/x").working(&POCL), "error vendors-redirected", "`unset OCL_ICD_VENDORS`"),
-        case(redirected("/etc/a.icd").set("/loader/variables", cuda["variables"].clone()), "error vendors-redirected", "only a directory"),
+        case(redirected("/etc/a.icd").set("/host/loaders/0/reads", khronos), "error vendors-redirected", "only a directory"),
         case(debian().h100().without_platform(&NVIDIA).variable("CUDA_VISIBLE_DEVICES", ""), "error variable-hides-devices", "unset"),
         case(debian().h100().without_platform(&NVIDIA).variable("CUDA_VISIBLE_DEVICES", "1"), "error variable-hides-devices", "unset"),
         case(debian().h100().h100().working(&NVIDIA).variable("CUDA_VISIBLE_DEVICES", "1"), "note variable-hides-devices", "1 of 2"),
         case(rusticl(), "error rusticl-not-enabled", "`export RUSTICL_ENABLE=radeonsi`"),
         case(rusticl().variable("RUSTICL_ENABLE", "1"), "error rusticl-not-enabled", "`RUSTICL_ENABLE=1` names no driver"),
+        case(rusticl().variable("RUSTICL_ENABLE", "iris,radeonsi:0"), "error no-driver", "too old"),
         case(rusticl().inside("service"), "error rusticl-not-enabled, note service-environment", "`Environment=RUSTICL_ENABLE=radeonsi`"),
     ]
 }
@@ -204,6 +205,11 @@ fn pastes() -> Vec<Case> {
         case(cut(paste()), "note report-incomplete", ""),
         case(cut(paste().empty(&ROCM)), "note report-incomplete", ""),
         case(paste().empty(&ROCM).empty(&CLOVER), "error no-devices", "render"),
+        case(paste().empty(&ROCM).working(&CLOVER), "note no-devices", "Another platform"),
+        case(
+            printed(paste(), "Memory access fault by GPU node-1").set("/incidents", json!([{ "call": "the call after CL_X", "failure": "crash: SIGABRT" }])),
+            "error driver-crashed", "after it had answered `CL_X`. The output holds `Memory access fault",
+        ),
         case(paste().empty(&CLOVER), "error no-devices", "Clover"),
         case(paste().empty(&RUSTICL), "error rusticl-not-enabled", "may not be set"),
         case(paste().empty(&ROCM).working(&POCL), "warning no-devices", "clreport doctor"),

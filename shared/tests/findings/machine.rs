@@ -42,7 +42,7 @@ pub fn debian() -> Machine {
             "loaders": [{ "path": SYSTEM_LOADER, "reads": reads }], "unversioned_loader": true, "layers": [],
             "system_entries": {}, "driver_libraries": [], "gpus": [], "modules": {}, "nodes": [],
         },
-        "loader": { "path": SYSTEM_LOADER, "variables": reads, "supported_opencl": "3.0.0" },
+        "loader": { "path": SYSTEM_LOADER, "supported_opencl": "3.0.0" },
         "drivers": [], "platforms": [], "incidents": [],
     }))
 }

@@ -1,13 +1,13 @@
 //! What is left to say when a device is missing and no rule has found a particular cause.
 
-use super::rusticl::idle_gallium_drivers;
+use super::rusticl::{idle_gallium_drivers, is_enabled};
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::Case;
 use crate::diagnose::install::Package;
 use crate::diagnose::verdict::Verdict;
 use crate::diagnose::wording::code;
 use crate::identity::{Family, Vendor};
-use crate::report::{DriverProblem, Enclosure, Failure, Subject};
+use crate::report::{Driver, DriverProblem, Enclosure, Failure, Platform, Subject};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
 const RUN_COLLECTOR: &str =
@@ -29,7 +29,7 @@ pub fn skipped(case: &Case, verdict: &mut Verdict) {
             continue;
         }
         // Apple's framework and some vendors' libraries are drivers themselves, and load no other.
-        if let Some(path) = case.loader.path.as_deref().filter(|_| case.loader_reads("OCL_ICD_VENDORS").is_none()) {
+        if let Some(path) = case.loader.path.as_deref().filter(|_| !case.has_icd_loader()) {
             let evidence =
                 format!("The driver {library} works, but {} is no ICD loader and does not use it.", code(path));
             let fix = format!("To use that driver, give programs {}.", case.package(Package::Loader));
@@ -79,17 +79,18 @@ pub fn wsl(case: &Case, verdict: &mut Verdict) {
 
 pub fn no_driver(case: &Case, verdict: &mut Verdict) {
     for vendor in unexplained(case, verdict).into_iter().filter(|&vendor| !case.ran(Family::Maker(vendor))) {
-        let evidence =
-            format!("This machine has {}, but no OpenCL driver for it is registered.", case.name_gpu(vendor));
-        verdict
-            .report(case.severity_without(vendor), evidence, case.driver_advice(vendor))
-            .explains(Some(Family::Maker(vendor)));
+        let gpu = case.name_gpu(vendor);
+        let is_switched_on = |&(name, maker): &(&str, _)| maker == Some(vendor) && is_enabled(case, name);
+        let evidence = if case.ran(Family::Rusticl) && idle_gallium_drivers(case).iter().any(is_switched_on) {
+            format!("No driver lists {gpu}. Rusticl is switched on for it, so this Mesa may be too old.")
+        } else {
+            format!("This machine has {gpu}, but no OpenCL driver for it is registered.")
+        };
+        let fix = case.driver_advice(vendor);
+        verdict.report(case.severity_without(vendor), evidence, fix).explains(Some(Family::Maker(vendor)));
     }
-    if case.report.drivers.is_some()
-        && case.drivers.is_empty()
-        && case.platforms.is_empty()
-        && needs_a_reason(case, verdict)
-    {
+    let has_none = case.report.drivers.as_ref().is_some_and(Vec::is_empty) && case.platforms.is_empty();
+    if has_none && needs_a_reason(case, verdict) {
         let fix = match idle_gallium_drivers(case).first() {
             Some((name, _)) => format!("Install {}.", case.rusticl_for(name)),
             None => case.any_driver_advice(),
@@ -98,51 +99,78 @@ pub fn no_driver(case: &Case, verdict: &mut Verdict) {
     }
 }
 
-/// A driver that runs and offers nothing. Clover and rusticl do so on most machines, which is no fault.
+/// A driver that runs and offers nothing.
+struct Idle {
+    family: Option<Family>,
+    /// A sentence without its full stop.
+    what: String,
+    /// It gave an error other than "none found".
+    failed: bool,
+}
+
+impl Idle {
+    /// Clover and rusticl list nothing on most machines.
+    fn is_ordinary(&self) -> bool {
+        !self.failed && matches!(self.family, Some(Family::Clover | Family::Rusticl))
+    }
+}
+
+fn idle_platform(case: &Case, platform: &Platform) -> Option<Idle> {
+    let is_known =
+        platform.device_error.is_some() || platform.announced_devices.is_some() || !case.report.source.incomplete;
+    if !is_known || !platform.devices.is_empty() || platform.announced_devices > Some(0) {
+        return None;
+    }
+    let error = platform.device_error.as_ref().filter(|&error| *error != DEVICE_NOT_FOUND);
+    let name = platform.name().map_or("A platform".into(), |name| format!("The platform {}", code(name)));
+    let what = format!("{name} lists no device{}", in_brackets(error));
+    Some(Idle { family: Family::of_platform(platform), what, failed: error.is_some() })
+}
+
+fn idle_driver(case: &Case, driver: &Driver) -> Option<Idle> {
+    (driver.problem == Some(DriverProblem::NoPlatform)).then(|| {
+        let what = format!("The driver {} loads, but offers no platform", code(&driver.library));
+        Idle { family: case.family_of(driver), what, failed: false }
+    })
+}
+
+fn in_brackets(error: Option<&Failure>) -> String {
+    error.map(|error| format!(" ({})", code(&error.to_string()))).unwrap_or_default()
+}
+
 pub fn no_devices(case: &Case, verdict: &mut Verdict) {
     let needs_reason = needs_a_reason(case, verdict) && !case.report.source.incomplete;
-    let is_empty = |(_, platform): &(usize, &crate::report::Platform)| {
-        let is_known =
-            platform.device_error.is_some() || platform.announced_devices == Some(0) || !case.report.source.incomplete;
-        platform.devices.is_empty() && platform.announced_devices.unwrap_or(0) == 0 && is_known
-    };
-    let platforms = case.platforms.iter().enumerate().filter(is_empty).map(|(_, platform)| {
-        let error = platform.device_error.as_ref().filter(|&error| *error != DEVICE_NOT_FOUND);
-        let why = error.map(|error| format!(" ({})", code(&error.to_string()))).unwrap_or_default();
-        let name = code(platform.name().unwrap_or("?"));
-        (Family::of_platform(platform), format!("The platform {name} lists no device{why}"), error.is_some())
-    });
-    let drivers = case.drivers.iter().filter(|driver| driver.problem == Some(DriverProblem::NoPlatform));
-    let drivers = drivers.map(|driver| {
-        (case.family_of(driver), format!("The driver {} loads, but offers no platform", code(&driver.library)), false)
-    });
-    let mut empty: Vec<_> = platforms.chain(drivers).collect();
-    empty.retain(|(family, ..)| needs_reason || !verdict.is_explained(*family));
-    let is_mesa = |family: &Option<Family>| matches!(family, Some(Family::Clover | Family::Rusticl));
-    if !needs_reason || empty.iter().any(|(family, ..)| !is_mesa(family)) {
-        empty.retain(|(family, _, failed)| *failed || !is_mesa(family));
+    let platforms = case.platforms.iter().filter_map(|platform| idle_platform(case, platform));
+    let mut idle: Vec<_> =
+        platforms.chain(case.drivers.iter().filter_map(|driver| idle_driver(case, driver))).collect();
+    idle.retain(|idle| needs_reason || !verdict.is_explained(idle.family));
+    if !(needs_reason && idle.iter().all(Idle::is_ordinary)) {
+        idle.retain(|idle| !idle.is_ordinary());
     }
-    for (family, what, failed) in empty {
-        let vendor = family.and_then(Family::vendor);
-        let (severity, though) = match vendor {
-            Some(vendor) if case.is_missing(vendor) => {
-                (case.severity_without(vendor), format!(", though this machine has {}", case.name_gpu(vendor)))
+    for Idle { family, mut what, failed } in idle {
+        let severity = match family.and_then(Family::vendor).filter(|&vendor| case.is_missing(vendor)) {
+            Some(vendor) => {
+                what += &format!(", though this machine has {}", case.name_gpu(vendor));
+                case.severity_without(vendor)
             }
-            _ if !case.something_works && (needs_reason || !verdict.has_error()) => (Error, String::new()),
-            _ if failed || (case.host.gpus.is_none() && !case.gpu_works) => (Warning, String::new()),
-            _ => (Note, String::new()),
+            None if needs_reason => Error,
+            None if failed || (case.host.gpus.is_none() && !case.gpu_works) => Warning,
+            None => Note,
         };
-        verdict.report(severity, format!("{what}{though}."), usual_causes(case, family));
+        verdict.report(severity, what + ".", usual_causes(case, family));
     }
 }
 
 fn usual_causes(case: &Case, family: Option<Family>) -> String {
-    let vendor = family.and_then(Family::vendor);
-    let is_absent = vendor.is_some_and(|vendor| case.listed(vendor) == 0 && !case.is_missing(vendor));
-    if is_absent && case.host.gpus.is_some() {
-        let next = if case.something_works { "it does no harm.".into() } else { case.any_driver_advice() };
-        let next = if case.something_works { format!(", and {next}") } else { format!(". {next}") };
-        return format!("This machine has no GPU that this driver serves{next}");
+    match family.and_then(Family::vendor) {
+        Some(vendor) if case.listed(vendor) > 0 => {
+            return "Another platform lists that maker's GPU, so this one is probably for other models.".into();
+        }
+        Some(vendor) if case.host.gpus.is_some() && !case.is_missing(vendor) => {
+            let next = if case.something_works { "It does no harm.".into() } else { case.any_driver_advice() };
+            return format!("This machine has no GPU that this driver serves. {next}");
+        }
+        _ => {}
     }
     let pasted = case.report.host.is_none();
     let causes = match family {
@@ -174,7 +202,7 @@ pub fn no_platforms(case: &Case, verdict: &mut Verdict) {
     if !needs_a_reason(case, verdict) || (case.report.source.incomplete && error.is_none()) {
         return;
     }
-    let why = error.map(|error| format!(" ({})", code(&error.to_string()))).unwrap_or_default();
+    let why = in_brackets(error);
     let evidence = format!("The loader finds no usable platform{why}: no driver is installed, or none of them loads.");
     let fix = if case.report.host.is_some() {
         case.any_driver_advice()

@@ -93,11 +93,16 @@ pub fn libclc_missing(case: &Case, verdict: &mut Verdict) {
         let Some(file) = missing_bitcode(device) else { continue };
         let evidence =
             format!("{} cannot compile a kernel, because libclc has no {}.", name(platform, device), code(file));
-        let fix = format!(
-            "Clover does not support recent GPUs. Use ROCm, or rusticl: install {}.",
-            case.rusticl_for("radeonsi")
-        );
-        verdict.report(Error, evidence, fix);
+        let fix = format!("Clover does not support recent GPUs. {}", instead_of_clover(case));
+        verdict.report(Error, evidence, fix).explains(Some(Family::Rusticl));
+    }
+}
+
+fn instead_of_clover(case: &Case) -> String {
+    if case.ran(Family::Rusticl) {
+        format!("Use ROCm, or rusticl, which is installed: {}.", case.set_variable("RUSTICL_ENABLE", "radeonsi"))
+    } else {
+        format!("Use ROCm, or rusticl: install {}.", case.rusticl_for("radeonsi"))
     }
 }
 
@@ -120,6 +125,7 @@ pub fn cannot_compile(case: &Case, verdict: &mut Verdict) {
             Some(Family::Pocl) if log.contains("unknown target CPU") => {
                 "PoCL's LLVM is older than this processor: update PoCL.".into()
             }
+            Some(Family::Clover) => format!("Mesa has retired Clover. {}", instead_of_clover(case)),
             _ => UPDATE.into(),
         };
         verdict.report(Error, describe(platform, device, failure) + &log, fix);
@@ -158,7 +164,10 @@ fn refusals<'a, S: Subject>(subject: &'a S, core: bool, found: &mut Vec<(Key, &'
         let Reading::Failed(failure) = subject.reading(key) else { continue };
         let is_core = key.since.is_some_and(|since| subject.opencl_version().is_none_or(|version| version >= since));
         let is_new = !found.iter().any(|(known, _)| *known == key);
-        if is_core == core && is_new && !failure.is_fatal() && subject.advertises(key) == Some(true) {
+        // AMD's driver refuses to list no peers.
+        let is_empty_list =
+            key == Key::CL_DEVICE_P2P_DEVICES_AMD && subject.number(Key::CL_DEVICE_NUM_P2P_DEVICES_AMD) == Some(0);
+        if is_core == core && is_new && !is_empty_list && !failure.is_fatal() && subject.advertises(key) == Some(true) {
             found.push((key, failure));
         }
     }

@@ -87,24 +87,41 @@ fn report_driver(case: &Case, verdict: &mut Verdict, incidents: &[&Incident]) {
         (None, Some(name)) => format!("The driver of {}", code(name)),
         (None, None) => "A driver".into(),
     };
-    let when = match incident.call.as_str() {
-        "load" => " while it was being loaded, which stops every OpenCL program".into(),
-        "exit" => " as the process ended".into(),
-        "" => String::new(),
-        call => format!(" in {}", code(call)),
-    };
-    let mut evidence = format!("{who} {}{when}", what_happened(&incident.failure, code));
+    let mut evidence = format!("{who} {}{}", what_happened(&incident.failure, code), when(&incident.call));
     if let Some(function) = &incident.waiting_in {
         evidence += &format!(", waiting in the kernel's {}", code(function));
     }
     if incidents.len() > 1 {
         evidence += &format!(", and in {} more of its calls", incidents.len() - 1);
     }
+    evidence.push('.');
+    if let Some(line) = last_words(case).filter(|_| incident.failure != Failure::Timeout) {
+        evidence += &format!(" The output holds {}.", code(line));
+    }
     let fix = remedy(case, incident, driver, family);
-    verdict.report(if grave.is_some() { Error } else { Warning }, evidence + ".", fix).explains(family);
+    verdict.report(if grave.is_some() { Error } else { Warning }, evidence, fix).explains(family);
     if grave.is_some() && incident.device.is_none() && (platform.is_none() || incident.call == "clGetDeviceIDs") {
         verdict.explains_everything();
     }
+}
+
+fn when(call: &str) -> String {
+    match call {
+        "load" => " while it was being loaded, which stops every OpenCL program".into(),
+        "exit" => " as the process ended".into(),
+        "" => String::new(),
+        call => match call.strip_prefix("the call after ") {
+            Some(last) => format!(" just after it had answered {}", code(last)),
+            None => format!(" in {}", code(call)),
+        },
+    }
+}
+
+fn last_words<'a>(case: &Case<'a>) -> Option<&'a str> {
+    let signs =
+        ["access fault", "Assertion", "ERROR", "atal error", "panicked", "terminate called", "Abort was called"];
+    let mut lines = case.report.output.iter().rev().take(20);
+    lines.find(|line| signs.iter().any(|sign| line.contains(sign))).map(|line| line.trim())
 }
 
 /// After the program's work is done, or in a query that the device never offered.
@@ -120,6 +137,7 @@ fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Opt
     let first = match incident.failure {
         _ if family == Some(Family::On12) => return format!("To remove it, {REMOVE_ON_12}."),
         _ if incident.unkillable => "Reboot: the process is stuck in the kernel's GPU driver, and `dmesg` may say why.",
+        Failure::Timeout if case.report.drivers.is_none() => "Reboot, then update the driver; `dmesg` may say more.",
         Failure::Timeout => "If the driver is only slow, raise `--timeout`; otherwise reboot, then update it.",
         _ => "Update or reinstall the driver, and send this report to its maker.",
     };

@@ -41,7 +41,7 @@ pub fn missing(case: &Case, verdict: &mut Verdict) {
 
 pub fn outdated(case: &Case, verdict: &mut Verdict) {
     let fix =
-        || format!("Update the loader, or make programs use a newer one: install {}.", case.package(Package::Loader));
+        || "Update the loader's package, and see that programs do not get an older copy from a GPU toolkit.".into();
     if let Some(line) = case.printed("not defined in file libOpenCL") {
         let evidence = format!("The loader lacks a function that the program needs: {}.", code(line));
         return verdict.report(Error, evidence, fix()).explains_everything();
@@ -79,7 +79,7 @@ pub fn private(case: &Case, verdict: &mut Verdict) {
         };
         format!("{conda} {}.", case.set_variable("OCL_ICD_VENDORS", SYSTEM_VENDORS))
     };
-    if let Some(directory) = case.loader.vendors_directory.as_deref().filter(is_private) {
+    if let Some(directory) = case.loader_file().and_then(|file| file.vendors.as_deref()).filter(is_private) {
         let (unseen, _) = unseen_entries(case);
         if !unseen.is_empty() {
             let evidence =

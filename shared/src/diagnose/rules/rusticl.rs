@@ -13,7 +13,6 @@ pub fn gallium(kernel_driver: &str) -> Option<(&'static str, Option<Vendor>)> {
     Some(match kernel_driver {
         "amdgpu" | "radeon" => ("radeonsi", Some(Vendor::Amd)),
         "i915" | "xe" => ("iris", Some(Vendor::Intel)),
-        "nouveau" => ("nouveau", Some(Vendor::Nvidia)),
         "panfrost" | "panthor" => ("panfrost", None),
         "msm" | "msm_dpu" | "msm_mdp" | "adreno" => ("freedreno", None),
         "v3d" => ("v3d", None),
@@ -39,10 +38,13 @@ pub fn not_enabled(case: &Case, verdict: &mut Verdict) {
     if !case.ran(Family::Rusticl) || verdict.is_explained(None) {
         return;
     }
-    let enabled = || case.variable(NAME).unwrap_or_default().split(',').filter_map(|entry| entry.split(':').next());
     let mut idle = idle_gallium_drivers(case);
-    idle.retain(|&(name, vendor)| !enabled().any(|on| on == name) && !verdict.is_explained(vendor.map(Family::Maker)));
+    idle.retain(|&(name, vendor)| !is_enabled(case, name) && !verdict.is_explained(vendor.map(Family::Maker)));
     if idle.is_empty() { without_gpu(case, verdict) } else { with_gpus(case, verdict, &idle) }
+}
+
+pub fn is_enabled(case: &Case, gallium: &str) -> bool {
+    case.variable(NAME).unwrap_or_default().split(',').any(|entry| entry.split(':').next() == Some(gallium))
 }
 
 fn state(case: &Case) -> String {
