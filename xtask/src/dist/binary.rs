@@ -2,6 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -14,15 +15,10 @@ const GLIBC: [u32; 2] = [2, 28];
 const C_LIBRARY: [&str; 5] = ["libc.so", "libm.so", "libdl.so", "libpthread.so", "ld-linux"];
 
 pub fn build(target: &str) -> Result<PathBuf> {
+    say(&format!("Building clreport for {target}"));
     let uses_glibc = target.ends_with("linux-gnu");
-    let mut build = if uses_glibc { tools::zigbuild()? } else { cargo("build") };
-    let suffix = if uses_glibc { format!(".{}.{}", GLIBC[0], GLIBC[1]) } else { String::new() };
-    if target.ends_with("msvc") {
-        // A fresh Windows lacks Visual C++'s runtime.
-        build.env("RUSTFLAGS", "-C target-feature=+crt-static");
-    }
-    say(&format!("Building clreport for {target}{suffix}"));
-    build.args(["--locked", "--release", "--package", "clreport", "--target", &format!("{target}{suffix}")]).run()?;
+    let mut build = if uses_glibc { for_old_glibc(target)? } else { natively(target) };
+    build.args(["--locked", "--release", "--package", "clreport"]).run()?;
 
     let binary = target_dir().join(target).join(format!("release/clreport{EXE_SUFFIX}"));
     let size = binary.metadata()?.len();
@@ -32,6 +28,23 @@ pub fn build(target: &str) -> Result<PathBuf> {
         check_needs(&dynamic_section(&binary)?)?;
     }
     Ok(binary)
+}
+
+fn for_old_glibc(target: &str) -> Result<Command> {
+    let mut build = tools::zigbuild()?;
+    build.arg(format!("--target={target}.{}.{}", GLIBC[0], GLIBC[1]));
+    // A panic aborts, and a stripped binary has no use for a backtrace.
+    build.env("RUSTFLAGS", "-C force-unwind-tables=no");
+    Ok(build)
+}
+
+fn natively(target: &str) -> Command {
+    let mut build = cargo(&format!("build --target={target}"));
+    if target.ends_with("msvc") {
+        // A fresh Windows lacks Visual C++'s runtime.
+        build.env("RUSTFLAGS", "-C target-feature=+crt-static");
+    }
+    build
 }
 
 fn dynamic_section(binary: &Path) -> Result<String> {
