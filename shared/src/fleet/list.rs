@@ -4,25 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Key::{self, *};
 use crate::display::{NaturalKey, readable};
-use crate::identity::identify;
+use crate::identity::{Identity, identify};
 use crate::report::{DeviceRef, Reading, Subject, Value};
 use crate::requirements::{Outcome, Requirement, SyntaxError};
 
 /// `CL_DEVICE_TYPE_DEFAULT` marks a platform's first choice, and is no kind of device.
 const DEFAULT_DEVICE: u64 = 1;
-
-/// Makers, by a word of the vendor string: drivers spell one maker in several ways.
-const MAKERS: [(&str, &str); 9] = [
-    ("nvidia", "NVIDIA"),
-    ("advanced micro", "AMD"),
-    ("amd", "AMD"),
-    ("intel", "Intel"),
-    ("qualcomm", "Qualcomm"),
-    ("apple", "Apple"),
-    ("imagination", "Imagination"),
-    ("vivante", "Vivante"),
-    ("arm", "Arm"),
-];
 
 /// Share links name these, so their words must stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -70,7 +57,7 @@ impl Field {
         };
         match self {
             Self::Name => property(CL_DEVICE_NAME),
-            Self::Vendor => at.device.text(CL_DEVICE_VENDOR).map(|vendor| maker(vendor).into()),
+            Self::Vendor => at.device.maker().map(Into::into),
             Self::Type => {
                 let kinds = at.device.number(CL_DEVICE_TYPE)? & !DEFAULT_DEVICE;
                 Some(readable(CL_DEVICE_TYPE, &Value::Number(kinds)).to_string())
@@ -100,17 +87,11 @@ impl Field {
     }
 }
 
-fn maker(vendor: &str) -> &str {
-    let lower = vendor.to_ascii_lowercase();
-    let bare = ["genuine", "authentic"].iter().find_map(|prefix| lower.strip_prefix(prefix)).unwrap_or(&lower);
-    MAKERS.iter().find(|(word, _)| bare.starts_with(word)).map_or(vendor, |(_, maker)| maker)
-}
-
 /// What a user types to narrow a device list: a requirement, or plain words.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
     Requirement(Requirement),
-    /// In lower case. Each must occur in the device's name, vendor, platform, driver or file name.
+    /// In lower case. Each must occur in the device's [`searched_text`](Self::searched_text).
     Words(Vec<String>),
 }
 
@@ -129,15 +110,21 @@ impl Query {
         }
     }
 
+    /// What plain words are sought in. A list can keep it, to search quickly.
+    pub fn searched_text(title: &str, at: DeviceRef) -> String {
+        let of_device = [CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_BOARD_NAME_AMD, CL_DRIVER_VERSION];
+        let Identity { architecture, target, .. } = identify(at);
+        let others = [at.device.maker(), architecture.as_deref(), target.as_deref(), at.platform.name(), Some(title)];
+        let texts = of_device.map(|key| at.device.text(key)).into_iter().chain(others);
+        texts.flatten().collect::<Vec<_>>().join("\n").to_ascii_lowercase()
+    }
+
     /// `title` is the name of the device's report.
     pub fn outcome(&self, title: &str, at: DeviceRef) -> Outcome {
         match self {
             Self::Requirement(requirement) => requirement.outcome(at),
             Self::Words(words) => {
-                let of_device = [CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_BOARD_NAME_AMD, CL_DRIVER_VERSION];
-                let texts =
-                    of_device.map(|key| at.device.text(key)).into_iter().chain([at.platform.name(), Some(title)]);
-                let text = texts.flatten().collect::<Vec<_>>().join("\n").to_ascii_lowercase();
+                let text = Self::searched_text(title, at);
                 Some(words.iter().all(|word| text.contains(word))).into()
             }
         }

@@ -9,6 +9,7 @@ mod hidden_bits;
 mod host;
 mod images;
 mod language;
+mod maker;
 mod probe;
 mod property_map;
 #[cfg(feature = "schema")]

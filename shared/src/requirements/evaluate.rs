@@ -57,6 +57,9 @@ impl Term {
                 (Reading::Value(Value::Numbers(numbers)), Self::Element(_, index)) => {
                     Some(numbers.get(*index).is_some_and(|&number| test.accepts_number(number)))
                 }
+                (Reading::Value(value), Self::Property(Key::CL_DEVICE_VENDOR)) => {
+                    Some(test.accepts(*key, value) || at.device.maker().is_some_and(|maker| test.accepts_text(maker)))
+                }
                 (Reading::Value(value), _) => Some(test.accepts(*key, value)),
             },
             Self::Extension(pattern) => match (is_listed(pattern, at)?, test) {

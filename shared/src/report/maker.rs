@@ -1,0 +1,27 @@
+//! Who makes a device, in one spelling.
+
+use super::{Device, Subject};
+use crate::catalogue::Key;
+
+/// Makers, by a word of the vendor string: drivers spell one maker in several ways.
+const MAKERS: [(&str, &str); 9] = [
+    ("nvidia", "NVIDIA"),
+    ("advanced micro", "AMD"),
+    ("amd", "AMD"),
+    ("intel", "Intel"),
+    ("qualcomm", "Qualcomm"),
+    ("apple", "Apple"),
+    ("imagination", "Imagination"),
+    ("vivante", "Vivante"),
+    ("arm", "Arm"),
+];
+
+impl Device {
+    /// Such as `AMD` for both `Advanced Micro Devices, Inc.` and `AuthenticAMD`.
+    pub fn maker(&self) -> Option<&str> {
+        let vendor = self.text(Key::CL_DEVICE_VENDOR)?;
+        let lower = vendor.to_ascii_lowercase();
+        let bare = ["genuine", "authentic"].iter().find_map(|prefix| lower.strip_prefix(prefix)).unwrap_or(&lower);
+        Some(MAKERS.iter().find(|(word, _)| bare.starts_with(word)).map_or(vendor, |(_, maker)| maker))
+    }
+}
