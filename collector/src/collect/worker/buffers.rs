@@ -96,17 +96,17 @@ mod tests {
 
     #[test]
     fn a_reply_holds_only_what_the_driver_wrote() {
-        let cases: [(&str, usize, &[u8], usize, Option<&[u8]>); 7] = [
-            ("honest", 3, b"abc", 3, Some(b"abc")),
-            ("empty", 0, b"never fetched", 0, Some(b"")),
-            ("short write", 4, b"ab", 4, Some(b"ab\0\0")),
-            ("second size is smaller", 4, b"ab", 2, Some(b"ab")),
-            ("second size is absurd", 2, b"ab", usize::MAX, Some(b"ab")),
-            ("overlong write", 2, b"abcd", 2, None),
-            ("absurd size", usize::MAX, b"", 0, None),
+        let cases = [
+            ("honest", 3, "abc", 3, Some("abc")),
+            ("empty", 0, "never fetched", 0, Some("")),
+            ("short write", 4, "ab", 4, Some("ab\0\0")),
+            ("second size is smaller", 4, "ab", 2, Some("ab")),
+            ("second size is absurd", 2, "ab", usize::MAX, Some("ab")),
+            ("overlong write", 2, "abcd", 2, None),
+            ("absurd size", usize::MAX, "", 0, None),
         ];
         for (case, announced, bytes, reported, expected) in cases {
-            assert_eq!(fetch(&driver(announced, bytes, reported)).ok().as_deref(), expected, "{case}");
+            assert_eq!(fetch(&driver(announced, bytes.as_bytes(), reported)).ok(), expected.map(Vec::from), "{case}");
         }
     }
 

@@ -1,16 +1,19 @@
 //! One run: every driver together through the loader, as programs meet them, and then alone wherever that failed.
 
+mod blame;
+
 use std::{io, mem, panic, thread};
 
-use shared::report::{Failure, Incident, Loader, Report};
+use shared::report::{Failure, Loader, Report};
 
-use super::alone::{smallest_clash, try_each, try_one};
+use super::alone::try_each;
 use super::draft::Draft;
 use super::launcher::Launcher;
-use super::protocol::{Function, LoadedDriver, LoaderIdentity, Task};
+use super::protocol::{LoadedDriver, LoaderIdentity, Task};
 use super::session::Session;
-use super::survey::{Survey, survey};
-use super::{NullPlatform, Request, null, registered, short_name};
+use super::survey::survey;
+use super::{NullPlatform, Request, null, short_name};
+use blame::is_hang;
 
 /// `session` has opened the loader, or failed to.
 pub fn run(launcher: &Launcher, request: &Request, session: Session, draft: Draft) -> io::Result<Report> {
@@ -141,24 +144,6 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// A crash may be another driver's doing, so the platform is asked again alone. A hang is not waited for twice.
-    fn second_opinion(&mut self, first: Survey, library: &str, place: usize, was_lost: bool) -> io::Result<Survey> {
-        let only_crashed = !first.incidents.is_empty() && !first.incidents.iter().any(is_hang);
-        if !(was_lost || only_crashed && self.draft.libraries(|_| true).len() > 1) {
-            return Ok(first);
-        }
-        let trial = try_one(self.launcher, library, Some(&Request { evidence: false, ..self.request.clone() }))?;
-        self.draft.add_output(trial.journal);
-        Ok(match trial.surveys.into_iter().nth(place) {
-            Some(second) if was_lost => second,
-            Some(second) if second.incidents.is_empty() => {
-                let marked = first.incidents.into_iter().map(|incident| Incident { only_together: true, ..incident });
-                Survey { incidents: marked.collect(), ..second }
-            }
-            _ => first,
-        })
-    }
-
     fn try_null_platform(&mut self, session: &mut Session) {
         let report = &mut self.draft.report;
         let wanted = match self.request.null_platform {
@@ -176,61 +161,4 @@ impl<'a> Run<'a> {
             }
         }
     }
-
-    /// The loader died while it went through the drivers, without saying in which.
-    fn rescue(&mut self, session: Session) -> io::Result<()> {
-        let together = self.draft.add_output(session.close());
-        let request = self.request_for_lone_drivers();
-        self.try_idle_drivers(request, |run| {
-            if cfg!(unix) && request.is_some() {
-                let mut session = Session::start_with(run.launcher, "the OpenCL library", registered::hide_all)?;
-                if session.prepare::<serde::de::IgnoredAny>(Task::OpenLoader(run.launcher.libraries.clone())).is_ok() {
-                    run.identify_loader(&mut session);
-                }
-                session.close();
-            }
-            Ok(())
-        })?;
-        if request.is_none() {
-            self.draft.add_incidents(together, self.draft.loader.path.clone().as_deref());
-        } else if !self.draft.report.incidents.iter().any(stops_a_loader) {
-            for incident in together {
-                let working = if is_hang(&incident) { Vec::new() } else { self.draft.libraries(|_| true) };
-                let clashing = smallest_clash(self.launcher, &working)?;
-                self.draft.report.incidents.push(Incident { only_together: true, clashing, ..incident });
-            }
-        }
-        Ok(())
-    }
-
-    /// Exit handlers run unannounced, so each driver repeats its work alone and exits.
-    fn blame_exit(&mut self, incident: Incident) -> io::Result<()> {
-        let has_culprit = |draft: &Draft| draft.report.incidents.iter().any(is_at_exit);
-        let suspects = self.draft.libraries(|driver| !driver.platforms.is_empty() && !driver.only_alone);
-        if suspects.len() > 1 {
-            for (library, trial) in suspects.iter().zip(try_each(self.launcher, &suspects, Some(self.request))?) {
-                let incidents = self.draft.add_output(trial.journal);
-                self.draft.add_incidents(incidents.into_iter().filter(is_at_exit), Some(library));
-            }
-        }
-        if !has_culprit(&self.draft) {
-            let only_together = suspects.len() > 1;
-            let culprit = suspects.into_iter().next().or(self.draft.loader.path.clone()).filter(|_| !only_together);
-            self.draft.add_incidents([Incident { only_together, ..incident }], culprit.as_deref());
-        }
-        Ok(())
-    }
-}
-
-fn is_hang(incident: &Incident) -> bool {
-    incident.failure == Failure::Timeout
-}
-
-fn is_at_exit(incident: &Incident) -> bool {
-    incident.call == Function::Exit.to_string()
-}
-
-/// Whether it happened in a call that loaders make while they list the platforms.
-fn stops_a_loader(incident: &Incident) -> bool {
-    incident.device.is_none() && !is_at_exit(incident)
 }
