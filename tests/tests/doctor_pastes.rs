@@ -77,7 +77,7 @@ fn zero_platforms_is_an_error_with_advice() {
 #[test]
 fn each_report_in_a_file_is_numbered() {
     let healthy = fs::read_to_string(fixture("samples/nvidia-h100.txt")).unwrap();
-    let both = format!("{healthy}\nAfter the update:\n\nNumber of platforms   0\n");
+    let both = format!("{healthy}\nAfter the update:\n\n$ clinfo\nNumber of platforms   0\n");
     let outcome = Machine::new().clreport(&["doctor", "-", "--format", "json"]).input(both).exits(1);
     let document: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
     let found =

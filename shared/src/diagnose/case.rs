@@ -8,12 +8,12 @@ use crate::catalogue::Key;
 use crate::evidence::gpu_name;
 use crate::identity::{Family, Vendor, is_gpu};
 use crate::report::{
-    Device, Driver, Enclosure, Gpu, Host, Library, Loader, Node, Platform, ProbeFailure, ProbeStep, Registration,
-    Report, Subject, System,
+    Device, Driver, DriverProblem, Enclosure, Failure, Gpu, Host, Library, Loader, Node, Platform, ProbeFailure,
+    ProbeStep, Registration, Report, Subject, System,
 };
 
 /// Rules compare the entries of one list with those of another, so they read no more of each than this.
-const LONGEST_LIST: usize = 256;
+const LONGEST_LIST: usize = 64;
 
 pub fn bounded<T>(list: &[T]) -> &[T] {
     &list[..list.len().min(LONGEST_LIST)]
@@ -34,6 +34,8 @@ pub struct Case<'a> {
     pub gpu_works: bool,
     /// The makers of the GPUs that are listed, working or not.
     listed: Vec<Vendor>,
+    /// The drivers that were loaded and asked for their devices.
+    ran: Vec<Family>,
     /// The best maker among the GPUs that work.
     best: Option<Vendor>,
 }
@@ -50,12 +52,18 @@ impl<'a> Case<'a> {
             something_works: false,
             gpu_works: false,
             listed: Vec::new(),
+            ran: Vec::new(),
             best: None,
         };
+        let loaded =
+            case.drivers.iter().filter(|driver| matches!(driver.problem, None | Some(DriverProblem::NoPlatform)));
+        let families =
+            loaded.map(|driver| case.family_of(driver)).chain(case.platforms.iter().map(Family::of_platform));
+        case.ran = families.flatten().collect();
         for (index, platform) in case.platforms.iter().enumerate() {
             let reachable = case.driver_of(index).is_none_or(|driver| !driver.only_alone);
             case.something_works |= platform.announced_devices > Some(platform.devices.len());
-            for device in bounded(&platform.devices) {
+            for device in &platform.devices {
                 let vendor = Vendor::of_gpu(platform, device);
                 case.listed.extend(vendor);
                 if reachable && works(device) {
@@ -69,9 +77,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn devices(&self) -> impl Iterator<Item = (&'a Platform, &'a Device)> + use<'a> {
-        self.platforms
-            .iter()
-            .flat_map(|platform| bounded(&platform.devices).iter().map(move |device| (platform, device)))
+        self.platforms.iter().flat_map(|platform| platform.devices.iter().map(move |device| (platform, device)))
     }
 
     pub fn runs_on(&self, system: System) -> bool {
@@ -146,17 +152,14 @@ impl<'a> Case<'a> {
             .or_else(|| Family::of_platform(self.platforms.get(*driver.platforms.first()?)?))
     }
 
-    /// Whether that driver was loaded and asked for its devices.
     pub fn ran(&self, family: Family) -> bool {
-        use crate::report::DriverProblem::NoPlatform;
-        let loaded = |driver: &&Driver| matches!(driver.problem, None | Some(NoPlatform));
-        self.drivers.iter().filter(loaded).any(|driver| self.family_of(driver) == Some(family))
-            || self.platforms.iter().any(|platform| Family::of_platform(platform) == Some(family))
+        self.ran.contains(&family)
     }
 
     /// Whether it ran and listed no device.
     pub fn is_empty(&self, family: Family) -> bool {
-        self.ran(family) && !self.devices().any(|(platform, _)| Family::of_platform(platform) == Some(family))
+        self.ran(family)
+            && !self.platforms.iter().any(|it| !it.devices.is_empty() && Family::of_platform(it) == Some(family))
     }
 
     /// The maker's GPUs that a current driver could use.
@@ -213,6 +216,12 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// How grave it is that a sound driver is not used.
+    pub fn severity_of_unused(&self, family: Option<Family>) -> Severity {
+        let missing = family.and_then(Family::vendor).filter(|&vendor| self.is_missing(vendor));
+        missing.map_or(self.error_or(Severity::Note), |vendor| self.severity_without(vendor))
+    }
+
     /// An error when nothing works, and otherwise this.
     pub fn error_or(&self, otherwise: Severity) -> Severity {
         if self.something_works { otherwise } else { Severity::Error }
@@ -231,7 +240,7 @@ pub fn probe_failure(device: &Device) -> Option<&ProbeFailure> {
 }
 
 pub fn lacks_compiler(device: &Device) -> bool {
-    const COMPILER_NOT_AVAILABLE: crate::report::Failure = crate::report::Failure::Error(-3);
+    const COMPILER_NOT_AVAILABLE: Failure = Failure::Error(-3);
     let failure = device.probe.as_ref().and_then(|probe| probe.failure.as_ref());
     device.boolean(Key::CL_DEVICE_COMPILER_AVAILABLE) == Some(false)
         || failure.is_some_and(|failure| failure.error == COMPILER_NOT_AVAILABLE)

@@ -2,6 +2,7 @@
 
 use super::{Finding, Severity};
 use crate::identity::Family;
+use crate::order::sorted_by;
 
 /// More of one kind would tell nothing new.
 const MOST_PER_RULE: usize = 16;
@@ -53,8 +54,7 @@ impl Verdict {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }
 
-    pub fn into_findings(mut self) -> Vec<Finding> {
-        self.findings.sort_by_key(|finding| finding.severity);
-        self.findings
+    pub fn into_findings(self) -> Vec<Finding> {
+        sorted_by(self.findings, |a, b| a.severity.cmp(&b.severity))
     }
 }

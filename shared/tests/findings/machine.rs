@@ -127,7 +127,9 @@ impl Machine {
 
     pub fn tested(self, stack: &Stack, probe: Json) -> Self {
         let devices = format!("/platforms/{}/devices", self.0["platforms"].as_array().unwrap().len());
-        let properties = json!({ "CL_DEVICE_NAME": stack.device, "CL_DEVICE_TYPE": [stack.kind], "CL_DEVICE_VENDOR_ID": stack.vendor_id });
+        let properties = json!({
+            "CL_DEVICE_NAME": stack.device, "CL_DEVICE_TYPE": [stack.kind], "CL_DEVICE_VENDOR_ID": stack.vendor_id,
+        });
         self.empty(stack).push(&devices, json!({ "properties": properties, "probe": probe }))
     }
 

@@ -33,8 +33,7 @@ pub fn skipped(case: &Case, verdict: &mut Verdict) {
             let evidence =
                 format!("The driver {library} works, but {} is no ICD loader and does not use it.", code(path));
             let fix = format!("To use that driver, give programs {}.", case.package(Package::Loader));
-            let missing = family.and_then(Family::vendor).filter(|&vendor| case.is_missing(vendor));
-            let severity = missing.map_or(case.error_or(Note), |vendor| case.severity_without(vendor));
+            let severity = case.severity_of_unused(family);
             verdict.report(severity, evidence, fix).explains(family);
         } else {
             let evidence = format!("The driver {library} works when it is loaded alone, but the loader leaves it out.");
@@ -176,22 +175,26 @@ fn usual_causes(case: &Case, family: Option<Family>) -> String {
     let causes = match family {
         Some(Family::Maker(Vendor::Amd)) if pasted => {
             "If there is an AMD GPU, join the `render` and `video` groups (`sudo usermod -aG render,video \"$USER\"`), \
-             and check that this release supports it: cards older than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's rusticl."
+             and check that this release supports it: cards older than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's \
+             rusticl."
         }
         Some(Family::Maker(Vendor::Nvidia)) => {
             "See whether `nvidia-smi` finds the GPU; after an update or a suspend, reboot."
         }
         Some(Family::Beignet) => {
-            "Beignet is discontinued, and knows only older Intel GPUs. Remove it, or replace it with Intel's compute runtime."
+            "Beignet is discontinued, and knows only older Intel GPUs. Remove it, or replace it with Intel's compute \
+             runtime."
         }
         Some(Family::Clover) => {
-            "Clover drives only older AMD GPUs. Install the driver that is made for yours, or PoCL to run on the processor."
+            "Clover drives only older AMD GPUs. Install the driver that is made for yours, or PoCL to run on the \
+             processor."
         }
         Some(Family::Pocl) => {
             "Run `POCL_DEBUG=all clreport` to have PoCL say why; often it cannot write to `~/.cache`."
         }
         _ => {
-            "Check that this release of the driver supports the hardware, and look for its messages in the report and in `dmesg`."
+            "Check that this release of the driver supports the hardware, and look for its messages in the report and \
+             in `dmesg`."
         }
     };
     if pasted { format!("{causes} {RUN_COLLECTOR}") } else { causes.into() }
@@ -217,7 +220,8 @@ pub fn no_platforms(case: &Case, verdict: &mut Verdict) {
 
 pub fn service(case: &Case, verdict: &mut Verdict) {
     if case.inside(Enclosure::Service) && case.is_lacking() {
-        let evidence = "This ran in a systemd service, whose groups and variables are not a shell's, and which may start before the GPU is ready.";
+        let evidence = "This ran in a systemd service, whose groups and variables are not a shell's, and which may \
+                        start before the GPU is ready.";
         let fix = "Compare with a report from a shell (`clreport diff`), then add what differs with `systemctl edit`: \
                    `SupplementaryGroups=`, `Environment=` or `After=`.";
         verdict.report(Note, evidence.into(), fix.into());

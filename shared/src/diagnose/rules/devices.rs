@@ -205,7 +205,8 @@ pub fn extension_query(case: &Case, verdict: &mut Verdict) {
             }
         }
         let evidence = format!("{who} advertises {}, yet {fails}.", list(&extensions));
-        let fix = "This is the driver's fault, and matters only to programs that ask. Those should treat the error as \"not supported\".";
+        let fix = "This is the driver's fault, and matters only to programs that ask. Those should treat the error as \
+                   \"not supported\".";
         verdict.report(Note, evidence, fix.into());
     }
 }

@@ -145,8 +145,8 @@ pub fn shadowed(case: &Case, verdict: &mut Verdict) {
         "If devices are missing, rename that copy of `OpenCL.dll`, so that programs use the system's.".into()
     } else {
         format!(
-            "Compare with `clreport doctor --library {}`. If that does better, take the other loader's directory out of \
-             `LD_LIBRARY_PATH` and `/etc/ld.so.conf.d`.",
+            "Compare with `clreport doctor --library {}`. If that does better, take the other loader's directory out \
+             of `LD_LIBRARY_PATH` and `/etc/ld.so.conf.d`.",
             shell(&system.path)
         )
     };

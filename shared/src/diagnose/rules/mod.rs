@@ -1,6 +1,7 @@
 //! Every rule. `docs/findings.md` describes them, in this order.
 
 mod absence;
+mod access;
 mod devices;
 mod hardware;
 mod incidents;
@@ -37,9 +38,9 @@ pub const RULES: &[Rule] = &[
     ("driver-depends-on-loader", variables::loader_dependent),
     ("variable-hides-devices", variables::hides_devices),
     ("vendors-redirected", variables::redirected),
-    ("gpu-not-shared", hardware::not_shared),
+    ("gpu-not-shared", access::not_shared),
     ("kernel-driver-missing", hardware::kernel_driver),
-    ("device-permission", hardware::permission),
+    ("device-permission", access::permission),
     ("driver-not-registered", registration::unregistered),
     ("nvidia-version-mismatch", hardware::nvidia_mismatch),
     ("nvidia-uvm", hardware::nvidia_uvm),

@@ -98,8 +98,7 @@ pub fn disabled_entry(case: &Case, verdict: &mut Verdict) {
     for driver in with_problem(case, DriverProblem::Disabled) {
         let family = case.family_of(driver);
         let evidence = format!("{} is switched off under {}.", code(&driver.library), code(&driver.entry));
-        let missing = family.and_then(Family::vendor).filter(|&vendor| case.is_missing(vendor));
-        let severity = missing.map_or(case.error_or(Note), |vendor| case.severity_without(vendor));
+        let severity = case.severity_of_unused(family);
         verdict.report(severity, evidence, "To use it, set that registry value to 0.".into()).explains(family);
     }
 }
@@ -118,13 +117,8 @@ pub fn library_missing(case: &Case, verdict: &mut Verdict) {
         };
         let fix = repair.and_then(|library| rewrite(case, driver, library));
         let fix = fix.map_or_else(|| reinstall(case, driver), |command| format!("Correct the entry: {command}."));
-        report_broken(
-            case,
-            verdict,
-            library,
-            format!("{entry} names {}, which was not found{what}.", code(library)),
-            fix,
-        );
+        let evidence = format!("{entry} names {}, which was not found{what}.", code(library));
+        report_broken(case, verdict, library, evidence, fix);
     }
     for (library, line) in unopened(case).filter(|(library, _)| Family::of_library(library).is_some()) {
         let evidence = format!("A registered driver's library was not found: {}.", code(line));
