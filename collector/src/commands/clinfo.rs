@@ -122,6 +122,7 @@ fn request(options: &Options) -> Request {
     Request {
         only: Some(options.keys()),
         unadvertised: options.unoffered != Unoffered::Nothing,
+        regardless: options.keys_asked_regardless(),
         devices: narrowed.then(|| options.devices.clone()),
         kernel: if options.shows_kernel_multiple() { Kernel::Build } else { Kernel::Skip },
         null_platform: match (options.shows_null_behaviour(), options.null_platform) {

@@ -21,7 +21,7 @@ fn attempt_lines(report: &Report, attempt: &NullAttempt) -> Vec<String> {
     let outcome = |words: &str| labelled(1, &attempt.call, words);
     let platform = attempt.platform.as_deref();
     if let Some(error) = &attempt.error {
-        return vec![outcome(&failure(report, &attempt.call, error))];
+        return vec![outcome(&failure(report, attempt, error))];
     }
     if attempt.call.starts_with("clGetPlatformInfo") {
         return vec![outcome(platform.unwrap_or_default())];
@@ -36,28 +36,33 @@ fn attempt_lines(report: &Report, attempt: &NullAttempt) -> Vec<String> {
 
 /// A platform without a suffix goes by its number.
 fn suffix(report: &Report, attempt: &NullAttempt) -> String {
-    let name = attempt.platform.as_deref().map(str::trim);
-    let index = report.platforms.iter().position(|platform| platform.name() == name);
-    attempt.suffix.clone().unwrap_or_else(|| format!("P{}", index.unwrap_or(0)))
+    attempt.suffix.clone().unwrap_or_else(|| {
+        let name = attempt.platform.as_deref().map(str::trim);
+        format!("P{}", report.platforms.iter().position(|platform| platform.name() == name).unwrap_or(0))
+    })
 }
 
-fn failure(report: &Report, call: &str, error: &Failure) -> String {
+fn failure(report: &Report, attempt: &NullAttempt, error: &Failure) -> String {
+    let call = &attempt.call;
     let words = NULL_PLATFORM_ERRORS.iter().find(|(code, _)| *error == Failure::Error(*code)).map(|entry| entry.1);
     match (words, error) {
         (_, &DEVICE_NOT_FOUND) if call.ends_with("[other]") => "<error: no devices in non-default plaforms>".into(),
-        (Some(words), &DEVICE_NOT_FOUND) if call.starts_with("clGetDeviceIDs") => guess_platform(report, words),
+        (Some(words), &DEVICE_NOT_FOUND) if call.starts_with("clGetDeviceIDs") => {
+            without_devices(report, attempt, words)
+        }
         (Some(words), _) => words.into(),
         (None, Failure::Other(words)) => words.clone(),
         (None, _) => errors::call("checkNullBehavior", call.split('(').next().unwrap_or(call), error),
     }
 }
 
-/// With no device to ask, the default platform can only be one that has none.
-fn guess_platform(report: &Report, words: &str) -> String {
-    let empty: Vec<_> = report.platforms.iter().filter(|platform| platform.devices.is_empty()).collect();
-    match empty[..] {
-        [] => "<error: 0 devices, no matching platform!>".into(),
-        [platform] => format!("{words} [{}?]", platform.name().unwrap_or_default()),
-        _ => "<error: 0 devices, multiple matching platforms!>".into(),
+/// With no device to ask, the default platform is known only if just one has none.
+fn without_devices(report: &Report, attempt: &NullAttempt, words: &str) -> String {
+    match &attempt.platform {
+        Some(name) => format!("{words} [{name}?]"),
+        None if report.platforms.iter().any(|platform| platform.devices.is_empty()) => {
+            "<error: 0 devices, multiple matching platforms!>".into()
+        }
+        None => "<error: 0 devices, no matching platform!>".into(),
     }
 }

@@ -56,6 +56,12 @@ impl Options {
         keys
     }
 
+    /// The vector widths among [`Self::keys`]: OpenCL 1.0 lacks some of them, yet its devices often answer.
+    pub fn keys_asked_regardless(&self) -> Vec<Key> {
+        let widths = DEVICE_LINES.iter().filter(|line| matches!(line.wording, Wording::VectorWidths));
+        widths.flat_map(|line| self.keys_of(line)).collect()
+    }
+
     pub fn shows_kernel_multiple(&self) -> bool {
         !self.list && self.matches(KERNEL_MULTIPLE)
     }

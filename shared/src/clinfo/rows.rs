@@ -111,7 +111,8 @@ impl Filler<'_> {
     }
 
     fn applies(&self, line: &Line, key: Key) -> bool {
-        self.owner.offers(key) && self.owner.meets(line.when)
+        let is_preferred_width = matches!(line.wording, Wording::VectorWidths) && key == line.keys[0];
+        (is_preferred_width || self.owner.offers(key)) && self.owner.meets(line.when)
     }
 
     fn shows_value(&self, applies: bool) -> bool {

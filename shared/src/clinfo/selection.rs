@@ -4,6 +4,9 @@ use super::Options;
 use crate::catalogue::Key;
 use crate::report::{Device, Platform, Position, Report, Subject, Value};
 
+/// Every raw line is padded to the longest suffix, so a wild one must not set the size of the output.
+const LONGEST_SUFFIX: usize = 64;
+
 /// A platform that is printed, under the number that `-d` knows it by.
 #[derive(Clone, Copy)]
 pub struct Selected<'a> {
@@ -51,6 +54,9 @@ impl<'a> Selected<'a> {
 
     /// What stands for the platform in the prefix of a raw line.
     pub fn suffix(self) -> String {
-        self.platform.text(Key::CL_PLATFORM_ICD_SUFFIX_KHR).map_or_else(|| format!("P{}", self.index), Into::into)
+        match self.platform.text(Key::CL_PLATFORM_ICD_SUFFIX_KHR) {
+            Some(suffix) => suffix.chars().take(LONGEST_SUFFIX).collect(),
+            None => format!("P{}", self.index),
+        }
     }
 }
