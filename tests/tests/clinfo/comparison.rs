@@ -67,7 +67,9 @@ pub fn compare(machine: &Machine, name: &str, flags: &[&str], differences: Marks
     let is_deliberate = |line: &str| ALWAYS.iter().chain(differences).any(|mark| line.contains(mark));
     let unexplained: Vec<_> = missing.iter().filter(|line| !is_deliberate(line)).collect();
     assert!(unexplained.is_empty(), "{case}: ours lacks {unexplained:#?}\n{ours}");
-    assert!(missing.len() * 50 <= total, "{case}: over 2% of {total} differ: {missing:#?}");
+    // These three garbled lines of 3.0.25 are alone 2% of a device's raw output.
+    let counted = missing.iter().filter(|line| !line.contains("CL_UNKNOWN_FP_ATOMIC_BIT")).count();
+    assert!(counted * 50 <= total, "{case}: over 2% of {total} differ: {missing:#?}");
     if !missing.is_empty() {
         println!("{case}: {} of {total} differ", missing.len());
     }
@@ -77,7 +79,7 @@ pub fn compare(machine: &Machine, name: &str, flags: &[&str], differences: Marks
 /// clinfo's lines that ours does not have in the same order.
 fn missing_lines(theirs: &str, ours: &str) -> (usize, Vec<String>) {
     let lines = |text| -> Vec<&str> { str::lines(text).filter(|line| !line.is_empty()).collect() };
-    let (theirs, ours) = (lines(theirs), lines(ours));
+    let (theirs, ours) = (without_repeated_atomics(&lines(theirs)), lines(ours));
     let mut common = vec![vec![0; ours.len() + 1]; theirs.len() + 1];
     for (t, o) in (0..theirs.len()).rev().flat_map(|t| (0..ours.len()).rev().map(move |o| (t, o))) {
         common[t][o] =
@@ -91,6 +93,13 @@ fn missing_lines(theirs: &str, ours: &str) -> (usize, Vec<String>) {
         if ours.get(o) == Some(line) { o += 1 } else { missing.push(line.to_string()) }
     }
     (theirs.len(), missing)
+}
+
+/// 3.0.25 prints its three lines for global floating-point atomics twice.
+fn without_repeated_atomics<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let repeats =
+        |index: usize| lines[index].starts_with("    Global ") && index >= 3 && lines[index - 3] == lines[index];
+    (0..lines.len()).filter(|&index| !repeats(index)).map(|index| lines[index]).collect()
 }
 
 fn unequal_values(theirs: &str, ours: &str) -> (usize, Vec<String>) {
