@@ -1,26 +1,27 @@
 //! Builds the viewer: trunk compiles it, and its parts are folded into one file that needs no other.
 
+mod compile;
+mod pack;
+
 use std::ffi::OsStr;
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use base64::prelude::{BASE64_STANDARD as BASE64, Engine};
 use sha2::{Digest, Sha256};
 
-use crate::shell::{Run, command, files_in, say, target_dir};
-use crate::tools;
+use crate::shell::{files_in, say, target_dir};
+use compile::Built;
+use pack::{gzip, lzma, stripped};
 
 /// The most that the page may weigh, gzipped and without its samples.
 const BUDGET: usize = 450_000;
 
 pub fn build() -> Result<()> {
-    let built = compile()?;
-    let bare = fold(&built, "")?;
-    let page = fold(&built, &samples()?)?;
+    let parts = parts(&compile::compile()?)?;
+    let size = gzip(fold(&parts)?.as_bytes())?.len();
+    let page = fold(&(parts + &samples()?))?;
     let site = target_dir().join("site");
     fs::create_dir_all(&site)?;
     for path in [&site.join("index.html"), Path::new("collector/viewer.html")] {
@@ -29,55 +30,41 @@ pub fn build() -> Result<()> {
             fs::write(path, &page).with_context(|| format!("cannot write {}", path.display()))?;
         }
     }
-    let size = gzip(bare.as_bytes())?.len();
-    say(&format!("The viewer is {} KB gzipped, without samples", size / 1000));
-    ensure!(size <= BUDGET, "the viewer is over its budget of {} KB", BUDGET / 1000);
+    say(&format!("The viewer is {} KB gzipped without samples, of {} KB allowed", size / 1000, BUDGET / 1000));
+    // Another compiler may miss by a little, which should stop a release but not a person who wants to run it.
+    ensure!(size <= BUDGET || std::env::var_os("CI").is_none(), "the viewer is over its budget");
     Ok(())
 }
 
-/// The folder of trunk's output.
-fn compile() -> Result<PathBuf> {
-    tools::ensure_target(tools::WASM)?;
-    let trunk = tools::TRUNK.ensure()?;
-    let bindgen = tools::WASM_BINDGEN.ensure()?;
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = bindgen.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&path));
-    let built = std::path::absolute(target_dir().join("trunk"))?;
-    say("Building the viewer");
-    command(trunk, "build --config viewer/Trunk.toml --release --cargo-profile page --offline --log warn --dist")
-        .arg(&built)
-        .env("PATH", env::join_paths(folders)?)
-        // Trunk refuses the usual value, 1.
-        .env_remove("NO_COLOR")
-        .run()?;
-    Ok(built)
-}
-
-/// The source page, with inline copies in place of trunk's links, under a policy that admits only those.
-fn fold(built: &Path, samples: &str) -> Result<String> {
-    let script = text(&built.join("clreport-viewer.js"))? + &text(Path::new("viewer/start.js"))?;
-    let sheets = files_in(built)?.into_iter().filter(|path| path.extension() == Some(OsStr::new("css")));
-    let style = sheets.map(|path| text(&path)).collect::<Result<String>>()?;
-    let parts = format!(
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
-         <link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">\n\
-         <style>{style}</style>\n\
-         <script type=\"module\">{script}</script>\n\
-         <script id=\"module\" type=\"text/plain\">{module}</script>\n\
-         {samples}",
-        policy = policy(&script, &style),
-        icon = BASE64_STANDARD.encode(fs::read(built.join("icon.svg"))?),
-        module = packed(&built.join("clreport-viewer_bg.wasm"))?,
-    );
-    let mut parts = Some(parts.as_str());
+/// The source page, with these parts in place of trunk's links.
+fn fold(parts: &str) -> Result<String> {
+    let mut parts = Some(parts);
     let source = text(Path::new("viewer/index.html"))?;
     let lines = source.split_inclusive('\n');
     Ok(lines.filter_map(|line| if line.contains("data-trunk") { parts.take() } else { Some(line) }).collect())
 }
 
+fn parts(Built { folder, unpacker }: &Built) -> Result<String> {
+    let script = lean(&(text(&folder.join("clreport-viewer.js"))? + &text(Path::new("viewer/start.js"))?));
+    let sheets = files_in(folder)?.into_iter().filter(|path| path.extension() == Some(OsStr::new("css")));
+    let style = lean(&sheets.map(|path| text(&path)).collect::<Result<String>>()?);
+    Ok(format!(
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
+         <link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">\n\
+         <style>{style}</style>\n\
+         <script type=\"module\">{script}</script>\n\
+         <script id=\"unpacker\" type=\"text/plain\">{unpacker}</script>\n\
+         <script id=\"module\" type=\"text/plain\">{module}</script>\n",
+        policy = policy(&script, &style),
+        icon = BASE64.encode(bytes(&folder.join("icon.svg"))?),
+        unpacker = BASE64.encode(gzip(&stripped(&bytes(unpacker)?)?)?),
+        module = BASE64.encode(lzma(&stripped(&bytes(&folder.join("clreport-viewer_bg.wasm"))?)?)?),
+    ))
+}
+
 /// Connections are for links that name reports by address, which the page follows only when told to.
 fn policy(script: &str, style: &str) -> String {
-    let hash = |source: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(source)));
+    let hash = |source: &str| format!("'sha256-{}'", BASE64.encode(Sha256::digest(source)));
     format!(
         "default-src 'none'; script-src {} 'wasm-unsafe-eval'; style-src {}; img-src data:; \
          connect-src https: http://localhost:* http://127.0.0.1:*; base-uri 'none'; form-action 'none'; \
@@ -89,24 +76,22 @@ fn policy(script: &str, style: &str) -> String {
 
 fn samples() -> Result<String> {
     let element = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().display();
-        Ok(format!("<script type=\"text/plain\" data-sample=\"{name}.gz\">{}</script>\n", packed(path)?))
+        let (name, content) = (path.file_name().unwrap_or_default().display(), BASE64.encode(gzip(&bytes(path)?)?));
+        Ok(format!("<script type=\"text/plain\" data-sample=\"{name}\">{content}</script>\n"))
     };
     files_in(Path::new("static/samples"))?.iter().map(element).collect()
 }
 
-/// With the line ends that a browser will hash, however git checked the file out.
+/// Without indentation and whole-line comments. Line ends become those that a browser will hash.
+fn lean(source: &str) -> String {
+    let is_comment = |line: &str| line.starts_with("//") || (line.starts_with("/*") && line.ends_with("*/"));
+    source.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join("\n")
+}
+
 fn text(path: &Path) -> Result<String> {
-    Ok(fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?.replace("\r\n", "\n"))
+    Ok(String::from_utf8(bytes(path)?)?)
 }
 
-fn packed(path: &Path) -> Result<String> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(BASE64_STANDARD.encode(gzip(&bytes)?))
-}
-
-fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(bytes)?;
-    Ok(encoder.finish()?)
+fn bytes(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }

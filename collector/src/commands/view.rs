@@ -38,11 +38,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let reports = if args.files.is_empty() {
+    let mut reports = if args.files.is_empty() {
         vec![Named { name: "This machine".into(), report: collect::collect(&args.drivers, &Request::everything())? }]
     } else {
         input::named_reports(&args.files)?
     };
+    input::shorten_names(&mut reports);
     let page = match VIEWER {
         Some(viewer) => full_page(viewer, reports)?,
         None => plain_page(&reports),

@@ -47,16 +47,6 @@ pub fn download(name: &str, text: &str) -> Outcome<()> {
     Ok(())
 }
 
-/// Moves the keyboard's focus to an element, once the changes under way are drawn.
-pub fn focus(selector: &'static str) {
-    let focus = move || {
-        if let Ok(Some(element)) = document().query_selector(selector) {
-            let _ = element.unchecked_into::<HtmlElement>().focus();
-        }
-    };
-    Timeout::new(0, focus).forget();
-}
-
 pub fn hide_popover(id: &str) {
     if let Some(popover) = document().get_element_by_id(id) {
         let _ = popover.unchecked_into::<HtmlElement>().hide_popover();

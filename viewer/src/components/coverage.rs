@@ -41,10 +41,10 @@ pub fn Coverage(scene: &Scene) -> Html {
     let charts = use_memo(Same(survey.clone()), |_| {
         group("charts", survey.charts.iter().map(|each| chart(each, &lister)).collect())
     });
-    let sought = search.trim().to_lowercase();
+    let sought = search.trim().to_ascii_lowercase();
     let shares = |title, shares: &[Share]| {
         let found: Vec<_> =
-            shares.iter().filter(|share| share.name.to_lowercase().contains(&sought)).take(MAX_SHARES).collect();
+            shares.iter().filter(|share| share.name.to_ascii_lowercase().contains(&sought)).take(MAX_SHARES).collect();
         let mut rows: Vec<_> = found.iter().take(*limit).map(|each| share(each, &lister)).collect();
         let limit = limit.clone();
         let show_all =
@@ -121,9 +121,11 @@ fn chart(chart: &Chart, lister: &Lister) -> Html {
 }
 
 fn share(share: &Share, lister: &Lister) -> Html {
-    let Share { name, devices, known, .. } = share;
-    let count = format!("{} of {}", grouped(devices.len() as u64), grouped(*known as u64));
-    let parts = [bar(share.percent()), span("", &format!("{}%", share.percent())), span("quiet", &count)];
+    let Share { name, devices, .. } = share;
+    let parts = [bar(share.percent()), span("", &format!("{}%", share.percent())), span("quiet", &grouped(devices.len() as u64))];
     let name_link = html! { <code>{ documented(name, extension_docs(name)) }</code> };
-    group("share", vec![name_link, bar_button(parts, format!("Has {name}"), devices, lister)])
+    let lacking = share.lacking();
+    let label = format!("{} lack it", grouped(lacking.len() as u64));
+    let lacking = (!lacking.is_empty()).then(|| button("plain", &label, lister.on_click(format!("Lacks {name}"), &lacking)));
+    group("share", vec![name_link, bar_button(parts, format!("Has {name}"), devices, lister), lacking.unwrap_or_default()])
 }

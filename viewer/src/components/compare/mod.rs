@@ -136,7 +136,7 @@ fn contents(shown: &Shown) -> Html {
 
 fn sections(comparison: &Rc<Comparison>, shown: &Shown, exact: bool) -> Html {
     if shown.is_empty() {
-        return html! { <tbody>{ full_width_row("No row is left to show. Change the search, or untick “Differences only”.") }</tbody> };
+        return html! { <tbody>{ full_width_row(comparison, "No row is left to show. Change the search, or untick “Differences only”.") }</tbody> };
     }
     let section = |&(title, ref rows): &(&'static str, Vec<&Row>)| {
         let section = comparison.sections.iter().position(|section| section.title == title).unwrap_or_default();
@@ -150,8 +150,8 @@ fn sections(comparison: &Rc<Comparison>, shown: &Shown, exact: bool) -> Html {
         };
         let hidden = rows.len().saturating_sub(MAX_ROWS);
         let more = (hidden > 0)
-            .then(|| full_width_row(&format!("{}: search for them, or save the CSV.", counted(hidden, "more row"))));
-        row::section(title, vec![rows.iter().take(MAX_ROWS).map(draw).collect(), more.unwrap_or_default()])
+            .then(|| full_width_row(comparison, &format!("{}: search for them, or save the CSV.", counted(hidden, "more row"))));
+        row::section(comparison, title, vec![rows.iter().take(MAX_ROWS).map(draw).collect(), more.unwrap_or_default()])
     };
     shown.iter().map(section).collect()
 }

@@ -10,9 +10,6 @@ use crate::components::requirements::{self, Parsed};
 use crate::components::windowed;
 use crate::scene::{Same, Scene};
 
-/// More than any table has.
-const EVERY_COLUMN: &str = "12";
-
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub comparison: Same<Comparison>,
@@ -70,14 +67,19 @@ pub fn plain_row(class: &'static str, label: &str, contents: Vec<Html>) -> Html 
     )
 }
 
-pub fn full_width_row(words: &str) -> Html {
-    html! { <tr class="remark"><td colspan={EVERY_COLUMN}>{ span("", words) }</td></tr> }
+/// Counts the labels and, beside a single device, the explanations.
+fn span_of(comparison: &Comparison) -> String {
+    (1 + comparison.headings.len().max(2)).to_string()
 }
 
-pub fn section(title: &'static str, rows: Vec<Html>) -> Html {
+pub fn full_width_row(comparison: &Comparison, words: &str) -> Html {
+    html! { <tr class="remark"><td colspan={span_of(comparison)}>{ span("", words) }</td></tr> }
+}
+
+pub fn section(comparison: &Comparison, title: &'static str, rows: Vec<Html>) -> Html {
     html! {
         <tbody key={title} id={section_id(title)}>
-            <tr class="section"><th scope="rowgroup" colspan={EVERY_COLUMN}>{ span("", title) }</th></tr>
+            <tr class="section"><th scope="rowgroup" colspan={span_of(comparison)}>{ span("", title) }</th></tr>
             { for rows }
         </tbody>
     }

@@ -38,7 +38,7 @@ pub fn summary(comparison: &Comparison, exact: bool) -> Html {
         row("Extensions lost", |contrast| names("lost", '−', &contrast.lost)),
         row("Rows that differ", |contrast| Some(text(&grouped(contrast.differences as u64)))),
     ];
-    section("Summary against the baseline", rows)
+    section(comparison, "Summary against the baseline", rows)
 }
 
 fn findings(findings: &[Finding]) -> Option<Html> {
