@@ -1,0 +1,81 @@
+// @ts-check
+// The benchmark's side in the page. It runs before the page's own script.
+
+/** @type {WebAssembly.Memory | undefined} The viewer's, which is the last to be made. */
+let viewerMemory;
+const instantiate = WebAssembly.instantiate;
+/** @type {(...given: any[]) => Promise<any>} */
+WebAssembly.instantiate = async (...given) => {
+  const made = await Reflect.apply(instantiate, WebAssembly, given);
+  viewerMemory = (made.instance ?? made).exports.memory;
+  return made;
+};
+
+/** @type {() => number} */
+const moduleBytes = () => viewerMemory?.buffer.byteLength ?? 0;
+
+/** @type {() => Promise<void>} Resolves once the changes so far are drawn. */
+const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+/** @type {(selector: string) => any} */
+const find = (selector) => document.querySelector(selector);
+
+/** @type {(template: string, count: number) => string[]} Dumps that differ in their device's name. */
+const dumps = (template, count) => Array.from({ length: count }, (_, index) => template.split("@").join(`${index}`));
+
+/** @type {(texts: string[]) => number} The median of five rounds, in milliseconds. */
+function parseTime(texts) {
+  const round = () => {
+    const start = performance.now();
+    texts.map((text) => JSON.parse(text));
+    return performance.now() - start;
+  };
+  return Array.from({ length: 5 }, round).sort((a, b) => a - b)[2];
+}
+
+/**
+ * Drops the texts as files, and waits until their devices are drawn.
+ * @param {string[]} texts
+ * @returns {Promise<{time: number, longestStall: number, progressSteps: number}>}
+ */
+async function load(texts) {
+  const dataTransfer = new DataTransfer();
+  texts.forEach((text, index) => dataTransfer.items.add(new File([text], `${index}.json`)));
+  // Making so many files keeps the browser busy for a while.
+  await new Blob([...dataTransfer.files]).slice(-1).arrayBuffer();
+  const steps = new Set();
+  const start = performance.now();
+  let [last, longestStall] = [start, 0];
+  document.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+  while (!find(".tabs")) {
+    await new Promise(requestAnimationFrame);
+    steps.add(find("progress")?.value);
+    [longestStall, last] = [Math.max(longestStall, performance.now() - last), performance.now()];
+  }
+  await drawn();
+  return { time: performance.now() - start, longestStall, progressSteps: steps.size };
+}
+
+/** @type {(text: string) => void} */
+function type(text) {
+  find(".search").value = text;
+  find(".search").dispatchEvent(new InputEvent("input", { bubbles: true }));
+}
+
+/** @type {Record<string, (step: number) => void>} An even number of steps leaves the page as it was. */
+const interactions = {
+  search: (step) => type("memory".slice(0, 5 - Math.abs((step % 10) - 4))),
+  differences: () => find(".options input").click(),
+  scrollTable: (step) => find(".comparison").scrollTo(0, step * 100),
+  filter: (step) => type(`memory >= ${step % 10}`),
+  tick: () => find("td.tick input").click(),
+  scrollList: (step) => find(".devices").scrollTo(0, step % 2 ? 0 : 100),
+};
+
+/** @type {(name: string, steps: number) => Promise<void>} */
+async function interact(name, steps) {
+  for (let step = 0; step < steps; step++) {
+    interactions[name](step);
+    await drawn();
+  }
+}

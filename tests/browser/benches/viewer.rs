@@ -1,0 +1,94 @@
+//! The viewer in Chromium: loading against `JSON.parse`, and many reports against few.
+
+use clreport_browser_tests::{Browser, cpu_drivers, page_address};
+use clreport_tests::bench::print_ratio;
+use serde_json::{Value, json};
+use shared::catalogue::Key;
+use shared::report;
+
+const STEPS: usize = 40;
+const MEBIBYTE: f64 = (1 << 20) as f64;
+
+/// The tab, the name in `viewer.js`, and the words for it.
+const INTERACTIONS: [(&str, &str, &str); 6] = [
+    ("Compare", "search", "a keystroke in the search"),
+    ("Compare", "differences", "toggling “Differences only”"),
+    ("Compare", "scrollTable", "scrolling the comparison"),
+    ("Devices", "filter", "a keystroke in the filter"),
+    ("Devices", "tick", "ticking a device"),
+    ("Devices", "scrollList", "scrolling the device list"),
+];
+
+struct Loaded {
+    browser: Browser,
+    milliseconds: f64,
+    parse_milliseconds: f64,
+    mebibytes: f64,
+}
+
+fn main() {
+    let template = template();
+    println!("Each dump is {} KB, with one device.", template.len() / 1000);
+    let few = interactions(&load(&template, 10).browser);
+    let Loaded { browser, milliseconds, parse_milliseconds, mebibytes } = load(&template, 1000);
+    let many = interactions(&browser);
+    drop(browser);
+    let huge = load(&template, 10_000);
+    print_ratio("loading 1,000 dumps / JSON.parse", milliseconds, parse_milliseconds, "ms", Some(8.0));
+    print_ratio("loading 10,000 dumps / 1,000", huge.milliseconds, milliseconds, "ms", Some(12.0));
+    print_ratio("memory for 10,000 dumps / 1,000", huge.mebibytes, mebibytes, "MiB", Some(12.0));
+    for ((_, _, words), (many, few)) in INTERACTIONS.iter().zip(many.into_iter().zip(few)) {
+        print_ratio(&format!("{words}, 1,000 devices / 10"), many, few, "ms", Some(2.0));
+    }
+}
+
+/// A real dump of PoCL, with `@` in its device's name.
+fn template() -> String {
+    let mut report = shared::import::read(str::from_utf8(&cpu_drivers().1).unwrap()).unwrap().remove(0);
+    report.platforms.truncate(1);
+    report.platforms[0].devices[0].properties.insert(Key::CL_DEVICE_NAME, report::Value::Text("Device @".into()));
+    report.to_json()
+}
+
+fn load(template: &str, count: usize) -> Loaded {
+    let browser = Browser::chromium();
+    browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": include_str!("viewer.js") }));
+    // A laptop's window, in which even ten devices scroll.
+    browser.resize(1366, 580);
+    browser.visit(&page_address());
+    browser.devtools("Performance.enable", json!({ "timeDomain": "threadTicks" }));
+    let empty = memory(&browser);
+    let script = "const texts = dumps(given.template, given.count); return { parse: parseTime(texts), ...await load(texts) }";
+    let figures = browser.run(script, json!({ "template": template, "count": count }));
+    let figure = |name: &str| figures[name].as_f64().unwrap();
+    println!("{count} dumps: {} steps of progress, the longest stall {:.0} ms.", figure("progressSteps"), figure("longestStall"));
+    browser.settle();
+    Loaded { milliseconds: figure("time"), parse_milliseconds: figure("parse"), mebibytes: (memory(&browser) - empty) / MEBIBYTE, browser }
+}
+
+/// The module's memory, which never shrinks, and JavaScript's live heap.
+fn memory(browser: &Browser) -> f64 {
+    browser.devtools("HeapProfiler.collectGarbage", json!({}));
+    browser.run("return moduleBytes()", Value::Null).as_f64().unwrap() + metric(browser, "JSHeapUsedSize")
+}
+
+fn metric(browser: &Browser, name: &str) -> f64 {
+    let metrics = browser.devtools("Performance.getMetrics", json!({}));
+    metrics["metrics"].as_array().unwrap().iter().find(|metric| metric["name"] == name).unwrap()["value"].as_f64().unwrap()
+}
+
+/// The main thread's CPU time for one step of each, in milliseconds, with every device chosen for comparing.
+fn interactions(browser: &Browser) -> [f64; 6] {
+    browser.tab("Devices");
+    browser.click("Compare those listed");
+    browser.see_count("thead .title", 10);
+    println!("The comparison has {} elements.", browser.run("return document.querySelectorAll('*').length", Value::Null));
+    INTERACTIONS.map(|(tab, name, _)| {
+        browser.tab(tab);
+        let run = |steps: usize| browser.run("await interact(...given)", json!([name, steps]));
+        run(10);
+        let before = metric(browser, "TaskDuration");
+        run(STEPS);
+        (metric(browser, "TaskDuration") - before) * 1000.0 / STEPS as f64
+    })
+}

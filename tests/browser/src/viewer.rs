@@ -1,0 +1,192 @@
+//! What a person does on the page, and what they then see. Each step waits until it can be done.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::browser::{Browser, eventually, keys};
+use crate::inputs::File;
+
+pub fn page_file() -> PathBuf {
+    let path = clreport_tests::root().join("collector/viewer.html");
+    assert!(path.is_file(), "the viewer is not built; run `cargo xtask page`");
+    path
+}
+
+pub fn page_address() -> String {
+    format!("file://{}", page_file().display())
+}
+
+impl Browser {
+    /// Chromium on the page, with these files open.
+    pub fn with(files: &[File]) -> Self {
+        let browser = Self::chromium();
+        browser.visit(&page_address());
+        if !files.is_empty() {
+            browser.pick(files);
+        }
+        browser
+    }
+
+    /// Loads the address afresh, even when only its fragment is new.
+    pub fn visit(&self, address: &str) {
+        for url in ["about:blank", address] {
+            self.send("/url", json!({ "url": url })).unwrap();
+        }
+        self.settle();
+    }
+
+    pub fn reload(&self) {
+        self.settle();
+        self.send("/refresh", json!({})).unwrap();
+        self.settle();
+    }
+
+    /// `back` or `forward`.
+    pub fn go(&self, direction: &str) {
+        self.send(&format!("/{direction}"), json!({})).unwrap();
+    }
+
+    /// Waits until nothing is being opened or stored.
+    #[track_caller]
+    pub fn settle(&self) {
+        self.see_count(".app:not(:has([aria-busy=true]))", 1);
+    }
+
+    fn write(&self, (name, content): &File) -> PathBuf {
+        let path = self.folder().join("given").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// Through "Open files".
+    pub fn pick(&self, files: &[File]) {
+        self.pick_in(".files input[multiple]", files);
+    }
+
+    pub fn pick_in(&self, input: &str, files: &[File]) {
+        let paths: Vec<_> = files.iter().map(|file| self.write(file).display().to_string()).collect();
+        self.keys_to(input, &paths.join("\n"));
+        self.settle();
+    }
+
+    /// Drags what lies at the top of these paths, folders included, from the desktop.
+    pub fn drag_in(&self, files: &[File]) {
+        files.iter().for_each(|file| drop(self.write(file)));
+        let top = |(name, _): &File| self.folder().join("given").join(name.split('/').next().unwrap());
+        let mut paths: Vec<_> = files.iter().map(top).collect();
+        paths.dedup();
+        for kind in ["dragEnter", "dragOver", "drop"] {
+            let data = json!({ "items": [], "files": paths, "dragOperationsMask": 1 });
+            self.devtools("Input.dispatchDragEvent", json!({ "type": kind, "x": 300, "y": 300, "data": data }));
+        }
+    }
+
+    /// Through the real clipboard, with the focus on no field.
+    pub fn paste(&self, text: &str) {
+        self.allow_clipboard();
+        self.run("await navigator.clipboard.writeText(given); document.activeElement.blur()", text.into());
+        self.keys_to("body", keys::PASTE);
+    }
+
+    pub fn clipboard(&self) -> String {
+        self.allow_clipboard();
+        self.run("return navigator.clipboard.readText()", Value::Null).as_str().unwrap().into()
+    }
+
+    fn allow_clipboard(&self) {
+        self.devtools("Browser.grantPermissions", json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }));
+    }
+
+    /// Clicks the first control in sight whose label starts so.
+    #[track_caller]
+    pub fn click(&self, label: &str) {
+        self.click_in("body", label);
+    }
+
+    #[track_caller]
+    pub fn click_in(&self, scope: &str, label: &str) {
+        let find = "return [...document.querySelectorAll(`${given.scope} :is(button, label, summary, input)`)].find((control) => \
+            control.checkVisibility() && (control.ariaLabel ?? control.textContent).startsWith(given.label))";
+        eventually(|| {
+            let control = self.try_run(find, json!({ "scope": scope, "label": label }))?;
+            self.send(&format!("{}/click", element(&control).ok_or(format!("no “{label}” in {scope}"))?), json!({}))
+        });
+    }
+
+    pub fn tab(&self, title: &str) {
+        self.click_in(".tabs", title);
+        self.see(".tabs [aria-current]", title);
+    }
+
+    /// Replaces a field's text, key by key.
+    #[track_caller]
+    pub fn fill(&self, label: &str, text: &str) {
+        self.keys_to(&format!(":is(input, textarea)[aria-label^='{label}']"), &format!("{}{text}", keys::CLEAR));
+    }
+
+    #[track_caller]
+    fn keys_to(&self, selector: &str, keys: &str) {
+        eventually(|| {
+            let field = self.send("/element", json!({ "using": "css selector", "value": selector }))?;
+            self.send(&format!("{}/value", element(&field).unwrap()), json!({ "text": keys }))
+        });
+    }
+
+    /// Of a field, its value.
+    pub fn texts(&self, selector: &str) -> Vec<String> {
+        self.try_texts(selector).unwrap()
+    }
+
+    fn try_texts(&self, selector: &str) -> Result<Vec<String>, String> {
+        let read = "return [...document.querySelectorAll(given)].map((each) => each.matches('input, textarea') ? each.value : each.textContent)";
+        Ok(serde_json::from_value(self.try_run(read, selector.into())?).unwrap())
+    }
+
+    #[track_caller]
+    fn see_that(&self, selector: &str, wanted: &str, holds: impl Fn(&[String]) -> bool) -> Vec<String> {
+        eventually(|| {
+            let texts = self.try_texts(selector)?;
+            if holds(&texts) { Ok(texts) } else { Err(format!("{selector}: wanted {wanted}, found {:.3000}", format!("{texts:?}"))) }
+        })
+    }
+
+    /// The text of the first such element that holds these words.
+    #[track_caller]
+    pub fn see(&self, selector: &str, words: &str) -> String {
+        let holds = |text: &String| text.contains(words);
+        self.see_that(selector, words, |texts| texts.iter().any(holds)).into_iter().find(holds).unwrap()
+    }
+
+    #[track_caller]
+    pub fn see_all(&self, selector: &str, wanted: &[&str]) {
+        self.see_that(selector, &format!("{wanted:?}"), |texts| texts == wanted);
+    }
+
+    #[track_caller]
+    pub fn see_count(&self, selector: &str, count: usize) {
+        eventually(|| {
+            let found = self.try_run("return document.querySelectorAll(given).length", selector.into())?;
+            if found == count { Ok(()) } else { Err(format!("{selector}: wanted {count}, found {found}")) }
+        });
+    }
+
+    /// The names at the top of the comparison.
+    #[track_caller]
+    pub fn see_columns(&self, names: &[&str]) {
+        self.see_all("thead .title .clipped", names);
+    }
+
+    /// The names in the device list.
+    #[track_caller]
+    pub fn see_devices(&self, names: &[&str]) {
+        self.see_all(".devices td.name", names);
+    }
+}
+
+/// The path of the element in a reply.
+fn element(reply: &Value) -> Option<String> {
+    Some(format!("/element/{}", reply["element-6066-11e4-a52e-4f735466cecf"].as_str()?))
+}

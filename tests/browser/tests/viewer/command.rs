@@ -1,0 +1,28 @@
+use std::process::Command;
+
+use clreport_browser_tests::*;
+use clreport_tests::{Run, binary, fixture};
+
+#[test]
+fn view_writes_one_page_with_the_reports_inside() {
+    let browser = Browser::chromium();
+    let page = browser.folder().join("page.html");
+    let files = ["samples/nvidia-h100.txt", "samples/nvidia-h200.json"].map(fixture);
+    Command::new(binary()).arg("view").args(files).arg("-o").arg(&page).succeeds();
+    browser.visit(&format!("file://{}", page.display()));
+    browser.see_columns(&["NVIDIA H100 80GB HBM3", "NVIDIA H200"]);
+    browser.see_all("thead .plain[title]:not([title*='/'])", &["nvidia-h100.txt", "nvidia-h200.json"]);
+}
+
+#[test]
+fn without_a_desktop_view_prints_the_path_of_this_machines_page() {
+    let browser = Browser::chromium();
+    let mut view = Command::new(binary());
+    view.arg("view").env("TMPDIR", browser.folder());
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME", "BROWSER"] {
+        view.env_remove(name);
+    }
+    browser.visit(&format!("file://{}", view.succeeds().trim()));
+    browser.see("thead .plain", "This machine");
+    browser.see("thead .detail", "Portable Computing Language");
+}

@@ -1,0 +1,92 @@
+use clreport_browser_tests::*;
+use serde_json::json;
+
+use crate::plain;
+
+#[test]
+fn the_empty_page_explains_itself_and_opens_the_samples() {
+    let browser = Browser::with(&[]);
+    browser.see_all(".welcome pre", &["clreport", "clinfo > clinfo.txt"]);
+    browser.click("Try the samples");
+    browser.see("thead .title", "NVIDIA");
+    browser.see_count(".problems", 0);
+}
+
+#[test]
+fn a_bad_file_is_named_and_the_others_open_even_under_one_name() {
+    let under = |path: &str, (_, content): File| (path.to_string(), content);
+    let bad = ("notes.txt".to_string(), b"nothing of use\n".to_vec());
+    let browser = Browser::with(&[under("a/dump.json", plain("First")), bad, under("b/dump.json", plain("Second"))]);
+    browser.see_columns(&["First", "Second"]);
+    assert!(browser.see(".problems li", "notes.txt: ").contains("clinfo"));
+    browser.click("Dismiss these messages");
+    browser.see_count(".problems", 0);
+}
+
+#[test]
+fn a_dropped_folder_opens_at_every_depth_with_its_archives() {
+    let within = |folder: &str, (name, content): File| (format!("{folder}/{name}"), content);
+    let browser = Browser::with(&[]);
+    browser.drag_in(&[
+        within("users", plain("A")),
+        within("users/deeper", gzip(plain("B"))),
+        within("users", zip("more.zip", &[plain("C"), gzip(plain("D"))])),
+        ("users/.DS_Store".into(), vec![0; 9]),
+    ]);
+    browser.see("footer", "4 reports");
+    browser.tab("Devices");
+    browser.click_in("thead", "Device");
+    browser.see_devices(&["A", "B", "C", "D"]);
+    browser.see_count(".problems", 0);
+}
+
+#[test]
+fn a_pasted_thread_opens_each_report_in_it() {
+    let text = |name| String::from_utf8(sample(name).1).unwrap();
+    let browser = Browser::with(&[]);
+    browser.paste(&format!("Mine:\n```\n{}```\nAnd mine:\n```\n{}```", text("nvidia-h100.txt"), text("nvidia-h200.txt")));
+    browser.see_columns(&["NVIDIA H100 80GB HBM3", "NVIDIA H200"]);
+    browser.see_all("thead .plain", &["Pasted text #1", "Pasted text #2"]);
+}
+
+#[test]
+fn the_paste_dialog_keeps_the_last_line() {
+    let browser = Browser::with(&[]);
+    browser.click("Paste text");
+    browser.fill("Text to open", "Platform #0: Acme\n `-- Device #0: Rocket");
+    browser.click_in("dialog", "Open");
+    browser.see_columns(&["Rocket"]);
+}
+
+#[test]
+fn powershells_utf16_opens() {
+    let text = String::from_utf8(sample("nvidia-h200.txt").1).unwrap().replace('\n', "\r\n");
+    let bytes = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    Browser::with(&[("windows.txt".into(), bytes)]).see_columns(&["NVIDIA H200"]);
+}
+
+#[test]
+fn an_import_shows_its_format_and_flaws_and_saves_as_a_dump() {
+    let text = String::from_utf8(sample("nvidia-h100.txt").1).unwrap();
+    let mut lines: Vec<_> = text.lines().take(90).collect();
+    lines.insert(39, "  Flux capacitor                                  88 mph");
+    let browser = Browser::with(&[("cut.txt".into(), (lines.join("\n") + "\n").into())]);
+    browser.see(".findings", "incomplete");
+    browser.see(".comparison tr", "ArchitecturederivedHopper");
+    browser.click_in("thead", "cut.txt");
+    browser.see(".report dl", "Formatclinfo");
+    assert!(browser.see(".report pre", "Flux capacitor").trim_start().starts_with("40 "));
+    browser.click("Save as dump");
+    let dump: serde_json::Value = serde_json::from_slice(&std::fs::read(browser.downloaded("cut.json")).unwrap()).unwrap();
+    assert_eq!(dump["platforms"][0]["devices"][0]["properties"]["CL_DEVICE_NAME"], json!("NVIDIA H100 80GB HBM3"));
+}
+
+#[test]
+fn a_report_without_devices_leads_with_its_fault_and_compares_its_machine() {
+    let browser = Browser::with(&[broken_machine(), cpu_drivers()]);
+    browser.see("thead .title", "No device");
+    browser.see(".findings [open] .finding.error[open]", "libamdocl64.so");
+    browser.see("#section-Machine tr.differs", "Ubuntu 24.04");
+    browser.click_in("thead", "broken.json");
+    browser.see(".report .fix", "amdocl64.icd");
+}
