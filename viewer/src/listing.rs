@@ -40,7 +40,6 @@ impl Listing {
     }
 }
 
-/// Devices whose reports do not say come last, in either direction.
 pub fn sorted(devices: &[Rc<Listed>], sort: Option<Sort>) -> Vec<Rc<Listed>> {
     let Some(Sort { by, descending }) = sort else { return devices.to_vec() };
     let key = |device: &Rc<Listed>| match by {
@@ -49,12 +48,17 @@ pub fn sorted(devices: &[Rc<Listed>], sort: Option<Sort>) -> Vec<Rc<Listed>> {
         SortBy::Field(field) => field.sort_key(device.at()?),
     };
     let keys: Vec<_> = devices.iter().map(key).collect();
-    let mut order: Vec<usize> = (0..devices.len()).collect();
+    order(&keys, descending).into_iter().map(|place| devices[place].clone()).collect()
+}
+
+/// The places of the keys, in order. Missing ones come last, in either direction.
+pub fn order(keys: &[Option<SortKey>], descending: bool) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..keys.len()).collect();
     order.sort_unstable_by(|&a, &b| {
         let by_key = if descending { keys[b].cmp(&keys[a]) } else { keys[a].cmp(&keys[b]) };
         keys[a].is_none().cmp(&keys[b].is_none()).then(by_key).then(a.cmp(&b))
     });
-    order.into_iter().map(|place| devices[place].clone()).collect()
+    order
 }
 
 /// The real devices among these, and their ids.

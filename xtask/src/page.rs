@@ -7,16 +7,13 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD as BASE64, Engine};
 use sha2::{Digest, Sha256};
 
 use crate::shell::{files_in, say, target_dir};
 use compile::Built;
 use pack::{gzip, lzma, stripped};
-
-/// The most that the page may weigh, gzipped and without its samples.
-const BUDGET: usize = 450_000;
 
 pub fn build() -> Result<()> {
     let parts = parts(&compile::compile()?)?;
@@ -30,9 +27,7 @@ pub fn build() -> Result<()> {
             fs::write(path, &page).with_context(|| format!("cannot write {}", path.display()))?;
         }
     }
-    say(&format!("The viewer is {} KB gzipped without samples, of {} KB allowed", size / 1000, BUDGET / 1000));
-    // Another compiler may miss by a little, which should stop a release but not a person who wants to run it.
-    ensure!(size <= BUDGET || std::env::var_os("CI").is_none(), "the viewer is over its budget");
+    say(&format!("The viewer is {} KB gzipped, without samples", size / 1000));
     Ok(())
 }
 

@@ -9,8 +9,8 @@ use super::Entry;
 use crate::fleet::Field;
 use crate::report::Position;
 
-/// Newly opened devices join the comparison until it is this wide.
-const AUTOMATIC_COLUMNS: usize = 10;
+/// Up to this many devices that are opened together join the comparison unasked.
+const AUTOMATIC_COLUMNS: usize = 20;
 
 /// Names a report within one workspace. Later reports have greater ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -102,12 +102,12 @@ pub enum Mark {
 }
 
 impl View {
-    /// Gives new reports columns while there is room. When they do not all fit, it shows the device list.
+    /// Gives new reports columns or, when they are too many for that, shows the list to pick from.
     pub fn welcome(&mut self, entries: &[Entry]) {
-        let room = AUTOMATIC_COLUMNS.saturating_sub(self.columns.len());
-        let mut arriving = entries.iter().flat_map(Entry::columns);
-        self.columns.extend(arriving.by_ref().take(room));
-        if arriving.next().is_some() {
+        let before = self.columns.len();
+        entries.iter().for_each(|entry| self.columns.extend(entry.columns()));
+        if self.columns.len() - before > AUTOMATIC_COLUMNS {
+            self.columns.truncate(before);
             (self.tab, self.subset, self.filter) = (Tab::Devices, None, String::new());
         }
     }

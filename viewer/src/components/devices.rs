@@ -22,14 +22,14 @@ use crate::state::{Devices, Edit};
 
 /// Each with its class.
 const FIELDS: [(Field, &str); 9] = [
-    (Field::Vendor, "vendor"),
     (Field::Type, "short"),
-    (Field::Architecture, "medium"),
-    (Field::Platform, "long"),
     (Field::Opencl, "short"),
     (Field::Driver, "long"),
     (Field::Memory, "medium number"),
-    (Field::ComputeUnits, "medium number"),
+    (Field::Vendor, "medium"),
+    (Field::Architecture, "medium"),
+    (Field::Platform, "long"),
+    (Field::ComputeUnits, "wide number"),
     (Field::OpenclC, "medium number"),
 ];
 
@@ -154,8 +154,8 @@ fn row(device: &Listed, is_chosen: bool, requirements: &Parsed, scene: &Scene) -
     let mut cells = vec![
         cell("tick", tick(&format!("Compare {name}"), is_chosen, dispatch.edit(choose(ids.clone())))),
         cell("name", clipped(if at.is_some() { "" } else { "quiet" }, name)),
-        cell("", report_link(device, scene)),
-        cell("", marks(dispatch, &ids, view.mark(device.id))),
+ cell("", report_link(device, scene)),
+                cell("", marks(dispatch, &ids, view.mark(device.id))),
         cell("", tally(device.source.findings())),
     ];
     if let Some(Ok(profile)) = requirements {

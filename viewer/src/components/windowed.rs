@@ -37,8 +37,7 @@ pub fn Windowed(props: &Props) -> Html {
     let in_sight = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT;
     let end = (*top_row + in_sight).min(props.rows);
     let start = end.saturating_sub(in_sight + MARGIN);
-    let row =
-        |index: usize| html! { <tr key={index} aria-rowindex={(index + 2).to_string()}>{ props.row.emit(index) }</tr> };
+    let row = |index: usize| html! { <Row key={index} {index} cells={&props.row} /> };
     html! {
         <section class={classes!("scroller", "listing", props.class)} aria-label={props.label} tabindex="0" {onscroll}>
             <table aria-rowcount={(props.rows + 1).to_string()}>
@@ -49,6 +48,18 @@ pub fn Windowed(props: &Props) -> Html {
             </table>
         </section>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct RowProps {
+    index: usize,
+    cells: Callback<usize, Html>,
+}
+
+/// A component, so that scrolling draws only the rows that come into sight.
+#[component]
+fn Row(RowProps { index, cells }: &RowProps) -> Html {
+    html! { <tr aria-rowindex={(index + 2).to_string()}>{ cells.emit(*index) }</tr> }
 }
 
 /// Sized by an attribute, since the page's policy forbids inline styles.

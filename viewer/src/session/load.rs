@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use js_sys::Date;
 use shared::archive::{self, ArchiveError, MAX_ARCHIVE_BYTES};
+use shared::display::NaturalKey;
+use shared::fleet::SortKey;
 use shared::import;
 use shared::requirements::ProfileError;
 use shared::workspace::link::Link;
@@ -16,6 +18,7 @@ use super::work::Work;
 use super::{history, remote};
 use crate::browser::describe;
 use crate::browser::files::{self, Named, Offered};
+use crate::listing;
 use crate::state::{Action, Dispatch, Edit, Problem};
 
 /// Small files are read this much at a time.
@@ -48,7 +51,8 @@ pub fn paste(dispatch: &Dispatch, text: &str) {
     } else if words.iter().all(|word| word.starts_with("https://") || word.starts_with("http://")) {
         remote::propose(dispatch, &words);
     } else {
-        open(dispatch, vec![Offered::bytes("Pasted text", text.as_bytes())]);
+        // A selection seldom includes its last line's end, without which that line would count as cut off.
+        open(dispatch, vec![Offered::bytes("Pasted text", format!("{text}\n").as_bytes())]);
     }
 }
 
@@ -132,7 +136,10 @@ impl Loader {
             }
         }
         self.work.progress.total = files.len();
-        files
+        // A folder's files come in no order; those that were picked one by one keep theirs.
+        let key = |file: &Named| file.name.contains('/').then(|| SortKey::Text(NaturalKey::new(&file.name)));
+        let keys: Vec<_> = files.iter().map(key).collect();
+        listing::order(&keys, false).into_iter().map(|place| files[place].clone()).collect()
     }
 
     /// The browser reads each batch while the one before it is parsed.

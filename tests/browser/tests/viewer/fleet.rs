@@ -20,6 +20,7 @@ fn fleet(size: u64) -> File {
 #[test]
 fn the_list_filters_sorts_and_picks_the_columns() {
     let browser = Browser::with(&[fleet(12)]);
+    browser.tab("Devices");
     browser.fill("Filter", "CL_DEVICE_GLOBAL_MEM_SIZ > 1");
     browser.see(".status .failed", "CL_DEVICE_GLOBAL_MEM_SIZE");
     browser.fill("Filter", "cl_khr_fp16 and CL_DEVICE_GLOBAL_MEM_SIZE >= 8GiB");
@@ -80,7 +81,7 @@ fn coverage_gives_shares_and_each_bar_lists_its_devices() {
     browser.click("2 GiB – 3 GiB");
     browser.see_devices(&["GPU 1", "GPU 2"]);
     browser.go("back");
-    browser.click_in("div.share:has([href*=fp16])", "2 lack it");
+    browser.click_in("div.share:has([href*=fp16])", "2 without");
     browser.see_devices(&["GPU 0", "GPU 2"]);
     browser.click("Lacks cl_khr_fp16");
     browser.see_count(".devices td.name", 4);

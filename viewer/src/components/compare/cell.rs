@@ -10,7 +10,7 @@ use crate::components::controls::{all, bar, span, text};
 const SHORT_LIST: usize = 8;
 const SHORT_TEXT: usize = 240;
 /// How much of a folded list shows.
-const PREVIEW: usize = 4;
+const PREVIEW: usize = 3;
 /// Items up to this long run on; longer ones take a line each.
 const WORD: usize = 24;
 /// Each run of marked items is an element.
@@ -46,10 +46,14 @@ fn long_text(words: &str) -> Html {
     html! { <Folded preview={text(&words[..cut])} whole={text(words)} more="all" /> }
 }
 
-pub fn list(items: &[Item]) -> Html {
+fn list(items: &[Item]) -> Html {
     let separator =
         if items.iter().any(|item| item.text.len() > WORD || item.text.contains(',')) { "\n" } else { ", " };
-    if items.len() <= SHORT_LIST {
+    folded(items, separator, SHORT_LIST)
+}
+
+pub fn folded(items: &[Item], separator: &'static str, most_unfolded: usize) -> Html {
+    if items.len() <= most_unfolded.max(PREVIEW) {
         return runs(items, separator);
     }
     let more = format!("all {}", grouped(items.len() as u64));

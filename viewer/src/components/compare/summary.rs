@@ -5,7 +5,7 @@ use shared::diagnose::Finding;
 use shared::display::grouped;
 use yew::prelude::*;
 
-use super::cell::list;
+use super::cell::folded;
 use super::row::{draw, plain_row, section};
 use crate::components::controls::{all, span, text};
 use crate::components::findings::badge;
@@ -49,5 +49,5 @@ fn findings(findings: &[Finding]) -> Option<Html> {
 fn names(class: &'static str, sign: char, names: &[String]) -> Option<Html> {
     let items: Vec<_> = names.iter().map(|name| Item { text: name.clone(), differs: false }).collect();
     let count = span(class, &format!("{sign}{}", grouped(names.len() as u64)));
-    (!names.is_empty()).then(|| all(vec![count, html! { <span class="symbol">{ list(&items) }</span> }]))
+    (!names.is_empty()).then(|| all(vec![count, html! { <span class="symbol names">{ folded(&items, "\n", 4) }</span> }]))
 }
