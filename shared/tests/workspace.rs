@@ -9,7 +9,7 @@ use clreport_shared::import;
 use clreport_shared::workspace::link::{self, Link};
 use clreport_shared::workspace::*;
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::write::ZlibEncoder;
 
 fn fixture(path: &str) -> String {
     fs::read_to_string(format!("{}/../tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -21,7 +21,7 @@ fn open(unpacker: Result<Unpacker, WorkspaceError>) -> Result<(Vec<Entry>, View)
 }
 
 fn packed(text: &str) -> String {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(text.as_bytes()).unwrap();
     BASE64_URL_SAFE_NO_PAD.encode(encoder.finish().unwrap())
 }

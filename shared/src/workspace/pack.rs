@@ -1,4 +1,4 @@
-//! A workspace as one word: its records, a line each, gzipped and in URL-safe Base64.
+//! A workspace as one word: its records, a line each, in zlib's format and then in URL-safe Base64.
 //!
 //! Both directions go a report at a time, so that a page stays responsive over thousands.
 
@@ -7,8 +7,8 @@ use std::io::{BufRead, BufReader, Cursor, Read, Write};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use flate2::Compression;
-use flate2::bufread::GzDecoder;
-use flate2::write::GzEncoder;
+use flate2::bufread::ZlibDecoder;
+use flate2::write::ZlibEncoder;
 
 use super::{Entry, ReportId, View, WorkspaceError, header, link, page, read_header};
 use crate::import::MAX_BYTES;
@@ -17,7 +17,7 @@ const IN_MEMORY: &str = "writing to memory cannot fail";
 
 pub struct Packer<'a> {
     waiting: std::slice::Iter<'a, Entry>,
-    stream: GzEncoder<Vec<u8>>,
+    stream: ZlibEncoder<Vec<u8>>,
     unpacked: usize,
 }
 
@@ -26,7 +26,7 @@ impl<'a> Packer<'a> {
     /// In the packed form a report's id is its place.
     pub fn new(entries: &'a [Entry], view: &View) -> Self {
         let place = |id| Some(ReportId(entries.binary_search_by_key(&id, |entry| entry.id).ok()? as u64));
-        let stream = GzEncoder::new(Vec::new(), Compression::default());
+        let stream = ZlibEncoder::new(Vec::new(), Compression::default());
         let mut packer = Self { waiting: entries.iter(), stream, unpacked: 0 };
         packer.write(header(&view.mapped(&place), entries.len()));
         packer
@@ -66,7 +66,7 @@ pub struct Unpacker {
 }
 
 struct Records {
-    stream: BufReader<GzDecoder<Cursor<Vec<u8>>>>,
+    stream: BufReader<ZlibDecoder<Cursor<Vec<u8>>>>,
     limit: usize,
     unpacked: usize,
 }
@@ -74,7 +74,7 @@ struct Records {
 impl Unpacker {
     pub(super) fn new(packed: &str, limit: usize) -> Result<Self, WorkspaceError> {
         let bytes = BASE64.decode(packed).map_err(|_| WorkspaceError::Damaged)?;
-        let mut records = Records { stream: BufReader::new(GzDecoder::new(Cursor::new(bytes))), limit, unpacked: 0 };
+        let mut records = Records { stream: BufReader::new(ZlibDecoder::new(Cursor::new(bytes))), limit, unpacked: 0 };
         let (view, reports) = read_header(&records.read()?)?;
         Ok(Self { view, reports, next: 0, records })
     }
