@@ -83,7 +83,8 @@ fn a_link_that_is_cut_or_altered_never_opens_as_something_else() {
 
 #[test]
 fn a_later_release_may_add_members_and_tabs_but_a_later_version_is_refused() {
-    let header = |version| packed(&format!(r#"{{"version":{version},"reports":0,"view":{{"tab":"new","zoom":2}},"x":1}}"#));
+    let header =
+        |version| packed(&format!(r#"{{"version":{version},"reports":0,"view":{{"tab":"new","zoom":2}},"x":1}}"#));
     assert_eq!(open(link::unpack(&header(1))).unwrap().1, View::default());
     assert!(matches!(link::unpack(&header(2)), Err(WorkspaceError::TooNew(2))));
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use shared::compare::Fingerprint;
 use shared::diagnose::{Finding, findings};
+use shared::fleet::Query;
 use shared::report::DeviceRef;
 use shared::workspace::{DeviceId, Entry, ReportId, View};
 
@@ -28,6 +29,7 @@ pub struct Listed {
     pub id: DeviceId,
     pub source: Rc<Opened>,
     fingerprint: OnceCell<Option<Fingerprint>>,
+    searched_text: OnceCell<String>,
 }
 
 impl Opened {
@@ -39,6 +41,13 @@ impl Opened {
 impl Listed {
     pub fn at(&self) -> Option<DeviceRef<'_>> {
         self.source.entry.report.device(self.id.position?)
+    }
+
+    /// In lower case, for a filter of plain words.
+    pub fn searched_text(&self) -> &str {
+        let name = &self.source.entry.name;
+        let text = || self.at().map_or_else(|| name.to_ascii_lowercase(), |at| Query::searched_text(name, at));
+        self.searched_text.get_or_init(text)
     }
 
     pub fn fingerprint(&self) -> Option<Fingerprint> {
@@ -56,7 +65,14 @@ impl Library {
         let (mut reports, mut devices) = (self.reports.clone(), self.devices.clone());
         for entry in entries {
             let source = Rc::new(Opened { entry, findings: OnceCell::new() });
-            let listed = |id| Rc::new(Listed { id, source: source.clone(), fingerprint: OnceCell::new() });
+            let listed = |id| {
+                Rc::new(Listed {
+                    id,
+                    source: source.clone(),
+                    fingerprint: OnceCell::new(),
+                    searched_text: OnceCell::new(),
+                })
+            };
             let place = devices.partition_point(|device| device.id.report < source.entry.id);
             devices.splice(place..place, source.entry.columns().into_iter().map(listed));
             reports.insert(reports.partition_point(|report| report.entry.id < source.entry.id), source);

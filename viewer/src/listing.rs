@@ -29,7 +29,12 @@ impl Listing {
         }
         match (!filter.trim().is_empty()).then(|| Query::parse(filter)) {
             Some(Ok(query)) => listing.devices.retain(|device| {
-                let outcome = device.at().map(|at| query.outcome(&device.source.entry.name, at));
+                let outcome = match &query {
+                    Query::Requirement(requirement) => device.at().map(|at| requirement.outcome(at)),
+                    Query::Words(words) => {
+                        Some(Some(words.iter().all(|word| device.searched_text().contains(word))).into())
+                    }
+                };
                 listing.unknown += usize::from(outcome == Some(Outcome::Unknown));
                 outcome == Some(Outcome::Meets)
             }),
@@ -53,12 +58,10 @@ pub fn sorted(devices: &[Rc<Listed>], sort: Option<Sort>) -> Vec<Rc<Listed>> {
 
 /// The places of the keys, in order. Missing ones come last, in either direction.
 pub fn order(keys: &[Option<SortKey>], descending: bool) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    order.sort_unstable_by(|&a, &b| {
+    shared::order::indices(keys.len(), &|a, b| {
         let by_key = if descending { keys[b].cmp(&keys[a]) } else { keys[a].cmp(&keys[b]) };
-        keys[a].is_none().cmp(&keys[b].is_none()).then(by_key).then(a.cmp(&b))
-    });
-    order
+        keys[a].is_none().cmp(&keys[b].is_none()).then(by_key)
+    })
 }
 
 /// The real devices among these, and their ids.

@@ -58,12 +58,22 @@ fn load(template: &str, count: usize) -> Loaded {
     browser.visit(&page_address());
     browser.devtools("Performance.enable", json!({ "timeDomain": "threadTicks" }));
     let empty = memory(&browser);
-    let script = "const texts = dumps(given.template, given.count); return { parse: parseTime(texts), ...await load(texts) }";
+    let script =
+        "const texts = dumps(given.template, given.count); return { parse: parseTime(texts), ...await load(texts) }";
     let figures = browser.run(script, json!({ "template": template, "count": count }));
     let figure = |name: &str| figures[name].as_f64().unwrap();
-    println!("{count} dumps: {} steps of progress, the longest stall {:.0} ms.", figure("progressSteps"), figure("longestStall"));
+    println!(
+        "{count} dumps: {} steps of progress, the longest stall {:.0} ms.",
+        figure("progressSteps"),
+        figure("longestStall")
+    );
     browser.settle();
-    Loaded { milliseconds: figure("time"), parse_milliseconds: figure("parse"), mebibytes: (memory(&browser) - empty) / MEBIBYTE, browser }
+    Loaded {
+        milliseconds: figure("time"),
+        parse_milliseconds: figure("parse"),
+        mebibytes: (memory(&browser) - empty) / MEBIBYTE,
+        browser,
+    }
 }
 
 /// The module's memory, which never shrinks, and JavaScript's live heap.
@@ -74,7 +84,9 @@ fn memory(browser: &Browser) -> f64 {
 
 fn metric(browser: &Browser, name: &str) -> f64 {
     let metrics = browser.devtools("Performance.getMetrics", json!({}));
-    metrics["metrics"].as_array().unwrap().iter().find(|metric| metric["name"] == name).unwrap()["value"].as_f64().unwrap()
+    metrics["metrics"].as_array().unwrap().iter().find(|metric| metric["name"] == name).unwrap()["value"]
+        .as_f64()
+        .unwrap()
 }
 
 /// The main thread's CPU time for one step of each, in milliseconds, with every device chosen for comparing.
@@ -82,7 +94,10 @@ fn interactions(browser: &Browser) -> [f64; 6] {
     browser.tab("Devices");
     browser.click("Compare those listed");
     browser.see_count("thead .title", 10);
-    println!("The comparison has {} elements.", browser.run("return document.querySelectorAll('*').length", Value::Null));
+    println!(
+        "The comparison has {} elements.",
+        browser.run("return document.querySelectorAll('*').length", Value::Null)
+    );
     INTERACTIONS.map(|(tab, name, _)| {
         browser.tab(tab);
         let run = |steps: usize| browser.run("await interact(...given)", json!([name, steps]));

@@ -97,13 +97,21 @@ impl Browser {
 
     /// `light` or `dark`.
     pub fn prefer(&self, scheme: &str) {
-        self.devtools("Emulation.setEmulatedMedia", json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] }));
+        self.devtools(
+            "Emulation.setEmulatedMedia",
+            json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] }),
+        );
     }
 
     /// Presses each key in turn, wherever the focus is.
     pub fn press(&self, keys: &str) {
-        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })));
-        self.send("/actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": Vec::from_iter(strokes) }] })).unwrap();
+        let strokes =
+            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })));
+        self.send(
+            "/actions",
+            json!({ "actions": [{ "type": "key", "id": "keys", "actions": Vec::from_iter(strokes) }] }),
+        )
+        .unwrap();
     }
 
     pub fn screenshot(&self) -> Vec<u8> {
@@ -149,5 +157,7 @@ pub(crate) fn eventually<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T
 fn program(names: &[&str]) -> PathBuf {
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
     let mut paths = names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-    paths.find(|path| path.is_file()).unwrap_or_else(|| panic!("no {} on PATH; `cargo xtask test` installs it", names[0]))
+    paths
+        .find(|path| path.is_file())
+        .unwrap_or_else(|| panic!("no {} on PATH; `cargo xtask test` installs it", names[0]))
 }

@@ -34,7 +34,8 @@ pub fn gpu(name: &str, changes: Value) -> File {
         "CL_DEVICE_EXTENSIONS": ["cl_khr_fp64", "cl_khr_icd"],
     });
     properties.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    let platform = json!({ "properties": { "CL_PLATFORM_NAME": "Acme OpenCL" }, "devices": [{ "properties": properties }] });
+    let platform =
+        json!({ "properties": { "CL_PLATFORM_NAME": "Acme OpenCL" }, "devices": [{ "properties": properties }] });
     (format!("{name}.json"), json!({ "format": "clreport", "version": 1, "platforms": [platform] }).to_string().into())
 }
 

@@ -97,7 +97,10 @@ impl Browser {
     }
 
     fn allow_clipboard(&self) {
-        self.devtools("Browser.grantPermissions", json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }));
+        self.devtools(
+            "Browser.grantPermissions",
+            json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }),
+        );
     }
 
     /// Clicks the first control in sight whose label starts so.
@@ -149,7 +152,11 @@ impl Browser {
     fn see_that(&self, selector: &str, wanted: &str, holds: impl Fn(&[String]) -> bool) -> Vec<String> {
         eventually(|| {
             let texts = self.try_texts(selector)?;
-            if holds(&texts) { Ok(texts) } else { Err(format!("{selector}: wanted {wanted}, found {:.3000}", format!("{texts:?}"))) }
+            if holds(&texts) {
+                Ok(texts)
+            } else {
+                Err(format!("{selector}: wanted {wanted}, found {:.3000}", format!("{texts:?}")))
+            }
         })
     }
 

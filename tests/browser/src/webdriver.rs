@@ -32,7 +32,11 @@ impl Session {
     /// Posts the body, or gets the path when the body is null.
     pub fn send(&self, path: &str, body: Value) -> Result<Value, String> {
         let address = format!("{}{path}", self.address);
-        let sent = if body.is_null() { self.agent.get(address).call() } else { self.agent.post(address).send(body.to_string()) };
+        let sent = if body.is_null() {
+            self.agent.get(address).call()
+        } else {
+            self.agent.post(address).send(body.to_string())
+        };
         let mut response = sent.map_err(|error| error.to_string())?;
         let mut reply: Value = serde_json::from_reader(BufReader::new(response.body_mut().as_reader())).unwrap();
         let value = reply["value"].take();

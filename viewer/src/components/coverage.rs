@@ -122,10 +122,18 @@ fn chart(chart: &Chart, lister: &Lister) -> Html {
 
 fn share(share: &Share, lister: &Lister) -> Html {
     let Share { name, devices, .. } = share;
-    let parts = [bar(share.percent()), span("", &format!("{}%", share.percent())), span("quiet", &grouped(devices.len() as u64))];
+    let parts = [
+        bar(share.percent()),
+        span("", &format!("{}%", share.percent())),
+        span("quiet", &grouped(devices.len() as u64)),
+    ];
     let name_link = html! { <code>{ documented(name, extension_docs(name)) }</code> };
     let lacking = share.lacking();
     let label = format!("{} without", grouped(lacking.len() as u64));
-    let lacking = (!lacking.is_empty()).then(|| button("plain", &label, lister.on_click(format!("Lacks {name}"), &lacking)));
-    group("share", vec![name_link, bar_button(parts, format!("Has {name}"), devices, lister), lacking.unwrap_or_default()])
+    let lacking =
+        (!lacking.is_empty()).then(|| button("plain", &label, lister.on_click(format!("Lacks {name}"), &lacking)));
+    group(
+        "share",
+        vec![name_link, bar_button(parts, format!("Has {name}"), devices, lister), lacking.unwrap_or_default()],
+    )
 }

@@ -154,8 +154,8 @@ fn row(device: &Listed, is_chosen: bool, requirements: &Parsed, scene: &Scene) -
     let mut cells = vec![
         cell("tick", tick(&format!("Compare {name}"), is_chosen, dispatch.edit(choose(ids.clone())))),
         cell("name", clipped(if at.is_some() { "" } else { "quiet" }, name)),
- cell("", report_link(device, scene)),
-                cell("", marks(dispatch, &ids, view.mark(device.id))),
+        cell("", report_link(device, scene)),
+        cell("", marks(dispatch, &ids, view.mark(device.id))),
         cell("", tally(device.source.findings())),
     ];
     if let Some(Ok(profile)) = requirements {

@@ -81,7 +81,8 @@ fn platforms_and_image_formats_are_compared_under_a_header_that_stays() {
         return [area.scrollLeft > 0, edges('thead th + th').top - edges('.comparison').top, edges('th[scope=row]').left]";
     browser.resize(320, 700);
     assert_eq!(browser.run(offsets, json!(null)), json!([true, 0, 0]));
-    let mark = browser.run("return getComputedStyle(document.querySelector('td.differs'), '::before').content", json!(null));
+    let mark =
+        browser.run("return getComputedStyle(document.querySelector('td.differs'), '::before').content", json!(null));
     assert!(mark.as_str().unwrap().contains('≠'));
 }
 

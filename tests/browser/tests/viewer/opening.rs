@@ -44,7 +44,11 @@ fn a_dropped_folder_opens_at_every_depth_with_its_archives() {
 fn a_pasted_thread_opens_each_report_in_it() {
     let text = |name| String::from_utf8(sample(name).1).unwrap();
     let browser = Browser::with(&[]);
-    browser.paste(&format!("Mine:\n```\n{}```\nAnd mine:\n```\n{}```", text("nvidia-h100.txt"), text("nvidia-h200.txt")));
+    browser.paste(&format!(
+        "Mine:\n```\n{}```\nAnd mine:\n```\n{}```",
+        text("nvidia-h100.txt"),
+        text("nvidia-h200.txt")
+    ));
     browser.see_columns(&["NVIDIA H100 80GB HBM3", "NVIDIA H200"]);
     browser.see_all("thead .plain", &["Pasted text #1", "Pasted text #2"]);
 }
@@ -77,7 +81,8 @@ fn an_import_shows_its_format_and_flaws_and_saves_as_a_dump() {
     browser.see(".report dl", "Formatclinfo");
     assert!(browser.see(".report pre", "Flux capacitor").trim_start().starts_with("40 "));
     browser.click("Save as dump");
-    let dump: serde_json::Value = serde_json::from_slice(&std::fs::read(browser.downloaded("cut.json")).unwrap()).unwrap();
+    let dump: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(browser.downloaded("cut.json")).unwrap()).unwrap();
     assert_eq!(dump["platforms"][0]["devices"][0]["properties"]["CL_DEVICE_NAME"], json!("NVIDIA H100 80GB HBM3"));
 }
 

@@ -6,7 +6,8 @@ use serde_json::json;
 #[test]
 fn the_site_works_under_any_path_and_makes_no_request_of_its_own() {
     let page = fs::read(page_file()).unwrap();
-    let server = Server::new(vec![Reply { path: "/any/path/", status: 200, headers: &["Content-Type: text/html"], body: page }]);
+    let server =
+        Server::new(vec![Reply { path: "/any/path/", status: 200, headers: &["Content-Type: text/html"], body: page }]);
     let browser = Browser::chromium();
     browser.visit(&server.address("/any/path/"));
     browser.click("Try the samples");
@@ -26,7 +27,10 @@ fn the_policy_stops_a_handler_that_gets_into_the_page() {
 #[test]
 fn markup_in_a_report_stays_text_on_every_tab_and_in_a_saved_page() {
     let markup = "</script><img src=x onerror=alert(1)>";
-    let (_, content) = gpu(markup, json!({ "CL_DEVICE_VENDOR": markup, "CL_DEVICE_EXTENSIONS": [markup], "CL_DRIVER_VERSION": "1\u{202e}2" }));
+    let (_, content) = gpu(
+        markup,
+        json!({ "CL_DEVICE_VENDOR": markup, "CL_DEVICE_EXTENSIONS": [markup], "CL_DRIVER_VERSION": "1\u{202e}2" }),
+    );
     let browser = Browser::with(&[("<b>.json".into(), content)]);
     browser.see("td", "1\\u{202e}2");
     browser.click("Share");

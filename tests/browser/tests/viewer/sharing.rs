@@ -19,7 +19,12 @@ fn the_comparison_and_a_summary_copy_as_markdown() {
     browser.click("Share");
     browser.click("Copy the comparison");
     browser.see(".toast", "Copied the comparison");
-    assert!(browser.clipboard().lines().any(|line| line.starts_with("| ") && line.contains("4 GiB") && line.contains("8 GiB")));
+    assert!(
+        browser
+            .clipboard()
+            .lines()
+            .any(|line| line.starts_with("| ") && line.contains("4 GiB") && line.contains("8 GiB"))
+    );
     browser.click_in("thead", "New.json");
     browser.click("Copy summary");
     browser.see(".toast", "Copied the summary");
@@ -71,7 +76,10 @@ fn a_link_too_long_to_post_is_flagged() {
         hasher.write_u8(0);
         hasher.finish()
     };
-    let browser = Browser::with(&[gpu("Wordy", json!({ "CL_DEVICE_SUB_GROUP_SIZES_INTEL": Vec::from_iter((0..8000).map(&mut noise)) }))]);
+    let browser = Browser::with(&[gpu(
+        "Wordy",
+        json!({ "CL_DEVICE_SUB_GROUP_SIZES_INTEL": Vec::from_iter((0..8000).map(&mut noise)) }),
+    )]);
     make_link(&browser);
     browser.see("dialog .caution", "too long to post");
 }
@@ -99,7 +107,12 @@ fn a_link_to_addresses_asks_first_and_explains_each_refusal() {
         Reply { path: "/open.json", status: 200, headers: OPEN_TO_ALL, body: plain("Fetched").1 },
         Reply { path: "/closed.json", status: 200, headers: &[], body: plain("Closed").1 },
         Reply { path: "/gone.json", status: 404, headers: OPEN_TO_ALL, body: Vec::new() },
-        Reply { path: "/moved.json", status: 302, headers: &["Access-Control-Allow-Origin: *", "Location: /elsewhere"], body: Vec::new() },
+        Reply {
+            path: "/moved.json",
+            status: 302,
+            headers: &["Access-Control-Allow-Origin: *", "Location: /elsewhere"],
+            body: Vec::new(),
+        },
     ]);
     let paths = ["/open.json", "/closed.json", "/gone.json", "/moved.json"];
     let [first, rest @ ..] = paths.map(|path| server.address(path));

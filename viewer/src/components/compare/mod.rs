@@ -149,8 +149,9 @@ fn sections(comparison: &Rc<Comparison>, shown: &Shown, exact: bool) -> Html {
             html! { <ComparisonRow key={index} comparison={Same(comparison.clone())} {section} {index} {exact} /> }
         };
         let hidden = rows.len().saturating_sub(MAX_ROWS);
-        let more = (hidden > 0)
-            .then(|| full_width_row(comparison, &format!("{}: search for them, or save the CSV.", counted(hidden, "more row"))));
+        let more = (hidden > 0).then(|| {
+            full_width_row(comparison, &format!("{}: search for them, or save the CSV.", counted(hidden, "more row")))
+        });
         row::section(comparison, title, vec![rows.iter().take(MAX_ROWS).map(draw).collect(), more.unwrap_or_default()])
     };
     shown.iter().map(section).collect()

@@ -49,5 +49,6 @@ fn findings(findings: &[Finding]) -> Option<Html> {
 fn names(class: &'static str, sign: char, names: &[String]) -> Option<Html> {
     let items: Vec<_> = names.iter().map(|name| Item { text: name.clone(), differs: false }).collect();
     let count = span(class, &format!("{sign}{}", grouped(names.len() as u64)));
-    (!names.is_empty()).then(|| all(vec![count, html! { <span class="symbol names">{ folded(&items, "\n", 4) }</span> }]))
+    (!names.is_empty())
+        .then(|| all(vec![count, html! { <span class="symbol names">{ folded(&items, "\n", 4) }</span> }]))
 }
