@@ -155,6 +155,10 @@ fn hardware() -> Vec<Case> {
         case(rocm("blocked"), "error device-permission", "--gres"),
         case(rocm("denied").inside("container"), "error device-permission", "`--group-add render`"),
         case(debian().radeon(RX_6800, "denied"), "error device-permission, error no-driver", "renderD128"),
+        case(
+            debian().radeon(RX_6800, "allowed").set("/host/nodes/0/access", json!("denied")).empty(&RUSTICL),
+            "error rusticl-not-enabled, warning device-permission", "`/dev/kfd`",
+        ),
         case(debian().node("/dev/mali0", None, "denied").driver(&POCL, json!({})), "error device-permission", "/dev/mali0"),
         case(rocm("allowed").set("/host/nodes", json!([])).inside("container"), "error gpu-not-shared", "--device /dev/kfd"),
         case(debian().gpu("10de:2684", Some("nouveau")).without_platform(&NVIDIA), "error kernel-driver-missing", "`nouveau`"),

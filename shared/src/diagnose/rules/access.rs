@@ -1,7 +1,7 @@
 //! Device nodes that this process lacks, or may not open.
 
 use super::rusticl::gallium;
-use crate::diagnose::Severity::{Error, Note};
+use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::{Case, node_vendor};
 use crate::diagnose::verdict::Verdict;
 use crate::diagnose::wording::{code, list, shell};
@@ -53,8 +53,7 @@ pub fn permission(case: &Case, verdict: &mut Verdict) {
 
 fn is_needed(case: &Case, node: &Node) -> bool {
     match node_vendor(node) {
-        // Mesa does without `/dev/kfd`.
-        Some(vendor) => case.is_missing(vendor) && (node.path != "/dev/kfd" || case.ran(Family::Maker(vendor))),
+        Some(vendor) => case.is_missing(vendor),
         None => !case.gpu_works && node.driver.as_deref().is_none_or(|name| gallium(name).is_some()),
     }
 }
@@ -64,7 +63,11 @@ fn report_nodes(case: &Case, verdict: &mut Verdict, nodes: &[&Node]) {
     let (group, mode) = (code(&nodes[0].group), code(&nodes[0].mode));
     let evidence = format!("This user cannot open {} (group {group}, mode {mode}).", list(&paths));
     let vendors = || nodes.iter().filter_map(|node| node_vendor(node));
-    let severity = vendors().max().map_or(Error, |vendor| case.severity_without(vendor));
+    let severity = match vendors().max() {
+        // Only ROCm uses this node, so until that is installed it is not the cause.
+        _ if paths == ["/dev/kfd"] && !case.ran(Family::Maker(Vendor::Amd)) => Warning,
+        vendor => vendor.map_or(Error, |vendor| case.severity_without(vendor)),
+    };
     verdict.report(severity, evidence, permission_fix(case, nodes[0])).explains(Some(Family::Rusticl));
     // A driver that is not installed is a second cause.
     for family in vendors().map(Family::Maker).filter(|&family| case.ran(family)) {
