@@ -127,3 +127,25 @@ fn the_binary_is_recognised_and_a_device_without_a_compiler_is_not_made_to_build
     assert_eq!(device(&report, "ptx").probe.as_ref().unwrap().binary_format, Some(BinaryFormat::Ptx));
     assert_eq!(platform(&report, "fpga").devices[0].probe, Some(Probe::default()));
 }
+
+#[test]
+fn properties_with_their_own_protocol_are_read_whole() {
+    let names = |names: &[&str]| Value::Names(names.iter().map(ToString::to_string).collect());
+    let served = [
+        (
+            Key::CL_DEVICE_EXTENSIONS,
+            names(&["cl_amd_device_attribute_query", "cl_amd_copy_buffer_p2p", "cl_khr_spirv_queries"]),
+        ),
+        (Key::CL_DEVICE_GLOBAL_FREE_MEMORY_AMD, Value::Numbers(vec![8000, 6000])),
+        (Key::CL_DEVICE_NUM_P2P_DEVICES_AMD, Value::Number(2)),
+        (Key::CL_DEVICE_P2P_DEVICES_AMD, Value::Numbers(vec![0x1000, 0x2000])),
+        (Key::CL_DEVICE_SPIRV_EXTENSIONS, names(&["SPV_KHR_bit_instructions", "SPV_KHR_expect_assume"])),
+    ];
+    let mut driver = Replay::gpu("amd");
+    let properties = &mut driver.config.report.platforms[0].devices[0].properties;
+    served.iter().for_each(|(key, value)| properties.insert(*key, value.clone()));
+    let report = collect(&Machine::new().replay(driver), &["--quick"]);
+    for (key, value) in &served {
+        assert_eq!(device(&report, "amd").properties.get(*key), Some(value), "{key}");
+    }
+}
