@@ -2,6 +2,7 @@
 
 use std::env::consts::ARCH;
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -24,6 +25,9 @@ fn dist(name: &str) -> PathBuf {
 
 /// Builds are unoptimised and share a folder that lasts, to save time.
 fn cargo_install(machine: &Machine, source: &[&str]) -> PathBuf {
+    // Cargo unlocks that folder before it has copied the binary out of it.
+    let turn = fs::File::create(Path::new(SCRATCH).join("install.lock")).unwrap();
+    turn.lock().unwrap();
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["install", "--locked", "--debug"]).args(source).arg("--root").arg(machine.path("prefix"));
     cargo.arg("--target-dir").arg(Path::new(SCRATCH).join("install")).current_dir(machine.home()).succeeds();
@@ -70,9 +74,11 @@ fn the_archive_unpacks_into_a_prefix() {
     let machine = machine();
     machine.command("sha256sum").args(["--check", "--strict", "SHA256SUMS"]).current_dir(dist("")).succeeds();
     let archive = dist(&format!("{RELEASE}-{ARCH}-unknown-linux-gnu.tar.gz"));
+    // As where a dotfile manager has made the folder a link.
+    fs::create_dir(machine.path("programs")).and_then(|()| symlink("../programs", machine.home().join("bin"))).unwrap();
     machine.command("tar").args(["--strip-components=1", "-xzf"]).arg(archive).succeeds();
 
-    let (page, _) = run_every_command(&machine, &machine.home().join("bin/clreport"));
+    let (page, _) = run_every_command(&machine, &machine.path("programs/clreport"));
     assert!(page.contains(VIEWER_MARK));
     let manual = fs::read_to_string(machine.home().join("share/man/man1/clreport.1")).unwrap();
     assert!(manual.contains("clreport\\-doctor"), "{manual}");

@@ -48,9 +48,17 @@ fn archive(binary: &Path, name: &str, dist: &Path) -> Result<()> {
     let file = File::create(dist.join(format!("{name}.tar.gz")))?;
     let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::best()));
     tar.mode(tar::HeaderMode::Deterministic);
-    tar.append_dir_all(name, &tree)?;
+    append_files(&mut tar, &tree, Path::new(name))?;
     tar.into_inner()?.finish()?;
     Ok(())
+}
+
+/// Leaves out the folders' own entries, which would change the modes of the user's folders and replace links.
+fn append_files(tar: &mut tar::Builder<GzEncoder<File>>, path: &Path, name: &Path) -> Result<()> {
+    if path.is_file() {
+        return Ok(tar.append_path_with_name(path, name)?);
+    }
+    files_in(path)?.iter().try_for_each(|entry| append_files(tar, entry, &name.join(entry.strip_prefix(path)?)))
 }
 
 /// In the format of `sha256sum`.

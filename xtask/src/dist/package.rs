@@ -31,6 +31,7 @@ fn manifest() -> Result<Table> {
     let mut manifest = read("Cargo.toml")?;
     table(&mut manifest, "workspace")?.retain(|key, _| !key.ends_with("members"));
     table(table(&mut manifest, "workspace")?, "dependencies")?.remove("shared");
+    table(&mut manifest, "profile")?.retain(|name, _| name == "release");
     manifest.extend(read("collector/Cargo.toml")?);
     add_shared_dependencies(table(&mut manifest, "dependencies")?)?;
     let included = table(&mut manifest, "package")?.get_mut("include").and_then(Value::as_array_mut);
