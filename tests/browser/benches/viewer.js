@@ -17,6 +17,9 @@ const moduleBytes = () => viewerMemory?.buffer.byteLength ?? 0;
 /** @type {() => Promise<void>} Resolves once the changes so far are drawn. */
 const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
+/** @type {(times: number[]) => number} */
+const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
+
 /** @type {(selector: string) => any} */
 const find = (selector) => document.querySelector(selector);
 
@@ -30,7 +33,7 @@ function parseTime(texts) {
     texts.map((text) => JSON.parse(text));
     return performance.now() - start;
   };
-  return Array.from({ length: 5 }, round).sort((a, b) => a - b)[2];
+  return median(Array.from({ length: 5 }, round));
 }
 
 /**
@@ -62,20 +65,28 @@ function type(text) {
   find(".search").dispatchEvent(new InputEvent("input", { bubbles: true }));
 }
 
-/** @type {Record<string, (step: number) => void>} An even number of steps leaves the page as it was. */
+/** @type {Record<string, (step: number) => void>} Ten steps leave no search and no box changed. */
 const interactions = {
-  search: (step) => type("memory".slice(0, 5 - Math.abs((step % 10) - 4))),
+  search: (step) => type("image".slice(0, 5 - Math.abs((step % 10) - 4))),
   differences: () => find(".options input").click(),
   scrollTable: (step) => find(".comparison").scrollTo(0, step * 100),
-  filter: (step) => type(`memory >= ${step % 10}`),
+  filter: (step) => type(step % 10 < 9 ? `memory >= ${step % 10}` : ""),
   tick: () => find("td.tick input").click(),
-  scrollList: (step) => find(".devices").scrollTo(0, step % 2 ? 0 : 100),
+  // Ten devices soon run out, and then the list goes back to its top.
+  scrollList: () => {
+    const list = find(".devices");
+    list.scrollTop = list.scrollTop + list.clientHeight >= list.scrollHeight ? 0 : list.scrollTop + 100;
+  },
 };
 
-/** @type {(name: string, steps: number) => Promise<void>} */
+/** @type {(name: string, steps: number) => Promise<number>} The median time from a step until it is drawn. */
 async function interact(name, steps) {
+  const times = [];
   for (let step = 0; step < steps; step++) {
+    const start = performance.now();
     interactions[name](step);
     await drawn();
+    times.push(performance.now() - start);
   }
+  return median(times);
 }

@@ -26,6 +26,12 @@ struct Loaded {
     mebibytes: f64,
 }
 
+/// In milliseconds.
+struct Step {
+    until_drawn: f64,
+    cpu: f64,
+}
+
 fn main() {
     let template = template();
     println!("Each dump is {} KB, with one device.", template.len() / 1000);
@@ -38,7 +44,8 @@ fn main() {
     print_ratio("loading 10,000 dumps / 1,000", huge.milliseconds, milliseconds, "ms", Some(12.0));
     print_ratio("memory for 10,000 dumps / 1,000", huge.mebibytes, mebibytes, "MiB", Some(12.0));
     for ((_, _, words), (many, few)) in INTERACTIONS.iter().zip(many.into_iter().zip(few)) {
-        print_ratio(&format!("{words}, 1,000 devices / 10"), many, few, "ms", Some(2.0));
+        print_ratio(&format!("{words}, 1,000 devices / 10"), many.until_drawn, few.until_drawn, "ms", Some(2.0));
+        print_ratio("  the main thread's CPU time in it", many.cpu, few.cpu, "ms", None);
     }
 }
 
@@ -89,8 +96,8 @@ fn metric(browser: &Browser, name: &str) -> f64 {
         .unwrap()
 }
 
-/// The main thread's CPU time for one step of each, in milliseconds, with every device chosen for comparing.
-fn interactions(browser: &Browser) -> [f64; 6] {
+/// One step of each, with every device chosen for comparing.
+fn interactions(browser: &Browser) -> [Step; 6] {
     browser.tab("Devices");
     browser.click("Compare those listed");
     browser.see_count("thead .title", 10);
@@ -100,10 +107,10 @@ fn interactions(browser: &Browser) -> [f64; 6] {
     );
     INTERACTIONS.map(|(tab, name, _)| {
         browser.tab(tab);
-        let run = |steps: usize| browser.run("await interact(...given)", json!([name, steps]));
+        let run = |steps: usize| browser.run("return interact(...given)", json!([name, steps]));
         run(10);
         let before = metric(browser, "TaskDuration");
-        run(STEPS);
-        (metric(browser, "TaskDuration") - before) * 1000.0 / STEPS as f64
+        let until_drawn = run(STEPS).as_f64().unwrap();
+        Step { until_drawn, cpu: (metric(browser, "TaskDuration") - before) * 1000.0 / STEPS as f64 }
     })
 }

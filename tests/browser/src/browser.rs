@@ -21,7 +21,8 @@ pub mod keys {
     pub const TAB: &str = "\u{E004}";
     pub const ENTER: &str = "\u{E007}";
     pub const ESCAPE: &str = "\u{E00C}";
-    pub(crate) const CLEAR: &str = "\u{E009}a\u{E000}\u{E003}";
+    pub(crate) const BACKSPACE: &str = "\u{E003}";
+    pub(crate) const SELECT_ALL: &str = "\u{E009}a";
     pub(crate) const PASTE: &str = "\u{E009}v\u{E000}";
 }
 

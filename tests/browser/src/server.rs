@@ -34,6 +34,12 @@ impl Server {
         Self { server, requests }
     }
 
+    /// Serves the viewer under that path.
+    pub fn of_site(path: &'static str) -> Self {
+        let body = std::fs::read(crate::page_file()).unwrap();
+        Self::new(vec![Reply { path, status: 200, headers: &["Content-Type: text/html"], body }])
+    }
+
     /// With the port.
     pub fn host(&self) -> String {
         self.server.server_addr().to_string()

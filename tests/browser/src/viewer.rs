@@ -127,7 +127,8 @@ impl Browser {
     /// Replaces a field's text, key by key.
     #[track_caller]
     pub fn fill(&self, label: &str, text: &str) {
-        self.keys_to(&format!(":is(input, textarea)[aria-label^='{label}']"), &format!("{}{text}", keys::CLEAR));
+        let field = format!(":is(input, textarea)[aria-label^='{label}']");
+        [keys::SELECT_ALL, keys::BACKSPACE, text].into_iter().for_each(|keys| self.keys_to(&field, keys));
     }
 
     #[track_caller]

@@ -1,19 +1,17 @@
 //! Files that were dropped, picked or pasted.
 
 use js_sys::{Array, Reflect, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Blob, DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, TextDecoder,
-};
+use web_sys::{Blob, DataTransfer, DataTransferItem, File, FileList};
 
-use super::{Outcome, called_back};
+use super::Outcome;
+use super::folders::Folder;
 
 /// A file or a folder that is yet to be read.
-#[derive(Clone)]
 pub enum Offered {
     File(Named),
-    Folder(FileSystemDirectoryEntry),
+    Folder(Folder),
 }
 
 #[derive(Clone)]
@@ -42,42 +40,10 @@ pub fn picked(list: &FileList) -> Vec<Offered> {
 /// Must run within the event: afterwards the browser empties the transfer.
 pub fn transferred(transfer: &DataTransfer) -> Vec<Offered> {
     let items = transfer.items();
-    let offer = |item: web_sys::DataTransferItem| match item.webkit_get_as_entry() {
-        Ok(Some(entry)) if entry.is_directory() => Some(Offered::Folder(entry.unchecked_into())),
-        _ => item.get_as_file().ok()?.map(Offered::file),
+    let offer = |item: DataTransferItem| {
+        Folder::of(&item).map(Offered::Folder).or_else(|| item.get_as_file().ok()?.map(Offered::file))
     };
     (0..items.length()).filter_map(|index| items.get(index)).filter_map(offer).collect()
-}
-
-/// What lies directly in a folder.
-pub async fn list(folder: &FileSystemDirectoryEntry) -> Outcome<Vec<Offered>> {
-    let reader = folder.create_reader();
-    let mut entries = Vec::new();
-    loop {
-        let batch = called_back(&mut |resolve, reject| {
-            let _ = reader.read_entries_with_callback_and_callback(&resolve, &reject);
-        });
-        let batch: Array = batch.await?.unchecked_into();
-        if batch.length() == 0 {
-            break;
-        }
-        entries.extend(batch.iter().map(FileSystemEntry::unchecked_from_js));
-    }
-    let requested: Vec<_> = entries.iter().map(request_file).collect();
-    let mut children = Vec::new();
-    for (entry, file) in entries.into_iter().zip(requested) {
-        let name = entry.full_path().trim_start_matches('/').into();
-        children.push(match file {
-            Some(file) => Offered::File(Named { name, content: file.await?.unchecked_into() }),
-            None => Offered::Folder(entry.unchecked_into()),
-        });
-    }
-    Ok(children)
-}
-
-fn request_file(entry: &FileSystemEntry) -> Option<JsFuture> {
-    let file: &FileSystemFileEntry = entry.is_file().then(|| entry.unchecked_ref())?;
-    Some(called_back(&mut |resolve, reject| file.file_with_callback_and_callback(&resolve, &reject)))
 }
 
 /// Starts to read files as one run of bytes: a request costs the browser more than a small file does.
@@ -88,11 +54,11 @@ pub fn read(files: &[Named]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
 }
 
 /// A byte-order mark chooses UTF-16; anything else is UTF-8.
-pub fn decode(bytes: &[u8]) -> Outcome<String> {
-    let encoding = match bytes {
-        [0xFF, 0xFE, ..] => "utf-16le",
-        [0xFE, 0xFF, ..] => "utf-16be",
-        _ => "utf-8",
+pub fn decode(bytes: Vec<u8>) -> String {
+    let unit = match bytes[..] {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()),
     };
-    TextDecoder::new_with_label(encoding)?.decode_with_u8_array(bytes)
+    String::from_utf16_lossy(&bytes[2..].as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
 }

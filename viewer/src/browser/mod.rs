@@ -2,6 +2,7 @@
 
 pub mod database;
 pub mod files;
+mod folders;
 pub mod network;
 pub mod slices;
 

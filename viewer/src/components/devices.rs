@@ -84,7 +84,7 @@ fn tools(scene: &Scene, listing: &Rc<Listing>) -> Html {
         ),
         button("", "Untick all", dispatch.edit(Edit::RemoveColumns(view.columns.as_slice().into()))),
         button("", "Compare those listed", on_listed(scene, listing, Edit::Compare)),
-        button("primary", &ticked, dispatch.edit(Edit::Show(Tab::Compare))),
+        button("primary choose", &ticked, dispatch.edit(Edit::Show(Tab::Compare))),
     ])
 }
 

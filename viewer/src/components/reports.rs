@@ -96,7 +96,7 @@ fn details(opened: &Opened, dispatch: &Dispatch) -> Html {
         part("Devices", devices(entry, dispatch)),
         part("Machine", machine(report)),
         part("Source", source(&report.source)),
-        part("What drivers printed", lines(report.output.iter().cloned().collect())),
+        part("What drivers printed", lines(report.output.clone())),
         part("Lines that were not understood", lines(unread.collect())),
     ];
     scroller("report", "Report", vec![group("column", parts)])

@@ -111,8 +111,8 @@ fn tallies(judged: &Rc<Judged>, scene: &Scene) -> Html {
         )
     };
     let kinds = [
-        (Outcome::Meets, "meets", "meet them"),
-        (Outcome::Fails, "fails", "fail"),
+        (Outcome::Meets, "meets", "meeting them"),
+        (Outcome::Fails, "fails", "failing"),
         (Outcome::Unknown, "unknown", "unknown"),
     ];
     group("toolbar tallies", kinds.map(tally).into())

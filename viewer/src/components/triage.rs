@@ -8,7 +8,7 @@ use shared::fleet::{Clue, Ranking, Strength, Tally, rank};
 use shared::workspace::{DeviceId, Mark, Subset, Tab};
 use yew::prelude::*;
 
-use super::controls::{all, bar, button, documented, group, heading, paragraph, scroller, span, text, vacancy};
+use super::controls::{all, bar, button, documented, group, heading, paragraph, scroller, span, text, vacancy, when};
 use super::windowed::{cell, head};
 use crate::library::Listed;
 use crate::listing::real;
@@ -23,6 +23,8 @@ struct Groups {
     failing: Vec<DeviceId>,
     working: Vec<DeviceId>,
     unmarked: Vec<DeviceId>,
+    /// Marked reports that have no device to rank.
+    left_out: usize,
     ranking: Ranking,
 }
 
@@ -32,15 +34,22 @@ fn sort_out(scene: &Scene) -> Groups {
     };
     let groups = [Some(Mark::Fails), Some(Mark::Works), None].map(marked);
     let [failing, working, unmarked] = groups.each_ref().map(|group| real(group));
-    Groups { ranking: rank(&failing.0, &working.0), failing: failing.1, working: working.1, unmarked: unmarked.1 }
+    let left_out = groups[0].len() + groups[1].len() - failing.1.len() - working.1.len();
+    Groups {
+        left_out,
+        ranking: rank(&failing.0, &working.0),
+        failing: failing.1,
+        working: working.1,
+        unmarked: unmarked.1,
+    }
 }
 
 #[component]
 pub fn Triage(scene: &Scene) -> Html {
     let groups = use_derived(scene, |a, b| a.notes == b.notes, sort_out);
     let limit = use_state_eq(|| FIRST_CLUES);
-    let Groups { failing, working, ranking, .. } = &*groups;
-    if failing.is_empty() && working.is_empty() {
+    let Groups { failing, working, left_out, ranking, .. } = &*groups;
+    if failing.is_empty() && working.is_empty() && *left_out == 0 {
         let advice = "Mark devices “works” or “fails” in the device list or under a column's name. \
             The properties, extensions and driver versions that separate the two groups are then ranked here.";
         let go = button("primary", "Mark devices", scene.dispatch.edit(Edit::Show(Tab::Devices)));
@@ -53,10 +62,11 @@ pub fn Triage(scene: &Scene) -> Html {
         heading("What sets the failing devices apart"),
         tallies(&groups, scene),
         paragraph("caution", &ranking.caveat),
-        (!shown.is_empty()).then(|| table(shown)).unwrap_or_default(),
-        (hidden > 0)
-            .then(|| button("", &format!("Show {}", counted(hidden, "more trait")), show_more))
-            .unwrap_or_default(),
+        when(*left_out > 0, || {
+            paragraph("quiet", &format!("Left out: {} with no device.", counted(*left_out, "marked report")))
+        }),
+        when(!shown.is_empty(), || table(shown)),
+        when(hidden > 0, || button("", &format!("Show {}", counted(hidden, "more trait")), show_more)),
     ];
     scroller("triage", "Ranking", vec![group("column", parts)])
 }

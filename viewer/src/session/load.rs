@@ -64,7 +64,7 @@ pub fn requirements(dispatch: &Dispatch, mut picked: Vec<Offered>) {
     }
     let dispatch = dispatch.clone();
     spawn_local(async move {
-        match files::read(std::slice::from_ref(&file)).await.and_then(|bytes| files::decode(&bytes)) {
+        match files::read(std::slice::from_ref(&file)).await.map(files::decode) {
             Ok(text) => dispatch.send(Edit::Require(text).into()),
             Err(error) => dispatch.fail(&file.name, unreadable(&error)),
         }
@@ -126,12 +126,13 @@ impl Loader {
                     self.fail(&file.name, ArchiveError::ArchiveTooLarge.to_string())
                 }
                 Offered::File(file) => self.fail(&file.name, ArchiveError::FileTooLarge.to_string()),
-                Offered::Folder(folder) if archive::is_clutter(&folder.name()) => {}
-                Offered::Folder(folder) => match files::list(&folder).await {
-                    Ok(children) if children.is_empty() => self.fail(&folder.name(), "this folder is empty".into()),
+                Offered::Folder(folder) if archive::is_clutter(&folder.path) => {}
+                Offered::Folder(folder) => match folder.list().await {
+                    Ok(children) if children.is_empty() => self.fail(&folder.path, "this folder is empty".into()),
                     Ok(children) => waiting.extend(children.into_iter().rev()),
-                    Err(error) => self
-                        .fail(&folder.name(), format!("cannot be listed ({}); try “Open a folder”", describe(&error))),
+                    Err(error) => {
+                        self.fail(&folder.path, format!("cannot be listed ({}); try “Open a folder”", describe(&error)))
+                    }
                 },
             }
         }
@@ -177,9 +178,8 @@ impl Loader {
         self.work.progress.total += members.size_hint().1.unwrap_or(0).saturating_sub(1);
         for (name, content) in members {
             let name = name.strip_suffix(".gz").unwrap_or(&name);
-            match content.map(|bytes| files::decode(&bytes)) {
-                Ok(Ok(text)) => self.take_text(name, &text).await,
-                Ok(Err(error)) => self.fail(name, unreadable(&error)),
+            match content.map(files::decode) {
+                Ok(text) => self.take_text(name, text.trim_start_matches('\u{feff}')).await,
                 Err(error) => self.fail(name, error.to_string()),
             }
             self.work.step().await;

@@ -3,7 +3,7 @@ use serde_json::json;
 
 use crate::{controls, old_and_new, plain};
 
-const SUMMARY: &str = "[id^=section-Summary] tr";
+const SUMMARY: &str = "#section-Summary tr";
 
 /// Opening, comparing, narrowing, exporting and coming back.
 fn main_flow(browser: &Browser) {
@@ -51,10 +51,11 @@ fn one_device_reads_with_explanations_exact_values_and_folded_arrays() {
     let browser = Browser::with(&[gpu("Alone", changes)]);
     browser.see("#section-Memory td", "79.18 GiB");
     assert!(browser.texts("#section-Memory td.explanation").iter().all(|explanation| !explanation.is_empty()));
-    assert!(browser.see("td", "all 4095").len() < 100);
-    browser.click("all 4095");
-    assert!(browser.see("td", "fewer").len() > 20_000);
+    assert!(browser.see("td", "4095 values").len() < 100);
     browser.click("Exact values");
+    assert!(browser.see("td", "4095 values").len() < 400);
+    browser.click_in("td", "all");
+    assert!(browser.see("td", "fewer").len() > 20_000);
     browser.see("#section-Memory td", "85017493504");
     browser.see("#section-Memory td", "18446744073709551615");
     browser.see("#section-Memory th", "CL_DEVICE_GLOBAL_MEM_SIZE");

@@ -24,9 +24,19 @@ fn a_bad_file_is_named_and_the_others_open_even_under_one_name() {
 }
 
 #[test]
-fn a_dropped_folder_opens_at_every_depth_with_its_archives() {
+fn a_folder_dropped_on_the_offline_page_opens() {
+    drop_a_folder_on(&page_address());
+}
+
+#[test]
+fn a_folder_dropped_on_the_site_opens() {
+    drop_a_folder_on(&Server::of_site("/").address("/"));
+}
+
+fn drop_a_folder_on(address: &str) {
     let within = |folder: &str, (name, content): File| (format!("{folder}/{name}"), content);
-    let browser = Browser::with(&[]);
+    let browser = Browser::chromium();
+    browser.visit(address);
     browser.drag_in(&[
         within("users", plain("A")),
         within("users/deeper", gzip(plain("B"))),
@@ -34,9 +44,7 @@ fn a_dropped_folder_opens_at_every_depth_with_its_archives() {
         ("users/.DS_Store".into(), vec![0; 9]),
     ]);
     browser.see("footer", "4 reports");
-    browser.tab("Devices");
-    browser.click_in("thead", "Device");
-    browser.see_devices(&["A", "B", "C", "D"]);
+    browser.see_columns(&["A", "B", "C", "D"]);
     browser.see_count(".problems", 0);
 }
 

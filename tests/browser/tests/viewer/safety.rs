@@ -5,9 +5,7 @@ use serde_json::json;
 
 #[test]
 fn the_site_works_under_any_path_and_makes_no_request_of_its_own() {
-    let page = fs::read(page_file()).unwrap();
-    let server =
-        Server::new(vec![Reply { path: "/any/path/", status: 200, headers: &["Content-Type: text/html"], body: page }]);
+    let server = Server::of_site("/any/path/");
     let browser = Browser::chromium();
     browser.visit(&server.address("/any/path/"));
     browser.click("Try the samples");

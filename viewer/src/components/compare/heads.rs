@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::Page;
 use super::row::plain_row;
-use crate::components::controls::{all, clipped, file_link, group, icon_button, marks, span, text};
+use crate::components::controls::{all, clipped, file_link, group, icon_button, marks, span, text, when};
 use crate::components::windowed::head;
 use crate::scene::Scene;
 use crate::selection::Selection;
@@ -30,8 +30,8 @@ fn name(heading: &Heading, devices: &Devices, scene: &Scene) -> Html {
     };
     let file = scene.library.report(id.report).map_or("", |report| &report.entry.name);
     let origin = Heading { title: file.into(), ..heading.clone() }.origin();
-    let count = (heading.count > 1).then(|| span("badge", &format!("×{}", heading.count))).unwrap_or_default();
-    let baseline = heading.is_baseline.then(|| span("badge accent", "baseline")).unwrap_or_default();
+    let count = when(heading.count > 1, || span("badge", &format!("×{}", heading.count)));
+    let baseline = when(heading.is_baseline, || span("badge accent", "baseline"));
     let parts = vec![
         group("title", vec![clipped("", title), count]),
         group("detail", vec![baseline, clipped("", detail)]),

@@ -14,7 +14,7 @@ use shared::workspace::Tab;
 use yew::prelude::*;
 
 use super::controls::{
-    all, button, checkbox, group, icon_button, scroller, search_box, span, text, toolbar, typing, vacancy,
+    all, button, checkbox, group, icon_button, scroller, search_box, span, text, toolbar, typing, vacancy, when,
 };
 use super::requirements;
 use crate::browser;
@@ -66,17 +66,23 @@ pub fn Compare(scene: &Scene) -> Html {
             { sections(&comparison, &shown, scene.view.exact_values) }
         </table>
     };
-    let lead = (!is_searching).then(|| lead::findings(&page, scene)).unwrap_or_default();
+    let lead = when(!is_searching, || lead::findings(&page, scene));
     all(vec![
         tools(scene, &comparison, pager(&selection, number, turned_to.setter())),
-        group("split", vec![contents(&shown), scroller("comparison", "Comparison", vec![lead, table])]),
+        group(
+            "split",
+            vec![
+                contents(&shown, !is_searching && !comparison.summary.is_empty()),
+                scroller("comparison", "Comparison", vec![lead, table]),
+            ],
+        ),
     ])
 }
 
 fn tools(scene: &Scene, comparison: &Comparison, pager: Html) -> Html {
     let Scene { view, dispatch, .. } = scene;
     let option = |is_offered: bool, label: &str, is_on: bool, edit: fn(bool) -> Edit| {
-        is_offered.then(|| checkbox(label, is_on, dispatch.edit(edit(!is_on)))).unwrap_or_default()
+        when(is_offered, || checkbox(label, is_on, dispatch.edit(edit(!is_on))))
     };
     let differences = format!("Differences only ({})", grouped(comparison.differences() as u64));
     toolbar(vec![
@@ -120,18 +126,18 @@ fn pager(selection: &Selection, number: usize, turn: UseStateSetter<usize>) -> H
     )
 }
 
-fn contents(shown: &Shown) -> Html {
-    let item = |&(title, ref rows): &(&'static str, Vec<&Row>)| {
-        let differing = rows.iter().filter(|row| row.differs).count();
+fn contents(shown: &Shown, has_summary: bool) -> Html {
+    let item = |title: &'static str, differing: usize| {
         let onclick = move |_| browser::scroll_to(&row::section_id(title));
         html! {
             <button type="button" {onclick}>
                 { text(title) }
-                { (differing > 0).then(|| span("count", &format!("≠ {differing}"))) }
+                { when(differing > 0, || span("count", &format!("≠ {differing}"))) }
             </button>
         }
     };
-    html! { <nav class="contents" aria-label="Sections">{ for shown.iter().map(item) }</nav> }
+    let items = shown.iter().map(|(title, rows)| item(title, rows.iter().filter(|row| row.differs).count()));
+    html! { <nav class="contents" aria-label="Sections">{ when(has_summary, || item(summary::TITLE, 0)) }{ for items }</nav> }
 }
 
 fn sections(comparison: &Rc<Comparison>, shown: &Shown, exact: bool) -> Html {

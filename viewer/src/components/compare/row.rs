@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::Page;
 use super::cell::cell;
-use crate::components::controls::{all, documented, external_link, span, text};
+use crate::components::controls::{all, documented, external_link, span, text, when};
 use crate::components::requirements::{self, Parsed};
 use crate::components::windowed;
 use crate::scene::{Same, Scene};
@@ -44,7 +44,7 @@ fn label(row: &Row, exact: bool) -> Html {
                 ),
                 None => documented(&row.label, None),
             };
-            all(vec![name, exact.then(|| span("symbol", key.name)).unwrap_or_default()])
+            all(vec![name, when(exact, || span("symbol", key.name))])
         }
         RowKind::Extension => html! { <code>{ documented(&row.label, row.docs()) }</code> },
         RowKind::Derived => all(vec![text(&row.label), span("tag", "derived")]),

@@ -7,8 +7,12 @@ use yew::prelude::*;
 
 use super::cell::folded;
 use super::row::{draw, plain_row, section};
-use crate::components::controls::{all, span, text};
+use crate::components::controls::{all, span, text, when};
 use crate::components::findings::badge;
+
+pub const TITLE: &str = "Summary";
+const MAX_FINDINGS: usize = 20;
+const SHORT_LIST: usize = 4;
 
 pub fn summary(comparison: &Comparison, exact: bool) -> Html {
     let contrasts = &comparison.summary;
@@ -26,29 +30,28 @@ pub fn summary(comparison: &Comparison, exact: bool) -> Html {
         let of_column = |column| contrasts.iter().find(|contrast| contrast.column == column).and_then(content);
         let cells: Vec<_> = (0..comparison.headings.len()).map(of_column).collect();
         let is_shown = cells.iter().any(Option::is_some);
-        is_shown
-            .then(|| plain_row("", label, cells.into_iter().map(Option::unwrap_or_default).collect()))
-            .unwrap_or_default()
+        when(is_shown, || plain_row("", label, cells.into_iter().map(Option::unwrap_or_default).collect()))
     };
     let rows = vec![
-        row("New findings", |contrast| findings(&contrast.new_findings)),
-        row("Findings it is free of", |contrast| findings(&contrast.baseline_findings)),
+        row("New findings", |contrast| findings(&contrast.new_findings, |finding| badge(finding.severity, finding.id))),
+        row("Findings gone", |contrast| {
+            findings(&contrast.baseline_findings, |finding| span("badge gone", finding.id))
+        }),
         comparison.rows().filter(is_headline).map(|row| draw(row, exact)).collect(),
         row("Extensions gained", |contrast| names("gained", '+', &contrast.gained)),
         row("Extensions lost", |contrast| names("lost", '−', &contrast.lost)),
         row("Rows that differ", |contrast| Some(text(&grouped(contrast.differences as u64)))),
     ];
-    section(comparison, "Summary against the baseline", rows)
+    section(comparison, TITLE, rows)
 }
 
-fn findings(findings: &[Finding]) -> Option<Html> {
-    (!findings.is_empty())
-        .then(|| findings.iter().take(20).map(|finding| badge(finding.severity, finding.id)).collect())
+fn findings(findings: &[Finding], draw: fn(&Finding) -> Html) -> Option<Html> {
+    (!findings.is_empty()).then(|| findings.iter().take(MAX_FINDINGS).map(draw).collect())
 }
 
 fn names(class: &'static str, sign: char, names: &[String]) -> Option<Html> {
     let items: Vec<_> = names.iter().map(|name| Item { text: name.clone(), differs: false }).collect();
     let count = span(class, &format!("{sign}{}", grouped(names.len() as u64)));
     (!names.is_empty())
-        .then(|| all(vec![count, html! { <span class="symbol names">{ folded(&items, "\n", 4) }</span> }]))
+        .then(|| all(vec![count, html! { <span class="symbol names">{ folded(&items, "\n", SHORT_LIST) }</span> }]))
 }
