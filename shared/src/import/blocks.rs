@@ -1,7 +1,7 @@
 //! Divides a paste into blocks, each the output of one program, and finds the format of each.
 
 use super::lines::{self, Dialect};
-use super::paste::{Line, has_gap, unwrap};
+use super::paste::{self, Line, unwrap};
 use super::{Found, ImportError, amd, clinfo_list, clinfo_raw, clinfo_text, documents, glued, messages};
 
 static DIALECTS: [&Dialect; 4] = [&clinfo_text::DIALECT, &amd::DIALECT, &clinfo_raw::DIALECT, &clinfo_list::DIALECT];
@@ -17,7 +17,9 @@ pub fn split(lines: Vec<Line>) -> impl Iterator<Item = Block> {
     let mut lines = lines.into_iter().flat_map(glued::part).peekable();
     let mut next = Block::default();
     std::iter::from_fn(move || {
-        lines.peek()?;
+        if lines.peek().is_none() && next.lines.is_empty() {
+            return None;
+        }
         let mut block = std::mem::take(&mut next);
         while let Some(line) = lines.next() {
             if messages::runs_clinfo(line.trimmed()) {
@@ -46,8 +48,9 @@ impl<'a> Block<'a> {
             .map(|dialect| (votes(dialect.recognises), dialect))
             .into_iter()
             .fold((0, DIALECTS[0]), |best, other| if other.0 > best.0 { other } else { best });
-        if votes(documents::holds_member) > count {
-            return documents::read(&unwrap::json(self.lines), self.prompted, found);
+        if votes(documents::holds_member) > 0 {
+            let lines = if count == 0 { std::mem::take(&mut self.lines) } else { self.lines.clone() };
+            documents::read(&unwrap::json(lines), self.prompted, found)?;
         }
         if count == 0 {
             let stillborn = self.prompted.then(|| messages::failed_start(&self.lines)).flatten();
@@ -60,9 +63,7 @@ impl<'a> Block<'a> {
 
     /// Where values stand in a column, a line that merely starts with a label is somebody's sentence.
     fn dismiss_prose(&mut self, dialect: &Dialect) {
-        let entries = self.lines.iter().filter(|line| line.is_entry);
-        let aligned = entries.clone().filter(|line| has_gap(line.trimmed())).count();
-        if aligned * 2 > entries.count() {
+        if paste::is_aligned(&self.lines) {
             for line in self.lines.iter_mut().filter(|line| line.is_entry) {
                 line.is_entry = !(dialect.is_unaligned_text)(line.trimmed());
             }

@@ -99,7 +99,7 @@ pub fn read(lines: &[Line], prompted: bool, found: &mut Found) -> Result<(), Imp
             let mut report = machine.finish(if index == openings.len() { &lines[end..] } else { &[] });
             if index <= 1 {
                 let banner = Line { text: text[..start].into(), ..Line::default() };
-                messages::keep_leading(&mut report, &[banner], true);
+                messages::keep_leading(&mut report, &[banner], false);
                 messages::keep_leading(&mut report, &lines[..first], prompted);
             }
             found.add(report)?;

@@ -24,6 +24,8 @@ pub struct Machine {
     pub listings: Vec<Platform>,
     /// Devices now go among the offline ones.
     pub offline: bool,
+    /// The first platforms may be missing from the descriptions.
+    pub lacks_start: bool,
     /// The last property of the last device, while that device is unfinished.
     pub last_key: Option<Key>,
 }
@@ -190,7 +192,8 @@ impl Machine {
         let agree = |(described, listed): (&Platform, &Platform)| {
             same_name(described, listed).unwrap_or(needs_no_name || described.name().is_none())
         };
-        let mut offsets = surplus.into_iter().chain(0..self.listings.len().min(SEARCHED_PLATFORMS));
+        let most = if self.lacks_start { self.listings.len().min(SEARCHED_PLATFORMS) } else { 0 };
+        let mut offsets = surplus.into_iter().chain(0..=most);
         offsets.find(|&offset| self.descriptions.iter().zip(&self.listings[offset..]).all(agree))
     }
 }

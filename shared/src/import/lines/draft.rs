@@ -103,8 +103,9 @@ impl<'a> Draft<'a> {
             && !self.is(SourceFormat::ClinfoList)
         {
             self.machine.mark_incomplete("The report lacks its first lines.");
+            self.machine.lacks_start = true;
             // Cut at both ends, nothing shows which platform a nameless description belongs to.
-            if ends_early && !self.machine.listings.is_empty() && self.machine.descriptions.len() == 1 {
+            if !self.in_trailer && !self.machine.listings.is_empty() {
                 self.machine.descriptions.retain(|platform| platform.name().is_some());
             }
         }
@@ -195,7 +196,8 @@ impl<'a> Draft<'a> {
     fn make_room(&mut self, key: Key, value: Option<&Value>) {
         if key.scope() == Scope::Platform {
             let is_repeated = self.machine.descriptions.last().is_some_and(|last| last.properties.get(key).is_some());
-            if self.name.is_some() || is_repeated {
+            let is_first = key == Key::CL_PLATFORM_PROFILE && self.is(SourceFormat::AmdClinfo);
+if self.name.is_some() || is_repeated || is_first {
                 self.describe_platform();
             }
             return;

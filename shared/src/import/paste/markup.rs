@@ -50,6 +50,10 @@ pub fn peel(lines: &mut Vec<Line>) {
         let (kept, fence_after) = without_closing(rest, line.text[..start].contains('`'));
         let (end, is_blank) = (start + kept.len(), kept.trim_start().is_empty());
         line.open &= kept.len() == rest.trim_end().len();
+        // Markup is added after wrapping, but a log's prefix, which goes before the second peeling, may come before it.
+        if line.width == 0 {
+            line.width = super::columns(kept);
+        }
         line.narrow(start, end);
         line.after_fence |= after_fence || fence_before;
         after_fence = fence_after || (is_blank && line.after_fence);

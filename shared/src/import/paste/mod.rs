@@ -66,8 +66,7 @@ pub fn lines(text: &str) -> Result<Vec<Line<'_>>, ImportError> {
         let mut parts = markup::split_at_breaks(text).peekable();
         while let Some(part) = parts.next() {
             let open = !ended && parts.peek().is_none();
-            let text = markup::decode(part);
-            lines.push(Line { number, width: columns(text.trim_end()), text, open, ..Line::default() });
+            lines.push(Line { number, text: markup::decode(part), open, ..Line::default() });
             LINES.check(lines.len())?;
         }
     }
@@ -98,4 +97,10 @@ fn columns(text: &str) -> usize {
 /// Whether a text holds the blank space that divides two columns.
 pub fn has_gap(text: &str) -> bool {
     text.contains('\t') || text.contains("  ")
+}
+
+/// Whether most entries still have their values in a column.
+pub fn is_aligned(lines: &[Line]) -> bool {
+    let entries = lines.iter().filter(|line| line.is_entry);
+    entries.clone().filter(|line| has_gap(line.trimmed())).count() * 2 > entries.count()
 }

@@ -1,8 +1,7 @@
 //! Joins the lines that a terminal or a mail program wrapped.
 
-use super::Line;
+use super::{Line, has_gap};
 use crate::catalogue::extension_docs;
-use crate::clinfo::layout::VALUE_COLUMN;
 
 /// The widths at which text is taken to be wrapped.
 const WIDTHS: std::ops::RangeInclusive<usize> = 56..=400;
@@ -63,15 +62,23 @@ struct Wrapping {
     cuts_words: bool,
     /// The indentation that was added after wrapping.
     margin: usize,
+    /// Values stand in a column, so a line without one shows.
+    is_aligned: bool,
 }
 
 impl Wrapping {
     fn of(lines: &[Line], is_own: fn(&Line) -> bool) -> Self {
-        let own = lines.iter().filter(|line| is_own(line) || are_extensions(line.trimmed().split(' ')));
+        let is_list = |text: &str| are_extensions(text.split(' ')) || text.contains(';') && !text.contains(' ');
+        let own = lines.iter().filter(|line| is_own(line) || is_list(line.trimmed()));
         let width = own.map(|line| line.width).max().unwrap_or(0);
-        let mut wrapping = Self { width, is_wrapped: false, cuts_words: false, margin: 0 };
+        let is_aligned = super::is_aligned(lines);
+        let mut wrapping = Self { width, is_wrapped: false, cuts_words: false, margin: 0, is_aligned };
         let pairs = lines.iter().zip(lines.iter().skip(1));
-        let breaks: Vec<_> = pairs.filter(|(line, next)| !next.is_entry && wrapping.overflows(line, next)).collect();
+        // The rows of a list with versions are all of one width.
+        let is_break = |(line, next): &(&Line, &Line)| {
+            !next.is_entry && wrapping.overflows(line, next) && !(line.text.ends_with(')') && line.text.contains("0x"))
+        };
+        let breaks: Vec<_> = pairs.filter(is_break).collect();
         wrapping.is_wrapped = breaks.len() >= 2 && WIDTHS.contains(&width);
         wrapping.margin = breaks.iter().map(|(_, next)| next.indent()).min().unwrap_or(0);
         let in_text = breaks.iter().filter(|(_, next)| next.indent() == wrapping.margin);
@@ -80,16 +87,31 @@ impl Wrapping {
         wrapping
     }
 
+    /// Text that was wrapped at spaces may have had a little more room than its longest known line shows.
+    fn fits(&self, line: &Line) -> bool {
+        line.width <= self.width + 8
+    }
+
     /// Whether the next line's first word would not have fitted.
     fn overflows(&self, line: &Line, next: &Line) -> bool {
-        // A label with nothing after it was padded up to its value.
-        let width = if line.is_entry { line.width.max(VALUE_COLUMN) } else { line.width };
-        line.width <= self.width && width + 1 + first_word(next).chars().count() >= self.width
+        self.fits(line) && line.width + 1 + first_word(next).chars().count() >= self.width
+    }
+
+    /// Whether not even the first word of a value fitted after its label.
+    fn displaces_value(&self, line: &Line, next: &Line) -> bool {
+        let after_tag = line
+            .text
+            .split_once(']')
+            .filter(|_| line.trimmed().starts_with('['))
+            .map_or(line.trimmed(), |parts| parts.1);
+        let is_bare = line.text.len() <= line.width && !has_gap(after_tag.trim_start());
+        self.is_aligned && line.is_entry && is_bare && (next.trimmed().starts_with('<') || !next.text.contains(": "))
     }
 
     fn splits_a_word(&self, line: &Line, next: &Line) -> bool {
-        let is_full = line.width == self.width && next.indent() <= self.margin;
-        let is_long_word = || last_word(line).len() + first_word(next).len() > self.width;
+        let is_full = line.width >= self.width && next.indent() <= self.margin;
+        let room = self.width.saturating_sub(next.width.saturating_sub(next.trimmed().len()));
+let is_long_word = || last_word(line).len() + first_word(next).len() > room;
         self.is_wrapped && is_full && (self.cuts_words || is_long_word())
     }
 
@@ -104,7 +126,10 @@ impl Wrapping {
             return (line.is_entry && reaches_the_edge && closes_a_bracket()).then_some(glue);
         }
         let after_hyphen = !self.cuts_words && line.text.ends_with('-') && last_word(line).len() > 1;
-        (reaches_the_edge && line.width <= self.width && next.width <= self.width)
+        // Padding may have pushed a remark in brackets to the next line.
+        let is_remark =
+            next.trimmed().starts_with('(') && next.text.ends_with(')') && first_word(next) == next.trimmed();
+        ((reaches_the_edge || is_remark || self.displaces_value(line, next)) && self.fits(line) && self.fits(next))
             .then(|| if after_hyphen || self.splits_a_word(line, next) { "" } else { " " })
     }
 
