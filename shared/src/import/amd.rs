@@ -154,7 +154,9 @@ pub fn label_length(text: &str) -> Option<usize> {
 }
 
 fn read<'a>(line: &'a Line, following: &'a [Line]) -> Option<Vec<Fact<'a>>> {
-    let Some((label, text)) = LABELS.find(line.trimmed()) else { return Some(vec![failed_call(line.trimmed())?]) };
+    let Some((label, text)) = LABELS.find(line.trimmed()) else {
+        return Some(vec![failed_call(line.trimmed())?, Fact::PastDevices]);
+    };
     let text = text.trim_start();
     Some(vec![match label {
         Label::Property(key) => Fact::Property(key, value(key, text)?),

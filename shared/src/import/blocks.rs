@@ -22,8 +22,9 @@ pub fn split(lines: Vec<Line>) -> impl Iterator<Item = Block> {
         }
         let mut block = std::mem::take(&mut next);
         while let Some(line) = lines.next() {
-            if messages::runs_clinfo(line.trimmed()) {
-                next.prompted = true;
+            let runs_clinfo = messages::runs_clinfo(line.trimmed());
+            if runs_clinfo || messages::runs_command(line.trimmed()) {
+                next.prompted = runs_clinfo;
                 break;
             }
             if line.after_fence && !block.lines.is_empty() {
@@ -43,22 +44,27 @@ pub fn split(lines: Vec<Line>) -> impl Iterator<Item = Block> {
 
 impl<'a> Block<'a> {
     pub fn read(mut self, found: &mut Found) -> Result<(), ImportError> {
-        let votes = |recognises: fn(&str) -> bool| self.lines.iter().filter(|line| recognises(line.trimmed())).count();
-        let (count, dialect) = DIALECTS
-            .map(|dialect| (votes(dialect.recognises), dialect))
-            .into_iter()
-            .fold((0, DIALECTS[0]), |best, other| if other.0 > best.0 { other } else { best });
-        if votes(documents::holds_member) > 0 {
-            let lines = if count == 0 { std::mem::take(&mut self.lines) } else { self.lines.clone() };
+        let dialect = self.dialect();
+        if self.lines.iter().any(|line| documents::holds_member(&line.text)) {
+            let lines = if dialect.is_none() { std::mem::take(&mut self.lines) } else { self.lines.clone() };
             documents::read(&unwrap::json(lines), self.prompted, found)?;
         }
-        if count == 0 {
+        let Some(dialect) = dialect else {
             let stillborn = self.prompted.then(|| messages::failed_start(&self.lines)).flatten();
             return stillborn.map_or(Ok(()), |report| found.add(report));
-        }
+        };
         self.lines.iter_mut().for_each(|line| line.is_entry = (dialect.recognises)(line.trimmed()));
         self.dismiss_prose(dialect);
         lines::read(&unwrap::entries(self.lines, dialect.is_row), dialect, self.prompted, found)
+    }
+
+    /// The format whose first line it holds, or else the one that knows most of its lines.
+    fn dialect(&self) -> Option<&'static Dialect> {
+        let texts = || self.lines.iter().map(Line::trimmed);
+        texts().find_map(opened_dialect).or_else(|| {
+            let votes = DIALECTS.map(|dialect| (texts().filter(|text| (dialect.recognises)(text)).count(), dialect));
+            votes.into_iter().rev().filter(|vote| vote.0 > 0).max_by_key(|vote| vote.0).map(|vote| vote.1)
+        })
     }
 
     /// Where values stand in a column, a line that merely starts with a label is somebody's sentence.
@@ -92,9 +98,12 @@ pub fn is_entry(text: &str) -> bool {
     DIALECTS.iter().any(|dialect| (dialect.recognises)(text))
 }
 
-fn opens_report(line: &Line, next: Option<&Line>) -> bool {
-    let text = line.trimmed();
+fn opened_dialect(text: &str) -> Option<&'static Dialect> {
     let opens = |dialect: &&Dialect| dialect.openers.iter().any(|start| text.starts_with(start));
-    DIALECTS.iter().any(|dialect| opens(dialect) && (dialect.recognises)(text))
-        || documents::opens_document(text, next.map_or("", Line::trimmed))
+    DIALECTS.into_iter().filter(opens).find(|dialect| (dialect.recognises)(text))
+}
+
+fn opens_report(line: &Line, next: Option<&Line>) -> bool {
+    opened_dialect(line.trimmed()).is_some()
+        || documents::opens_document(line.trimmed(), next.map_or("", Line::trimmed))
 }

@@ -41,6 +41,8 @@ fn entry(text: &str) -> Option<Entry<'_>> {
     let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'#'));
     // Other programs print the same names, but with no tag and mostly with a colon.
     let is_own = match tag {
+        // Wrapping may leave a tag alone before a long name.
+        Some((suffix, _)) if name.is_empty() => suffix.starts_with(char::is_uppercase),
         Some(_) => name.starts_with("CL_") || name.starts_with('#'),
         None => name.starts_with("CL_PLATFORM_") || name == layout::PLATFORM_COUNT.raw,
     };
@@ -53,7 +55,7 @@ fn read<'a>(line: &'a Line, _: &'a [Line]) -> Option<Vec<Fact<'a>>> {
         return clinfo_text::fatal_error(line.trimmed()).map(|fact| vec![fact]);
     };
     if let Some(&(_, field)) = LOADER_FIELDS.iter().find(|(caption, _)| caption.raw == name) {
-        return Some(vec![Fact::Trailer, Fact::Loader(field, value)]);
+        return Some(vec![Fact::PastDevices, Fact::Loader(field, value)]);
     }
     let fact = match name {
         _ if name == layout::PLATFORM_COUNT.raw => Some(Fact::PlatformCount(value.parse().ok()?)),

@@ -8,6 +8,8 @@ use crate::report::{
     UnreadLine, Value, Version,
 };
 
+pub const CUT_OFF: &str = "The report is cut off, so platforms, devices or properties may be missing.";
+
 const BUILD_PROGRAM_FAILURE: Failure = Failure::Error(-11);
 
 /// How far a platform's namesake is looked for, so that a huge file takes no longer than its size.
@@ -24,8 +26,8 @@ pub struct Machine {
     pub listings: Vec<Platform>,
     /// Devices now go among the offline ones.
     pub offline: bool,
-    /// The first platforms may be missing from the descriptions.
-    pub lacks_start: bool,
+    /// When the start is cut off, how many platforms are known to have lost their description with it.
+    lost_descriptions: Option<usize>,
     /// The last property of the last device, while that device is unfinished.
     pub last_key: Option<Key>,
 }
@@ -58,6 +60,17 @@ impl Machine {
         self.warn(warning);
     }
 
+    /// Notes that the report lacks its start. Only its end then shows which platform a nameless description is of.
+    pub fn lose_start(&mut self) {
+        let has_end = !self.report.null_platform.is_empty() || self.report.loader.is_some();
+        self.mark_incomplete("The report lacks its first lines.");
+        let described = self.descriptions.len();
+        if !has_end && !self.listings.is_empty() {
+            self.descriptions.retain(|platform| platform.name().is_some());
+        }
+        self.lost_descriptions = Some(described - self.descriptions.len());
+    }
+
     pub fn keep_unread(&mut self, line: usize, text: &str) {
         self.report.source.unread.push(UnreadLine { line, text: text.into(), ..UnreadLine::default() });
     }
@@ -65,11 +78,18 @@ impl Machine {
     pub fn add_listing(&mut self, name: Option<Value>) {
         let properties = name.into_iter().map(|name| (Key::CL_PLATFORM_NAME, name)).collect();
         self.listings.push(Platform { properties, ..Platform::default() });
-        self.offline = false;
+        (self.offline, self.last_key) = (false, None);
     }
 
     pub fn listing(&mut self) -> &mut Platform {
         last_or_new(&mut self.listings)
+    }
+
+    /// The devices of the last listing so far.
+    pub fn listed(&self) -> &[Device] {
+        self.listings
+            .last()
+            .map_or(&[], |listing| if self.offline { &listing.offline_devices } else { &listing.devices })
     }
 
     pub fn devices(&mut self) -> &mut Vec<Device> {
@@ -192,9 +212,15 @@ impl Machine {
         let agree = |(described, listed): (&Platform, &Platform)| {
             same_name(described, listed).unwrap_or(needs_no_name || described.name().is_none())
         };
-        let most = if self.lacks_start { self.listings.len().min(SEARCHED_PLATFORMS) } else { 0 };
-        let mut offsets = surplus.into_iter().chain(0..=most);
-        offsets.find(|&offset| self.descriptions.iter().zip(&self.listings[offset..]).all(agree))
+        let is_in_step = |offset: &usize| self.descriptions.iter().zip(&self.listings[*offset..]).all(agree);
+        let Some(lost) = self.lost_descriptions else { return surplus.into_iter().chain([0]).find(is_in_step) };
+        let from_end = surplus.filter(|&surplus| surplus >= lost);
+        let overlapping = (lost..self.listings.len()).take(SEARCHED_PLATFORMS);
+        // With no overlap, either the listings all come first or the first ones were left out.
+        let is_described =
+            |listing| self.descriptions.iter().skip(1).any(|described| same_name(described, listing) == Some(true));
+        let beyond = (lost > 0 || !self.listings.first().is_some_and(is_described)).then_some(self.listings.len());
+        from_end.into_iter().chain(overlapping).find(is_in_step).or(beyond)
     }
 }
 

@@ -42,10 +42,18 @@ pub fn runs_clinfo(text: &str) -> bool {
             || word.ends_with(['$', '#', '>', '%', '❯']))
 }
 
+/// Whether it is plainly a shell's prompt, with any command.
+pub fn runs_command(text: &str) -> bool {
+    let mut words = text.split(' ').skip_while(|word| word.starts_with('(')).take(3);
+    let first = words.next().unwrap_or_default();
+    let ends_prompt = |word: &str| word.ends_with(['$', '#', '%']);
+    let names_a_user = first.contains('@') && !first.contains('"') && (ends_prompt(first) || words.any(ends_prompt));
+    names_a_user || ["$", "❯"].contains(&first) || text.starts_with("PS C:")
+}
+
+/// Also what may be a comment.
 pub fn is_prompt(text: &str) -> bool {
-    let first = text.split(' ').find(|word| !word.starts_with('(')).unwrap_or_default();
-    let names_a_user = first.contains('@') && text.contains(['$', '#', '%']);
-    names_a_user || ["$", "#", "%", "❯", "PS"].contains(&first) || text.ends_with(" $") || first.ends_with('$')
+    runs_command(text) || text.starts_with("# ") || text.starts_with("% ") || text.ends_with(" $")
 }
 
 /// Whether it stands for lines that somebody left out.
@@ -92,7 +100,7 @@ pub fn glued_crash(text: &str) -> Option<usize> {
 /// Keeps the messages that precede a report. After a prompt, every line is the program's.
 pub fn keep_leading(report: &mut Report, lines: &[Line], prompted: bool) {
     let near = lines.iter().rev().take(REACH).map(Line::trimmed);
-    let kept = near.filter(|text| if prompted { is_output(text) } else { is_message(text) });
+    let kept = near.filter(|text| if prompted { is_worth_keeping(text) } else { is_message(text) });
     let mut kept: Vec<String> = kept.map(Into::into).collect();
     kept.reverse();
     report.output.splice(..0, kept);
@@ -113,7 +121,7 @@ pub fn keep_trailing(report: &mut Report, lines: &[Line]) -> Option<Failure> {
 }
 
 /// Whether a line within a report is worth keeping.
-pub fn is_output(text: &str) -> bool {
+pub fn is_worth_keeping(text: &str) -> bool {
     text.contains(char::is_alphabetic) && !is_prompt(text)
 }
 

@@ -94,7 +94,8 @@ pub fn amd_address(at: PciAddress) -> PciAddress {
 
 /// Reads `<function:line: get CL_DEVICE_NAME : error -30>`, with the property that it names.
 pub fn failure(text: &str) -> Option<(Option<Key>, Failure)> {
-    let message = text.strip_prefix('<')?.strip_suffix('>')?;
+    // Wrapping may leave the bracket alone on a line, where it passes for a quotation mark.
+    let message = text.strip_prefix('<')?.trim_end_matches('>');
     let failure = if let Some(code) = error_code(message) {
         Failure::Error(code)
     } else if let Some(at) = message.find("size mismatch") {

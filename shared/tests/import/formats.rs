@@ -120,7 +120,7 @@ fn sample_value(key: Key, wording: Wording) -> Value {
         (Type::List(_), _) => Value::Names(vec!["cl_khr_fp16".into(), "cl_khr_fp64".into()]),
         (Type::Bool, _) => Value::Bool(true),
         (Type::Int, _) => Value::Signed(53),
-        (Type::Uints | Type::Sizes | Type::Handles, _) => Value::Numbers(vec![2048, key.id.into()]),
+        (Type::Uints | Type::Sizes | Type::Handles, _) => Value::Numbers(vec![2048, key.id.into(), 64]),
         (Type::Version, _) => Value::Version(version),
         (Type::NamedVersions, _) => {
             Value::NamedVersions(["OpenCL C", "b.c"].map(|name| NamedVersion { name: name.into(), version }).into())

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::clinfo_raw::{self, LOADER_FIELDS};
 use super::documents::{Piece, after_tokens};
-use super::machine::{LoaderField, Machine};
+use super::machine::{CUT_OFF, LoaderField, Machine};
 use super::{messages, values};
 use crate::catalogue::{Key, Scope, Type};
 use crate::clinfo::layout::KERNEL_MULTIPLE;
@@ -72,8 +72,10 @@ impl Reader {
             }
         }
         if self.members > 0 && !self.in_remains {
-            let noise =
-                between.lines().map(|line| line.trim_matches(is_structure)).filter(|text| messages::is_output(text));
+            let noise = between
+                .lines()
+                .map(|line| line.trim_matches(is_structure))
+                .filter(|text| messages::is_worth_keeping(text));
             self.machine.report.output.extend(noise.map(String::from));
         }
         true
@@ -159,7 +161,7 @@ impl Reader {
         let machine = &mut self.machine;
         let has_whole_devices = self.is_list || machine.are_devices_whole();
         if !(is_closed && self.has_platforms && machine.is_all_listed() && has_whole_devices) {
-            machine.mark_incomplete("The report is cut off, so platforms, devices or properties may be missing.");
+            machine.mark_incomplete(CUT_OFF);
         }
         // With its start cut off, platforms pair with their devices only from an end that is whole.
         let is_anchored = self.has_start || machine.report.loader.is_some() || machine.listings.is_empty();

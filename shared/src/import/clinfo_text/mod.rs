@@ -134,8 +134,8 @@ fn read<'a>(line: &'a Line, following: &'a [Line]) -> Option<Vec<Fact<'a>>> {
         Label::PlatformCount => vec![Fact::PlatformCount(value.parse().ok()?)],
         Label::DeviceCount => vec![Fact::DeviceCount(value.parse().ok()?)],
         Label::OfflineDeviceCount => vec![Fact::OfflineDevices],
-        Label::TrailerHeading => vec![Fact::Trailer],
-        Label::Loader(field) => vec![Fact::Trailer, Fact::Loader(field, value)],
+        Label::TrailerHeading => vec![Fact::PastDevices],
+        Label::Loader(field) => vec![Fact::PastDevices, Fact::Loader(field, value)],
     })
 }
 

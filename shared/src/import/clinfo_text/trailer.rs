@@ -31,7 +31,7 @@ pub fn read<'a>(line: &'a Line) -> Option<Vec<Fact<'a>>> {
         Some(_) => None,
         None => Some(Fact::Null(attempt(text)?)),
     };
-    Some([Fact::Trailer].into_iter().chain(fact).collect())
+    Some([Fact::PastDevices].into_iter().chain(fact).collect())
 }
 
 /// The length of the start by which a call is known.

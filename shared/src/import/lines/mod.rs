@@ -41,11 +41,11 @@ pub enum Fact<'a> {
     PerhapsCut(Key, Value),
     Failed(Key, Failure),
     KernelMultiple(Result<u64, ProbeFailure>),
-    /// The sections that follow the devices begin.
-    Trailer,
+    /// No more platforms or devices follow.
+    PastDevices,
     Null(NullAttempt),
     Loader(LoaderField, &'a str),
-    /// The program gave up, with this error.
+    /// The program could list no platform, or no device of this one.
     NoPlatforms(Failure),
     NoDevices(Failure),
     /// Something is missing here.

@@ -3,6 +3,7 @@
 mod markup;
 mod prefix;
 pub mod unwrap;
+mod wrapping;
 
 use std::borrow::Cow;
 
@@ -32,6 +33,16 @@ impl Line<'_> {
 
     pub fn indent(&self) -> usize {
         self.text.len() - self.trimmed().len()
+    }
+
+    fn first_word(&self) -> &str {
+        self.text.split_whitespace().next().unwrap_or_default()
+    }
+
+    /// At most a line's worth of it, since a joined line may be one huge word.
+    fn last_word(&self) -> &str {
+        let word = self.text.char_indices().rev().take(*wrapping::WIDTHS.end()).take_while(|(_, c)| !c.is_whitespace());
+        &self.text[word.last().map_or(self.text.len(), |(start, _)| start)..]
     }
 
     /// Keeps that range of the text.

@@ -1,10 +1,9 @@
 //! Joins the lines that a terminal or a mail program wrapped.
 
+use super::wrapping::{Wrapping, are_extensions, is_name, starts_extension};
 use super::{Line, has_gap};
 use crate::catalogue::extension_docs;
-
-/// The widths at which text is taken to be wrapped.
-const WIDTHS: std::ops::RangeInclusive<usize> = 56..=400;
+use crate::import::messages;
 
 /// Whether a line is a further row of the entry, in a format whose values may take several.
 pub type IsRow = fn(entry: &str, line: &Line) -> bool;
@@ -12,18 +11,16 @@ pub type IsRow = fn(entry: &str, line: &Line) -> bool;
 /// Joins each entry with its continuations. Its further rows follow it after `\n`.
 pub fn entries<'a>(lines: Vec<Line<'a>>, is_row: IsRow) -> Vec<Line<'a>> {
     let wrapping = Wrapping::of(&lines, |line| line.is_entry);
+    // A blank line ends an entry, unless every line has one after it.
+    let step = lines.windows(2).map(|pair| pair[1].number - pair[0].number).filter(|&step| step > 0).min().unwrap_or(1);
     let mut joined: Vec<Line> = Vec::with_capacity(lines.len());
-    let mut last_entry = None;
+    let (mut last_entry, mut last_number) = (None, 0);
     for line in lines {
-        let is_adjacent = last_entry.is_some_and(|index| index + 1 == joined.len());
-        if let Some(entry) = last_entry.map(|index: usize| &mut joined[index]) {
-            let continues = is_adjacent && !line.is_entry;
-            let glue = if is_row(&entry.text, &line) {
-                Some(if continues && wrapping.splits_a_word(entry, &line) { "" } else { "\n" })
-            } else {
-                continues.then(|| wrapping.list_glue(entry, &line).or_else(|| wrapping.glue(entry, &line))).flatten()
-            };
-            if let Some(glue) = glue {
+        let follows_at_once = line.number <= std::mem::replace(&mut last_number, line.number) + step;
+        if let Some(index) = last_entry {
+            let is_adjacent = index + 1 == joined.len() && follows_at_once;
+            let entry = &mut joined[index];
+            if let Some(glue) = glue(&wrapping, entry, &line, is_adjacent, is_row) {
                 append(entry, glue, &line);
                 continue;
             }
@@ -38,10 +35,14 @@ pub fn entries<'a>(lines: Vec<Line<'a>>, is_row: IsRow) -> Vec<Line<'a>> {
 pub fn json(lines: Vec<Line>) -> Vec<Line> {
     let wrapping = Wrapping::of(&lines, |line| line.text.contains('"'));
     let mut joined: Vec<Line> = Vec::with_capacity(lines.len());
+    let mut in_string = false;
     for line in lines {
-        let glue = joined.last().and_then(|previous| wrapping.glue(previous, &line));
-        match glue.zip(joined.last_mut()) {
-            Some((glue, previous)) => append(previous, glue, &line),
+        let is_wrapped = |last: &&mut Line| wrapping.is_certain && (in_string || wrapping.breaks_between(last, &line));
+        let last = joined.last_mut().filter(is_wrapped);
+        let quotes = line.text.matches('"').count() - line.text.matches("\\\"").count();
+        in_string = (in_string && last.is_some()) != (quotes % 2 == 1);
+        match last {
+            Some(last) => append(last, wrapping.glue(last, &line), &line),
             None => joined.push(line),
         }
     }
@@ -53,129 +54,52 @@ fn append(entry: &mut Line, glue: &str, line: &Line) {
     (entry.width, entry.open) = (line.width, line.open);
 }
 
-struct Wrapping {
-    /// The width of the longest line that the report owns.
-    width: usize,
-    /// Several lines end there, so it is no accident.
-    is_wrapped: bool,
-    /// Lines end at the last column, not at the last space.
-    cuts_words: bool,
-    /// The indentation that was added after wrapping.
-    margin: usize,
-    /// Values stand in a column, so a line without one shows.
-    is_aligned: bool,
+/// What goes between an entry and a line, if the line is part of it.
+fn glue(wrapping: &Wrapping, entry: &Line, next: &Line, is_adjacent: bool, is_row: IsRow) -> Option<&'static str> {
+    if is_row(&entry.text, next) {
+        return Some(if is_adjacent && !next.is_entry && wrapping.glue(entry, next).is_empty() { "" } else { "\n" });
+    }
+    if !is_adjacent {
+        return None;
+    }
+    // The rest of `<function:line: get CL_… : error -30>` may look like an entry, and does look like a message.
+    if wrapping.is_certain && awaits_bracket(entry) && !has_gap(next.trimmed()) {
+        return Some(wrapping.glue(entry, next));
+    }
+    let text = next.trimmed();
+    let is_foreign =
+        || messages::is_prompt(text) || !text.starts_with('<') && text.contains(": ") && messages::is_message(text);
+    if next.is_entry || is_foreign() {
+        return None;
+    }
+    list_glue(wrapping, entry, next).or_else(|| wrapping.continues(entry, next).then(|| wrapping.glue(entry, next)))
 }
 
-impl Wrapping {
-    fn of(lines: &[Line], is_own: fn(&Line) -> bool) -> Self {
-        let is_list = |text: &str| are_extensions(text.split(' ')) || text.contains(';') && !text.contains(' ');
-        let own = lines.iter().filter(|line| is_own(line) || is_list(line.trimmed()));
-        let width = own.map(|line| line.width).max().unwrap_or(0);
-        let is_aligned = super::is_aligned(lines);
-        let mut wrapping = Self { width, is_wrapped: false, cuts_words: false, margin: 0, is_aligned };
-        let pairs = lines.iter().zip(lines.iter().skip(1));
-        // The rows of a list with versions are all of one width.
-        let is_break = |(line, next): &(&Line, &Line)| {
-            !next.is_entry && wrapping.overflows(line, next) && !(line.text.ends_with(')') && line.text.contains("0x"))
-        };
-        let breaks: Vec<_> = pairs.filter(is_break).collect();
-        wrapping.is_wrapped = breaks.len() >= 2 && WIDTHS.contains(&width);
-        wrapping.margin = breaks.iter().map(|(_, next)| next.indent()).min().unwrap_or(0);
-        let in_text = breaks.iter().filter(|(_, next)| next.indent() == wrapping.margin);
-        let (full, short): (Vec<&(_, _)>, Vec<_>) = in_text.partition(|(line, _)| line.width + 1 >= width);
-        wrapping.cuts_words = full.len() > 2 * short.len();
-        wrapping
-    }
-
-    /// Text that was wrapped at spaces may have had a little more room than its longest known line shows.
-    fn fits(&self, line: &Line) -> bool {
-        line.width <= self.width + 8
-    }
-
-    /// Whether the next line's first word would not have fitted.
-    fn overflows(&self, line: &Line, next: &Line) -> bool {
-        self.fits(line) && line.width + 1 + first_word(next).chars().count() >= self.width
-    }
-
-    /// Whether not even the first word of a value fitted after its label.
-    fn displaces_value(&self, line: &Line, next: &Line) -> bool {
-        let after_tag = line
-            .text
-            .split_once(']')
-            .filter(|_| line.trimmed().starts_with('['))
-            .map_or(line.trimmed(), |parts| parts.1);
-        let is_bare = line.text.len() <= line.width && !has_gap(after_tag.trim_start());
-        self.is_aligned && line.is_entry && is_bare && (next.trimmed().starts_with('<') || !next.text.contains(": "))
-    }
-
-    fn splits_a_word(&self, line: &Line, next: &Line) -> bool {
-        let is_full = line.width >= self.width && next.indent() <= self.margin;
-        let room = self.width.saturating_sub(next.width.saturating_sub(next.trimmed().len()));
-let is_long_word = || last_word(line).len() + first_word(next).len() > room;
-        self.is_wrapped && is_full && (self.cuts_words || is_long_word())
-    }
-
-    fn glue(&self, line: &Line, next: &Line) -> Option<&'static str> {
-        let reaches_the_edge = if self.cuts_words { line.width + 2 >= self.width } else { self.overflows(line, next) };
-        let closes_a_bracket = || {
-            let balance = |text: &str| text.matches('(').count() as isize - text.matches(')').count() as isize;
-            line.text.len() <= 2 * self.width && balance(&line.text) > 0 && balance(&next.text) < 0
-        };
-        if !self.is_wrapped {
-            let glue = if line.width == self.width && next.indent() == 0 { "" } else { " " };
-            return (line.is_entry && reaches_the_edge && closes_a_bracket()).then_some(glue);
-        }
-        let after_hyphen = !self.cuts_words && line.text.ends_with('-') && last_word(line).len() > 1;
-        // Padding may have pushed a remark in brackets to the next line.
-        let is_remark =
-            next.trimmed().starts_with('(') && next.text.ends_with(')') && first_word(next) == next.trimmed();
-        ((reaches_the_edge || is_remark || self.displaces_value(line, next)) && self.fits(line) && self.fits(next))
-            .then(|| if after_hyphen || self.splits_a_word(line, next) { "" } else { " " })
-    }
-
-    /// Lists of names show where they were wrapped even when the width does not.
-    fn list_glue(&self, entry: &Line, next: &Line) -> Option<&'static str> {
-        let (tail, head) = (last_word(entry), first_word(next));
-        if tail.contains(';') && head == next.trimmed() && head.contains(';') && head.contains('_') {
-            return Some("");
-        }
-        let is_in_list = starts_extension(tail) || ["c", "cl"].contains(&tail);
-        let words = || next.trimmed().split_whitespace();
-        if starts_extension(head) && are_extensions(words()) {
-            // `cl_pocl_…` and `…_opencl_…` hold what looks like the start of a name.
-            let splits_a_name = next.indent() <= self.margin && (tail.ends_with("_po") || tail.ends_with("_open"));
-            let is_first = entry.text.trim_end_matches(':').ends_with("Extensions") || tail.ends_with("_EXTENSIONS");
-            return (is_in_list || is_first).then_some(if splits_a_name { "" } else { " " });
-        }
-        if !is_in_list || !is_name(head) || "cl_".starts_with(head) && next.indent() > self.margin {
-            return None;
-        }
-        let completes_a_name = "cl_".starts_with(tail) || extension_docs(&[tail, head].concat()).is_some();
-        (completes_a_name || are_extensions(words().skip(1))).then_some("")
-    }
+fn awaits_bracket(entry: &Line) -> bool {
+    let last_bracket = entry.text.bytes().rev().take(200).find(|byte| matches!(byte, b'<' | b'>'));
+    last_bracket == Some(b'<')
 }
 
-fn first_word<'a>(line: &'a Line) -> &'a str {
-    line.text.split_whitespace().next().unwrap_or_default()
-}
-
-/// At most its last few hundred bytes, since a joined line may be one huge word.
-fn last_word<'a>(line: &'a Line) -> &'a str {
-    let mut tail = line.text.char_indices().rev().take(*WIDTHS.end()).take_while(|(_, c)| !c.is_whitespace());
-    &line.text[tail.by_ref().last().map_or(line.text.len(), |(start, _)| start)..]
-}
-
-fn starts_extension(word: &str) -> bool {
-    word.starts_with("cl_") || word.starts_with("cles_")
-}
-
-fn is_name(word: &str) -> bool {
-    word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '…'))
-}
-
-/// Whether there are words, and each is an extension's name or the start of one.
-fn are_extensions<'a>(words: impl Iterator<Item = &'a str>) -> bool {
-    let mut words = words.peekable();
-    let starts_well = |word: &str| starts_extension(word) || "cles_".starts_with(word) || word.starts_with(['.', '…']);
-    words.peek().is_some() && words.all(|word| is_name(word) && starts_well(word))
+/// Lists of names show where they were wrapped even when the width does not.
+fn list_glue(wrapping: &Wrapping, entry: &Line, next: &Line) -> Option<&'static str> {
+    let (tail, head) = (entry.last_word(), next.first_word());
+    let is_alone = head == next.trimmed();
+    if tail.contains(';') && is_alone && head.contains(';') && head.contains('_') {
+        return Some("");
+    }
+    let is_in_list = starts_extension(tail) || "cl_".starts_with(tail);
+    let is_at_margin = next.indent() <= wrapping.margin;
+    let words = next.text.split_whitespace();
+    if starts_extension(head) && are_extensions(words.clone()) {
+        // `cl_pocl_…` and `…_opencl_…` hold what looks like the start of a name.
+        let splits_a_name = is_at_margin && (tail.ends_with("_po") || tail.ends_with("_open"));
+        let starts_list = ["Extensions", "Extensions:", "_EXTENSIONS"].iter().any(|label| tail.ends_with(label));
+        return (is_in_list || starts_list).then_some(if splits_a_name { "" } else { " " });
+    }
+    if !is_in_list || !is_name(head) || "cl_".starts_with(head) && !is_at_margin {
+        return None;
+    }
+    let ends_a_name = is_alone && head.contains('_') && head == head.to_lowercase() && extension_docs(tail).is_none();
+    let completes_a_name = "cl_".starts_with(tail) || extension_docs(&[tail, head].concat()).is_some();
+    (ends_a_name || completes_a_name || are_extensions(words.skip(1))).then_some("")
 }
