@@ -107,14 +107,14 @@ fn clinfo_prints_the_lines_of_each_vendor_again() {
     }
 }
 
-/// Each label with its value, but for a LUID that is not valid, a source line's number and a date in local time.
+/// Each label with its value, but for an invalid LUID, a source line's number, a local date and a last separator.
 fn property_lines(text: &str) -> HashSet<(String, String)> {
     let devices = text.lines().take_while(|line| !line.contains("NULL platform") && !line.contains("OCLICD"));
     let lines =
         devices.map(|line| line.rsplit(']').next().unwrap_or(line).trim()).filter_map(|line| line.split_once("  "));
     let plain = |value: &str| {
         let value = value.rsplit(": get ").next().and_then(|value| value.split("ns (").next()).unwrap_or(value);
-        value.split_whitespace().collect::<Vec<_>>().join(" ")
+        value.trim_end_matches(';').split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let is_compared = |label: &str| !["Device LUID", "CL_DEVICE_LUID_KHR"].contains(&label);
     lines.filter(|line| is_compared(line.0)).map(|(label, value)| (label.into(), plain(value))).collect()

@@ -21,6 +21,7 @@ pub fn split(lines: Vec<Line>) -> impl Iterator<Item = Block> {
             return None;
         }
         let mut block = std::mem::take(&mut next);
+        let mut holds_output = block.lines.iter().any(|line| is_output(line.trimmed()));
         while let Some(line) = lines.next() {
             let runs_clinfo = messages::runs_clinfo(line.trimmed());
             if runs_clinfo || messages::runs_command(line.trimmed()) {
@@ -31,11 +32,12 @@ pub fn split(lines: Vec<Line>) -> impl Iterator<Item = Block> {
                 next.lines.push(line);
                 break;
             }
-            if opens_report(&line, lines.peek()) && block.holds_output() {
+            if holds_output && opens_report(&line, lines.peek()) {
                 next.lines = block.take_preamble();
                 next.lines.push(line);
                 break;
             }
+            holds_output = holds_output || is_output(line.trimmed());
             block.lines.push(line);
         }
         Some(block)
@@ -74,10 +76,6 @@ impl<'a> Block<'a> {
                 line.is_entry = !(dialect.is_unaligned_text)(line.trimmed());
             }
         }
-    }
-
-    fn holds_output(&self) -> bool {
-        self.lines.iter().rev().any(|line| is_output(line.trimmed()))
     }
 
     /// Takes the messages that drivers printed just before the next report.

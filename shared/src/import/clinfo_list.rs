@@ -20,8 +20,8 @@ enum Entry<'a> {
 }
 
 fn entry(text: &str) -> Option<Entry<'_>> {
-    let (label, name) = text.split_once(':')?;
-    let name = name.trim();
+    let (label, name) = text.split_at(text.bytes().take(40).position(|byte| byte == b':')?);
+    let name = name[1..].trim();
     let (words, number) = label.rsplit_once('#')?;
     let index = number.parse().ok()?;
     // Markdown takes the backtick of the last branch, and some editors make a dash of the rest.

@@ -42,7 +42,7 @@ fn entry(text: &str) -> Option<Entry<'_>> {
     // Other programs print the same names, but with no tag and mostly with a colon.
     let is_own = match tag {
         // Wrapping may leave a tag alone before a long name.
-        Some((suffix, _)) if name.is_empty() => suffix.starts_with(char::is_uppercase),
+        Some((suffix, _)) if name.is_empty() => suffix.starts_with(|c: char| c.is_ascii_uppercase()),
         Some(_) => name.starts_with("CL_") || name.starts_with('#'),
         None => name.starts_with("CL_PLATFORM_") || name == layout::PLATFORM_COUNT.raw,
     };

@@ -1,7 +1,7 @@
 //! Both clinfos describe every platform, and then list each one again with its devices. This joins the two.
 
-use super::messages;
 use super::paste::Line;
+use super::{DEVICES, messages};
 use crate::catalogue::{Key, Scope};
 use crate::report::{
     Device, Failure, Incident, Loader, Platform, Probe, ProbeFailure, ProbeStep, Report, SourceFormat, Subject,
@@ -30,6 +30,8 @@ pub struct Machine {
     lost_descriptions: Option<usize>,
     /// The last property of the last device, while that device is unfinished.
     pub last_key: Option<Key>,
+    /// How many descriptions, listings and devices were added.
+    size: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,9 +77,28 @@ impl Machine {
         self.report.source.unread.push(UnreadLine { line, text: text.into(), ..UnreadLine::default() });
     }
 
+    pub fn add_description(&mut self, name: Option<Value>) {
+        if self.has_room() {
+            self.descriptions.push(named_platform(name));
+        }
+    }
+
+    pub fn add_device(&mut self) {
+        if self.has_room() {
+            self.devices().push(Device::default());
+        }
+    }
+
+    /// Stops growing once the report is sure to be refused, though each platform is counted twice.
+    fn has_room(&mut self) -> bool {
+        self.size += 1;
+        self.size <= 2 * (DEVICES.most + 1)
+    }
+
     pub fn add_listing(&mut self, name: Option<Value>) {
-        let properties = name.into_iter().map(|name| (Key::CL_PLATFORM_NAME, name)).collect();
-        self.listings.push(Platform { properties, ..Platform::default() });
+        if self.has_room() {
+            self.listings.push(named_platform(name));
+        }
         (self.offline, self.last_key) = (false, None);
     }
 
@@ -92,13 +113,13 @@ impl Machine {
             .map_or(&[], |listing| if self.offline { &listing.offline_devices } else { &listing.devices })
     }
 
-    pub fn devices(&mut self) -> &mut Vec<Device> {
+    fn devices(&mut self) -> &mut Vec<Device> {
         let offline = self.offline;
         let listing = self.listing();
         if offline { &mut listing.offline_devices } else { &mut listing.devices }
     }
 
-    pub fn device(&mut self) -> &mut Device {
+    fn device(&mut self) -> &mut Device {
         last_or_new(self.devices())
     }
 
@@ -222,6 +243,12 @@ impl Machine {
         let beyond = (lost > 0 || !self.listings.first().is_some_and(is_described)).then_some(self.listings.len());
         from_end.into_iter().chain(overlapping).find(is_in_step).or(beyond)
     }
+}
+
+fn named_platform(name: Option<Value>) -> Platform {
+    let mut platform = Platform::default();
+    name.into_iter().for_each(|name| platform.properties.insert(Key::CL_PLATFORM_NAME, name));
+    platform
 }
 
 fn absorb(platform: &mut Platform, mut listing: Platform) {

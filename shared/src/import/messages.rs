@@ -58,7 +58,7 @@ pub fn is_prompt(text: &str) -> bool {
 
 /// Whether it stands for lines that somebody left out.
 pub fn is_elision(text: &str) -> bool {
-    let inner = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let inner = text.trim_matches(|c: char| c.is_ascii_punctuation() || c.is_whitespace() || c == '…');
     let is_marked = text.contains("..") || text.contains('…') || text.contains(". .");
     let words = ["snip", "snipped", "cut", "truncated", "omitted", "skipped"];
     (inner.is_empty() && is_marked) || words.iter().any(|word| inner.eq_ignore_ascii_case(word))
@@ -122,7 +122,7 @@ pub fn keep_trailing(report: &mut Report, lines: &[Line]) -> Option<Failure> {
 
 /// Whether a line within a report is worth keeping.
 pub fn is_worth_keeping(text: &str) -> bool {
-    text.contains(char::is_alphabetic) && !is_prompt(text)
+    text.contains(|c: char| c.is_ascii_alphabetic() || !c.is_ascii()) && !is_prompt(text)
 }
 
 /// The report of a clinfo that crashed, hung or found no loader before it printed anything.

@@ -74,7 +74,7 @@ pub fn quantity(text: &str) -> Option<u64> {
 }
 
 pub fn numbers(text: &str) -> Option<Vec<u64>> {
-    let is_exact = |word: &&str| !word.is_empty() && !(word.starts_with('(') && word.ends_with(')'));
+    let is_exact = |word: &&str| !(word.is_empty() || word.starts_with('(') && word.ends_with(')'));
     text.split([' ', '\t', ',', 'x', '×']).filter(is_exact).map(integer).collect()
 }
 

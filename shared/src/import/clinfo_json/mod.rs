@@ -10,7 +10,7 @@ use super::machine::{CUT_OFF, LoaderField, Machine};
 use super::{messages, values};
 use crate::catalogue::{Key, Scope, Type};
 use crate::clinfo::layout::KERNEL_MULTIPLE;
-use crate::report::{Device, Failure, NamedVersion, Platform, SourceFormat, Subject, Value, Version};
+use crate::report::{Failure, NamedVersion, SourceFormat, Subject, Value, Version};
 use node::Node;
 
 /// `None` if the piece is some other JSON.
@@ -88,19 +88,21 @@ impl Reader {
         if !name.starts_with("CL_") && name != "_detected_version" {
             return self.section(name, text);
         }
-        let parsed = Node::parse(text);
-        self.in_remains = parsed.is_none();
-        let rest = parsed.as_ref().map_or(text, |(_, rest)| rest);
-        if parsed.and_then(|(node, _)| self.property(name, &node)).is_none() {
-            let value = if self.in_remains {
-                text.split([',', '\n']).next().unwrap_or_default()
-            } else {
-                &text[..text.len() - rest.len()]
-            };
-            let value: String = value.trim().chars().take(if self.in_remains { 200 } else { usize::MAX }).collect();
-            self.machine.keep_unread(line, &format!("\"{name}\": {}", value.replace('\n', " ")));
+        let Some((node, rest)) = Node::parse(text) else {
+            self.in_remains = true;
+            let start: String = text.chars().take(200).take_while(|c| !matches!(c, ',' | '\n')).collect();
+            self.keep_unread(line, name, &start);
+            return text;
+        };
+        self.in_remains = false;
+        if self.property(name, &node).is_none() {
+            self.keep_unread(line, name, &text[..text.len() - rest.len()]);
         }
         rest
+    }
+
+    fn keep_unread(&mut self, line: usize, name: &str, value: &str) {
+        self.machine.keep_unread(line, &format!("\"{name}\": {}", value.trim().replace('\n', " ")));
     }
 
     fn section<'a>(&mut self, name: &str, text: &'a str) -> &'a str {
@@ -149,8 +151,8 @@ impl Reader {
 
     fn record(&mut self, key: Key, outcome: Result<Value, Failure>) {
         match key.scope() {
-            Scope::Platform if self.in_new_object => self.machine.descriptions.push(Platform::default()),
-            Scope::Device if self.in_new_object => self.machine.devices().push(Device::default()),
+            Scope::Platform if self.in_new_object => self.machine.add_description(None),
+            Scope::Device if self.in_new_object => self.machine.add_device(),
             _ => {}
         }
         self.machine.record(key, outcome);

@@ -108,7 +108,9 @@ fn is_row(entry: &str, line: &Line) -> bool {
         Some(Type::NamedVersions) => {
             // What wrapping leaves: a name that waits for its version, or the pieces of a version.
             let is_name = text == "OpenCL C"
-                || !text.contains([' ', ':']) && text.contains(['_', '-', '.']) && text.contains(char::is_alphabetic);
+                || !text.contains([' ', ':'])
+                    && text.contains(['_', '-', '.'])
+                    && text.contains(|c: char| c.is_ascii_alphabetic());
             let is_piece =
                 is_name || last_word.starts_with('0') && is_numeric(last_word) || line.indent() >= layout::VALUE_COLUMN;
             !line.is_entry && (ends_a_row || is_piece)

@@ -60,7 +60,7 @@ fn is_visibly_cut(key: Key, value: &Value, device: Option<&Device>) -> bool {
 
 /// Whether nothing could follow the value, as after a unit or a closing bracket.
 fn ends_plainly(key: Key, value: &Value, line: &Line) -> bool {
-    let has_unit = || !line.text.contains("0x") && line.text.ends_with(char::is_alphabetic);
+    let has_unit = || !line.text.contains("0x") && line.text.ends_with(|c: char| c.is_ascii_alphabetic());
     match key.ty {
         Type::Bool | Type::Enum(_) => true,
         Type::Bytes(_) => *value != Value::Masked,

@@ -12,6 +12,19 @@ const BLOCK_TAGS: [&str; 10] =
 const INLINE_TAGS: [&str; 9] = ["p", "br", "div", "span", "tt", "b", "font", "samp", "li"];
 const LONGEST_TAG: usize = 200;
 
+/// What escaping produces. HTML's whole table would add 13 KB to the page.
+const ENTITIES: [(&str, char); 9] = [
+    ("lt", '<'),
+    ("gt", '>'),
+    ("amp", '&'),
+    ("quot", '"'),
+    ("apos", '\''),
+    ("nbsp", ' '),
+    ("reg", '®'),
+    ("trade", '™'),
+    ("hellip", '…'),
+];
+
 /// A page's source may hold a whole report on one line.
 pub fn split_at_breaks(line: &str) -> impl Iterator<Item = &str> {
     let is_one_of_many = |tag: &&str| line.matches(tag).nth(2).is_some();
@@ -25,9 +38,9 @@ pub fn decode(line: &str) -> Cow<'_, str> {
     if !line.bytes().any(|byte| matches!(byte, b'&' | b'\\' | 0 | 0x1B | 0x80..)) {
         return line.into();
     }
-    let unescaped = html_escape::decode_html_entities(line);
+
     let mut text = String::with_capacity(line.len());
-    let mut chars = unescaped.chars().peekable();
+    let mut chars = without_entities(line).peekable();
     while let Some(c) = chars.next() {
         match c {
             '\u{1B}' if chars.next_if_eq(&'[').is_some() => drop(chars.find(char::is_ascii_alphabetic)),
@@ -41,15 +54,38 @@ pub fn decode(line: &str) -> Cow<'_, str> {
     text.into()
 }
 
+fn without_entities(mut text: &str) -> impl Iterator<Item = char> {
+    std::iter::from_fn(move || {
+        let first = text.chars().next()?;
+        let (c, length) = entity(text).unwrap_or((first, first.len_utf8()));
+        text = &text[length..];
+        Some(c)
+    })
+}
+
+/// The character that an entity at the start stands for, and the entity's length.
+fn entity(text: &str) -> Option<(char, usize)> {
+    let end = text.strip_prefix('&')?.bytes().take(10).position(|byte| byte == b';')? + 1;
+    let name = &text[1..end];
+    let c = match name.strip_prefix('#') {
+        Some(number) => char::from_u32(
+            number.strip_prefix(['x', 'X']).map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16)).ok()?,
+        )?,
+        None => ENTITIES.iter().find(|entity| entity.0 == name)?.1,
+    };
+    Some((c, end + 1))
+}
+
 /// Removes markup from both ends of each line, and the lines that hold nothing else.
 pub fn peel(lines: &mut Vec<Line>) {
     let mut after_fence = false;
     lines.retain_mut(|line| {
-        let (rest, fence_before) = without_opening(&line.text);
-        let start = line.text.len() - rest.len();
+        let whole = line.text.trim_end();
+        let (rest, fence_before) = without_opening(whole);
+        let start = whole.len() - rest.len();
         let (kept, fence_after) = without_closing(rest, line.text[..start].contains('`'));
         let (end, is_blank) = (start + kept.len(), kept.trim_start().is_empty());
-        line.open &= kept.len() == rest.trim_end().len();
+        line.open &= kept.len() == rest.len();
         // Markup is added after wrapping, but a log's prefix, which goes before the second peeling, may come before it.
         if line.width == 0 {
             line.width = super::columns(kept);

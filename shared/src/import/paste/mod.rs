@@ -35,6 +35,11 @@ impl Line<'_> {
         self.text.len() - self.trimmed().len()
     }
 
+    /// Enough of its start to hold any label, however long the line is.
+    fn head(&self) -> &str {
+        &self.text[..(0..=self.text.len().min(160)).rfind(|&end| self.text.is_char_boundary(end)).unwrap_or(0)]
+    }
+
     fn first_word(&self) -> &str {
         self.text.split_whitespace().next().unwrap_or_default()
     }

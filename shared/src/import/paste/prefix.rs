@@ -18,7 +18,6 @@ const ANCHORS: [&str; 11] = [
     "\"platforms\"",
     "\"device\"",
 ];
-const LONGEST_PREFIX: usize = 120;
 
 /// Whether any line had a prefix.
 pub fn strip(lines: &mut [Line]) -> bool {
@@ -38,8 +37,7 @@ pub fn strip(lines: &mut [Line]) -> bool {
 
 /// What precedes an anchor, if a neighbouring line starts the same way.
 fn learn(lines: &[Line], at: usize) -> Option<String> {
-    let text = lines[at].trimmed();
-    let head = &text[..(0..=text.len().min(LONGEST_PREFIX + 20)).rfind(|&end| text.is_char_boundary(end))?];
+    let head = lines[at].head().trim_start();
     let mut starts = memchr::memchr3_iter(b' ', b'\t', b':', head.as_bytes()).map(|space| space + 1);
     let before = &head[..starts.find(|&start| starts_with_anchor(&head[start..]))?];
     // A raw line's `[NV/*]` and a document's brace belong to the report.

@@ -56,7 +56,7 @@ fn append(entry: &mut Line, glue: &str, line: &Line) {
 
 /// What goes between an entry and a line, if the line is part of it.
 fn glue(wrapping: &Wrapping, entry: &Line, next: &Line, is_adjacent: bool, is_row: IsRow) -> Option<&'static str> {
-    if is_row(&entry.text, next) {
+    if is_row(entry.head(), next) {
         return Some(if is_adjacent && !next.is_entry && wrapping.glue(entry, next).is_empty() { "" } else { "\n" });
     }
     if !is_adjacent {
@@ -99,7 +99,10 @@ fn list_glue(wrapping: &Wrapping, entry: &Line, next: &Line) -> Option<&'static 
     if !is_in_list || !is_name(head) || "cl_".starts_with(head) && !is_at_margin {
         return None;
     }
-    let ends_a_name = is_alone && head.contains('_') && head == head.to_lowercase() && extension_docs(tail).is_none();
+    let ends_a_name = is_alone
+        && head.contains('_')
+        && !head.contains(|c: char| c.is_ascii_uppercase())
+        && extension_docs(tail).is_none();
     let completes_a_name = "cl_".starts_with(tail) || extension_docs(&[tail, head].concat()).is_some();
     (ends_a_name || completes_a_name || are_extensions(words.skip(1))).then_some("")
 }

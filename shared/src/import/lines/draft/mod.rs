@@ -8,7 +8,7 @@ use crate::catalogue::{Key, Scope};
 use crate::import::machine::Machine;
 use crate::import::messages;
 use crate::import::paste::{Line, has_gap};
-use crate::report::{Device, Failure, NullAttempt, Platform, Report, SourceFormat, Value};
+use crate::report::{Failure, NullAttempt, Platform, Report, SourceFormat, Value};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
 
@@ -107,7 +107,7 @@ impl<'a> Draft<'a> {
             Fact::OfflineDevices => self.machine.offline = true,
             Fact::Tag(platform, device) => self.follow_tag(platform, device),
             Fact::NextPlatform(index) => self.start_numbered_listing(index),
-            Fact::NextDevice => self.machine.devices().push(Device::default()),
+            Fact::NextDevice => self.machine.add_device(),
             Fact::Property(key, Value::Text(name)) if self.is_name_in_context(key) => self.name_in_context(key, name),
             Fact::Property(key, value) | Fact::PerhapsCut(key, value) => self.record(key, Ok(value)),
             Fact::Failed(key, failure) => self.record(key, Err(failure)),
@@ -157,7 +157,7 @@ impl<'a> Draft<'a> {
     fn looks_like_property(&self, text: &str) -> bool {
         let label = text.split("  ").flat_map(|part| part.split('\t')).next().unwrap_or_default();
         let takes_colon = self.is(SourceFormat::AmdClinfo);
-        if !label.starts_with(char::is_alphabetic) || messages::is_message(label) {
+        if !label.starts_with(|c: char| c.is_ascii_alphabetic()) || messages::is_message(label) {
             return false;
         }
         if has_gap(text) {
@@ -165,6 +165,9 @@ impl<'a> Draft<'a> {
         }
         let is_collapsed = self.aligned_entries * 2 < self.entries;
         let is_sentence = text.ends_with(['.', '!', '?']);
-        is_collapsed && text.starts_with(char::is_uppercase) && text.contains(':') == takes_colon && !is_sentence
+        is_collapsed
+            && text.starts_with(|c: char| c.is_ascii_uppercase())
+            && text.contains(':') == takes_colon
+            && !is_sentence
     }
 }

@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::catalogue::Key::{self, *};
 use crate::catalogue::Scope;
-use crate::report::{Device, Failure, Platform, SourceFormat, Value};
+use crate::report::{Failure, Platform, SourceFormat, Value};
 
 impl<'a> Draft<'a> {
     pub(super) fn record(&mut self, key: Key, outcome: Result<Value, Failure>) {
@@ -42,7 +42,7 @@ impl<'a> Draft<'a> {
             self.start_listing();
         }
         if self.is_next_device(key, value) {
-            self.machine.devices().push(Device::default());
+            self.machine.add_device();
         }
     }
 
@@ -64,8 +64,7 @@ impl<'a> Draft<'a> {
     }
 
     fn start_description(&mut self) {
-        let properties = self.unplaced_name.take().into_iter().map(|name| (CL_PLATFORM_NAME, name)).collect();
-        self.machine.descriptions.push(Platform { properties, ..Platform::default() });
+        self.machine.add_description(self.unplaced_name.take());
     }
 
     pub(super) fn start_listing(&mut self) -> &mut Platform {
@@ -99,6 +98,6 @@ impl<'a> Draft<'a> {
         if last.is_none_or(|last| last.0 != platform) || self.unplaced_name.is_some() {
             self.start_listing();
         }
-        self.machine.devices().push(Device::default());
+        self.machine.add_device();
     }
 }
