@@ -49,7 +49,10 @@ pub fn sorted(devices: &[Rc<Listed>], sort: Option<Sort>) -> Vec<Rc<Listed>> {
     let Some(Sort { by, descending }) = sort else { return devices.to_vec() };
     let key = |device: &Rc<Listed>| match by {
         SortBy::Report => Some(SortKey::Text(NaturalKey::new(&device.source.entry.name))),
-        SortBy::Findings => Some(SortKey::Number(device.source.findings().first()?.severity as u64)),
+        SortBy::Findings => {
+            let gravest = device.source.findings().first()?;
+            Some(SortKey::Text(NaturalKey::new(&format!("{} {}", gravest.severity as u8, gravest.id))))
+        }
         SortBy::Field(field) => field.sort_key(device.at()?),
     };
     let keys: Vec<_> = devices.iter().map(key).collect();

@@ -53,7 +53,10 @@ impl<'a> Packer<'a> {
 
     pub fn finish(mut self) -> String {
         while self.advance() {}
-        BASE64.encode(self.stream.finish().expect(IN_MEMORY))
+        let mut bytes = self.stream.finish().expect(IN_MEMORY);
+        // The word then ends in a letter: GitHub leaves a final `_` out of a link.
+        bytes.push(0);
+        BASE64.encode(bytes)
     }
 }
 

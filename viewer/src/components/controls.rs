@@ -46,7 +46,11 @@ pub fn heading(title: &str) -> Html {
 }
 
 pub fn button(class: &'static str, label: &str, onclick: OnClick) -> Html {
-    html! { <button type="button" {class} {onclick}>{ text(label) }</button> }
+    button_if(true, class, label, onclick)
+}
+
+pub fn button_if(is_enabled: bool, class: &'static str, label: &str, onclick: OnClick) -> Html {
+    html! { <button type="button" {class} disabled={!is_enabled} {onclick}>{ text(label) }</button> }
 }
 
 /// Disabled when it has nothing to do.

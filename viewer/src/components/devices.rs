@@ -9,9 +9,9 @@ use shared::workspace::{Mark, Sort, SortBy, Tab};
 use yew::prelude::*;
 
 use super::controls::{
-    OnClick, all, button, clipped, file_link, group, marks, prose, search_box, span, text, toolbar, typing,
+    OnClick, all, button, button_if, clipped, file_link, group, marks, prose, search_box, span, text, toolbar, typing,
 };
-use super::findings::tally;
+use super::findings::gravest;
 use super::requirements::{self, Parsed};
 use super::windowed::{Windowed, cell, head};
 use crate::library::Listed;
@@ -76,15 +76,15 @@ fn on_listed(scene: &Scene, listing: &Rc<Listing>, edit: fn(Devices) -> Edit) ->
 fn tools(scene: &Scene, listing: &Rc<Listing>) -> Html {
     let Scene { view, dispatch, .. } = scene;
     let placeholder = "Filter: words, or gpu and memory >= 4GiB and not cl_khr_fp16";
-    let ticked = format!("Compare the {} ticked", grouped(view.columns.len() as u64));
+    let has_ticks = !view.columns.is_empty();
     toolbar(vec![
         group(
             "filter",
             vec![search_box("Filter the devices", placeholder, &view.filter, typing(dispatch, Edit::Filter))],
         ),
-        button("", "Untick all", dispatch.edit(Edit::RemoveColumns(view.columns.as_slice().into()))),
-        button("", "Compare those listed", on_listed(scene, listing, Edit::Compare)),
-        button("primary choose", &ticked, dispatch.edit(Edit::Show(Tab::Compare))),
+        button_if(has_ticks, "", "Untick all", dispatch.edit(Edit::RemoveColumns(view.columns.as_slice().into()))),
+        button_if(!listing.devices.is_empty(), "", "Compare those listed", on_listed(scene, listing, Edit::Compare)),
+        button_if(has_ticks, "primary choose", "Compare those ticked", dispatch.edit(Edit::Show(Tab::Compare))),
     ])
 }
 
@@ -135,7 +135,7 @@ fn heads(scene: &Scene, tick: Html, requirements: &Parsed) -> Html {
         sortable("name", Field::Name.title(), SortBy::Field(Field::Name)),
         sortable("long", "Report", SortBy::Report),
         head("mark", text("Mark")),
-        sortable("medium", "Findings", SortBy::Findings),
+        sortable("long", "Findings", SortBy::Findings),
     ];
     heads.extend(matches!(requirements, Some(Ok(_))).then(|| head("medium", text("Requirements"))));
     heads.extend(FIELDS.map(|(field, class)| sortable(class, field.title(), SortBy::Field(field))));
@@ -156,12 +156,12 @@ fn row(device: &Listed, is_chosen: bool, requirements: &Parsed, scene: &Scene) -
         cell("name", clipped(if at.is_some() { "" } else { "quiet" }, name)),
         cell("", report_link(device, scene)),
         cell("", marks(dispatch, &ids, view.mark(device.id))),
-        cell("", tally(device.source.findings())),
+        cell("", gravest(device.source.findings())),
     ];
     if let Some(Ok(profile)) = requirements {
         cells.push(cell(
             "",
-            at.map(|at| requirements::outcome_badge(requirements::judge(profile, at).outcome)).unwrap_or_default(),
+            at.map(|at| requirements::outcome_badge(requirements::outcome(profile, at))).unwrap_or_default(),
         ));
     }
     let value = |(field, class): (Field, _)| {

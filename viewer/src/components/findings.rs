@@ -3,7 +3,7 @@
 use shared::diagnose::{Finding, Severity};
 use yew::prelude::*;
 
-use super::controls::{all, disclosure, paragraph, prose, span};
+use super::controls::{all, clipped, disclosure, paragraph, prose, span};
 
 /// The evidence, which unfolds to the fix.
 pub fn finding(finding: &Finding, is_open: bool) -> Html {
@@ -33,4 +33,9 @@ pub fn tally(findings: &[Finding]) -> Html {
     let Some(gravest) = findings.first().map(|finding| finding.severity) else { return Html::default() };
     let count = findings.iter().filter(|finding| finding.severity == gravest).count();
     badge(gravest, &shared::display::counted(count, gravest.word()))
+}
+
+/// The tally, over the id of the first finding.
+pub fn gravest(findings: &[Finding]) -> Html {
+    all(vec![tally(findings), findings.iter().take(1).map(|first| clipped("qualifier", first.id)).collect()])
 }

@@ -12,7 +12,7 @@ use yew::prelude::*;
 use super::controls::{
     all, button, clipped, group, heading, icon_button, list, paragraph, scroller, span, text, toolbar,
 };
-use super::findings::{finding, tally};
+use super::findings::{finding, gravest};
 use super::windowed::{Windowed, cell, head};
 use crate::library::Opened;
 use crate::scene::Scene;
@@ -43,7 +43,7 @@ fn listing(scene: &Scene) -> Html {
         let devices: Vec<_> = content.devices().take(8).map(|device| device.name()).collect();
         all(vec![
             cell("", button("plain clipped", name, dispatch.edit(Edit::OpenReport(Some(*id))))),
-            cell("", tally(report.findings())),
+            cell("", gravest(report.findings())),
             cell("", if devices.is_empty() { span("quiet", "none") } else { clipped("", &devices.join(", ")) }),
             cell("", all(vec![span("", content.source.format.title()), flaws(&content.source)])),
             cell(
@@ -119,7 +119,7 @@ fn devices(entry: &Entry, dispatch: &Dispatch) -> Option<Html> {
     for platform in entry.report.platforms.iter().filter(|platform| platform.devices.is_empty()).take(MAX_ITEMS) {
         items.push(all(vec![
             span("position", ""),
-            span("", "No device"),
+            span("", "No device listed"),
             span("quiet", platform.name().unwrap_or_default()),
         ]));
     }
@@ -135,7 +135,6 @@ fn machine(report: &Report) -> Option<Html> {
 
 fn source(source: &Source) -> Option<Html> {
     let states = [
-        (source.incomplete, "It was cut off: platforms, devices or properties may be missing."),
         (source.quick, "Collected with --quick: no kernel was tested."),
         (source.all, "Collected with --all: properties that are not advertised were tried too."),
         (source.masked, "Names and identifiers are masked."),

@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::controls::{
     Pick, all, button, clipped, file_button, group, heading, list, paragraph, prose, scroller, span, text, toggle,
-    typing, vacancy,
+    typing, vacancy, when,
 };
 use super::devices::{name, report_link};
 use super::windowed::{Windowed, cell, head};
@@ -39,7 +39,11 @@ pub fn use_requirements(scene: &Scene) -> Parsed {
     Rc::unwrap_or_clone(use_derived(scene, |a, b| a.requirements == b.requirements, parse))
 }
 
-pub fn judge(profile: &Profile, device: DeviceRef) -> Verdict {
+pub fn outcome(profile: &Profile, device: DeviceRef) -> Outcome {
+    profile.requirements.iter().map(|requirement| requirement.outcome(device)).min().unwrap_or(Outcome::Meets)
+}
+
+fn judge(profile: &Profile, device: DeviceRef) -> Verdict {
     verdict(&profile.requirements, device)
 }
 
@@ -60,7 +64,7 @@ pub fn Verdicts(scene: &Scene) -> Html {
 
 fn judge_all(scene: &Scene) -> Judged {
     let Some(Ok(profile)) = parse(scene) else { return Vec::new() };
-    let judged = |device: &Rc<Listed>| Some((device.clone(), judge(&profile, device.at()?).outcome));
+    let judged = |device: &Rc<Listed>| Some((device.clone(), outcome(&profile, device.at()?)));
     scene.library.devices.iter().filter_map(judged).collect()
 }
 
@@ -128,10 +132,7 @@ fn table(profile: Rc<Profile>, judged: Rc<Judged>, scene: Scene) -> Html {
         let why = unmet.first().map(|first| {
             let more = (unmet.len() > 1).then(|| format!("and {}", counted(unmet.len() - 1, "other")));
             let more = more.map(|more| button("plain", &more, scene.dispatch.edit(Edit::Compare([device.id].into()))));
-            all(vec![
-                group("row", vec![clipped("", &first.actual), more.unwrap_or_default()]),
-                clipped("symbol", &first.requirement),
-            ])
+            all(vec![group("row", vec![clipped("", &first.actual), more.unwrap_or_default()]), needed(first)])
         });
         all(vec![
             cell("name", all(vec![clipped("", name(device, &scene)), report_link(device, &scene)])),
@@ -155,7 +156,14 @@ pub fn verdict_in_full(profile: &Profile, device: DeviceRef) -> Html {
     let Verdict { outcome, unmet } = judge(profile, device);
     let reason = |unmet: &Unmet| {
         let reason = unmet.reason.iter().map(|reason| span("qualifier", reason)).collect();
-        all(vec![text(&unmet.actual), span("symbol", &unmet.requirement), reason])
+        all(vec![text(&unmet.actual), needed(unmet), reason])
     };
-    all(vec![outcome_badge(outcome), list("reasons", unmet.iter().take(MAX_REASONS).map(reason).collect())])
+    // What is unknown no longer matters once something fails.
+    let deciding = unmet.iter().filter(|unmet| unmet.outcome == outcome).take(MAX_REASONS);
+    all(vec![outcome_badge(outcome), list("reasons", deciding.map(reason).collect())])
+}
+
+/// Left out where the actual value has named it already.
+fn needed(unmet: &Unmet) -> Html {
+    when(!unmet.actual.contains(&unmet.requirement), || clipped("symbol", &format!("needs {}", unmet.requirement)))
 }

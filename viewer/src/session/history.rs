@@ -8,8 +8,8 @@ use js_sys::Array;
 use shared::workspace::{self, View};
 use wasm_bindgen::{JsCast, JsValue};
 
-use super::Session;
 use super::store::OWN_SHELF;
+use super::{Session, source};
 use crate::state::Edit;
 
 /// The shelf that this tab showed before a reload.
@@ -26,7 +26,7 @@ pub fn record(shelf: u64, view: &View) {
         subset: view.subset.clone(),
         ..View::default()
     };
-    let state = Array::of2(&(shelf as f64).into(), &workspace::header(&new, 0).into());
+    let state = state(shelf, workspace::header(&new, 0).into());
     // A browser may refuse a rapid series of these, which costs only a step of history.
     let _ = match place() {
         Some(old) if old == new => Ok(()),
@@ -52,7 +52,7 @@ pub fn follow(fragment: &str) {
 }
 
 pub fn go_to_own_workspace() {
-    restart(&Array::of1(&(OWN_SHELF as f64).into()), &bare_address());
+    restart(&state(OWN_SHELF, JsValue::NULL), &bare_address());
 }
 
 pub fn address() -> String {
@@ -73,8 +73,13 @@ fn reload() {
     let _ = window().location().reload();
 }
 
+fn state(shelf: u64, place: JsValue) -> Array {
+    Array::of3(&(shelf as f64).into(), &place, &source::seal().into())
+}
+
+/// `None` also when the page's file has been written again since.
 fn entry() -> Option<Array> {
-    history().state().ok()?.dyn_into().ok()
+    history().state().ok()?.dyn_into().ok().filter(|entry: &Array| entry.get(2).as_string() == Some(source::seal()))
 }
 
 fn place() -> Option<View> {

@@ -1,24 +1,33 @@
 //! What the page's own file holds: itself, its samples, and any workspace that was saved in it.
 
-use std::cell::OnceCell;
-
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use crate::browser::files::Offered;
 
-thread_local!(static BODY: OnceCell<String> = const { OnceCell::new() });
+/// How much of a packed workspace holds its checksum.
+const SEAL_LENGTH: usize = 8;
+
+thread_local! {
+    static BODY: String = gloo::utils::body().outer_html();
+    static SEAL: String = workspace().unwrap_or_default().chars().rev().take(SEAL_LENGTH).collect();
+}
 
 /// Remembers the body as it came, before the components replace it.
 pub fn capture() {
-    BODY.with(|body| body.set(gloo::utils::body().outer_html())).ok();
+    BODY.with(|_| ());
+}
+
+/// Changes when the file is written again with other reports.
+pub fn seal() -> String {
+    SEAL.with(String::clone)
 }
 
 /// The page's file.
 pub fn page() -> String {
     let language = document_element().get_attribute("lang").unwrap_or_default();
-    let body = BODY.with(|body| body.get().cloned()).unwrap_or_default();
+    let body = BODY.with(String::clone);
     format!("<!doctype html>\n<html lang=\"{language}\">\n{}\n{body}\n</html>\n", gloo::utils::head().outer_html())
 }
 

@@ -4,7 +4,7 @@ use clreport_browser_tests::*;
 use clreport_tests::{Run, binary, fixture};
 
 #[test]
-fn view_writes_one_page_with_the_reports_inside() {
+fn view_writes_one_page_with_the_reports_inside_and_a_reload_shows_a_new_one() {
     let browser = Browser::chromium();
     let page = browser.folder().join("page.html");
     let files = ["samples/nvidia-h100.txt", "samples/nvidia-h200.json"].map(fixture);
@@ -12,6 +12,10 @@ fn view_writes_one_page_with_the_reports_inside() {
     browser.visit(&format!("file://{}", page.display()));
     browser.see_columns(&["NVIDIA H100 80GB HBM3", "NVIDIA H200"]);
     browser.see_all("thead .plain[title]:not([title*='/'])", &["nvidia-h100.txt", "nvidia-h200.json"]);
+
+    Command::new(binary()).arg("view").arg(fixture("viewer/cpu-drivers.json")).arg("-o").arg(&page).succeeds();
+    browser.reload();
+    browser.see_all("thead .detail .clipped", &["Portable Computing Language", "rusticl"]);
 }
 
 #[test]

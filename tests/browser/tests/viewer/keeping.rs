@@ -11,7 +11,8 @@ fn in_storage(browser: &Browser, request: &str, given: Value) -> Value {
     let script = format!(
         "const answer = (request) => new Promise((resolve) => request.onsuccess = () => resolve(request.result)); \
          const records = (await answer(indexedDB.open('clreport'))).transaction('records', 'readwrite').objectStore('records'); \
-         return answer({request})"
+         const result = await answer({request}); \
+         await new Promise((resolve) => records.transaction.oncomplete = resolve); return result"
     );
     browser.run(&script, given)
 }

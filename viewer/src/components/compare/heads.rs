@@ -13,9 +13,10 @@ use crate::state::{Action, Devices, Dialog, Edit};
 
 pub fn names(comparison: &Comparison, page: &Page, scene: &Scene) -> Html {
     let names = comparison.headings.iter().zip(&page.groups).map(|(heading, devices)| name(heading, devices, scene));
+    let corner = if page.groups.len() > 3 { format!("{} columns", page.groups.len()) } else { "Property".into() };
     html! {
         <tr>
-            { head("", text("Property")) }
+            { head("", text(&corner)) }
             { for names }
             if page.groups.len() == 1 { { head("explanation", text("What it means")) } }
         </tr>

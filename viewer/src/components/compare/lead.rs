@@ -46,7 +46,7 @@ fn card(report: &Opened, is_open: bool, scene: &Scene) -> Html {
     ];
     let mut content: Vec<_> =
         findings.iter().take(MAX_FINDINGS).map(|each| finding(each, each.severity == Severity::Error)).collect();
-    content.extend(source.warnings.iter().take(MAX_FINDINGS).map(|warning| span("caution", warning)));
+    content.extend(source.warnings.iter().take(MAX_FINDINGS).map(|warning| span("quiet", warning)));
     content.push(button("plain", "Open this report", scene.dispatch.edit(Edit::OpenReport(Some(entry.id)))));
     disclosure("card", is_open, all(summary), group("content", content))
 }

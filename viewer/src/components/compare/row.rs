@@ -95,5 +95,6 @@ pub fn verdicts(requirements: &Parsed, page: &Page, scene: &Scene) -> Html {
         let device = scene.library.device(devices[0]).and_then(|device| device.at());
         device.map_or_else(|| span("quiet", "no device"), |device| requirements::verdict_in_full(requirements, device))
     };
-    plain_row("", "Requirements", page.groups.iter().map(verdict).collect())
+    let label = requirements.name.as_ref().map_or("Requirements".into(), |name| format!("Requirements of {name}"));
+    plain_row("", &label, page.groups.iter().map(verdict).collect())
 }
