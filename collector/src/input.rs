@@ -1,5 +1,6 @@
 //! Reads the files, folders and archives that a command is given.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -47,15 +48,16 @@ pub fn named_reports(paths: &[impl AsRef<Path>]) -> Result<Vec<Named>> {
     Ok(all)
 }
 
-/// Drops the folders that all names share: they tell no column apart, and may hold a user's name.
+/// Drops the folders that tell no report from another: they take room, and may hold a user's name.
 pub fn shorten_names(reports: &mut [Named]) {
-    let folders = reports.first().map(|first| PathBuf::from(&first.name)).unwrap_or_default();
-    let is_common = |folder: &&Path| reports.iter().all(|named| Path::new(&named.name).starts_with(folder));
-    let Some(common) = folders.ancestors().skip(1).find(is_common) else { return };
-    for named in reports {
-        named.name =
-            Path::new(&named.name).strip_prefix(common).map_or(named.name.clone(), |rest| rest.display().to_string());
-    }
+    let ending = |name: &str, parts: usize| {
+        let all: Vec<_> = Path::new(name).iter().collect();
+        PathBuf::from_iter(&all[all.len().saturating_sub(parts)..]).display().to_string()
+    };
+    let distinct = |parts| reports.iter().map(|named| ending(&named.name, parts)).collect::<HashSet<_>>().len();
+    let wanted = distinct(usize::MAX);
+    let parts = (1..).find(|&parts| distinct(parts) == wanted).unwrap_or(usize::MAX);
+    reports.iter_mut().for_each(|named| named.name = ending(&named.name, parts));
 }
 
 fn import_member((name, bytes): archive::Member) -> Result<Vec<Named>> {

@@ -8,6 +8,7 @@ mod drivers;
 mod files;
 mod machine;
 mod run;
+mod schema;
 mod synthetic;
 
 pub use build::binary;
@@ -16,4 +17,5 @@ pub use files::{fixture, reference, root};
 pub use machine::Machine;
 pub use replay::{Call, Effect, Fault, LoggedCall, Stream};
 pub use run::{Outcome, Run};
+pub use schema::assert_fits_schema;
 pub use synthetic::synthetic_gpu;

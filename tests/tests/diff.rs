@@ -88,6 +88,14 @@ fn a_folder_is_read_and_identical_devices_fold() {
 }
 
 #[test]
+fn columns_keep_only_the_folders_that_tell_them_apart() {
+    let machine = machine_with(&[("bugs/17/dump", &[("one", 4)]), ("bugs/18/dump", &[("one", 8)])]);
+    let absolute = machine.home().join("bugs/18/dump");
+    let comparison = json(&machine, &["bugs/17/dump", absolute.to_str().unwrap()], 1);
+    assert_eq!(each(&comparison["columns"], "report"), ["17/dump", "18/dump"]);
+}
+
+#[test]
 fn unreadable_input_is_named_with_status_2() {
     let machine = machine_with(&[("a", &[("one", 4)])]);
     for (file, cause) in

@@ -5,10 +5,10 @@ use crate::display::printable;
 use crate::report::Value;
 
 pub fn csv(comparison: &Comparison, filter: &Filter) -> String {
-    let mut writer = ::csv::Writer::from_writer(Vec::new());
+    let mut out = String::new();
     let mut write = |fields: &[&str], cells: Vec<String>| {
         let fields = fields.iter().copied().chain(cells.iter().map(String::as_str));
-        writer.write_record(fields.map(inert)).expect("records have one length, and memory takes them");
+        out += &(fields.map(|field| quoted(inert(field))).collect::<Vec<_>>().join(",") + "\n");
     };
     let labels = comparison.headings.iter().map(|heading| heading.label()).collect();
     write(&["section", "name", "label", "unit", "differs"], labels);
@@ -26,7 +26,12 @@ pub fn csv(comparison: &Comparison, filter: &Filter) -> String {
             );
         }
     }
-    String::from_utf8_lossy(&writer.into_inner().expect("memory takes the last record")).into_owned()
+    out
+}
+
+/// An inert field holds no line end.
+fn quoted(field: String) -> String {
+    if field.contains([',', '"']) { format!("\"{}\"", field.replace('"', "\"\"")) } else { field }
 }
 
 fn exact(row: &Row, cell: &Cell) -> String {

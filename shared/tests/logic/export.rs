@@ -54,6 +54,12 @@ fn each_format_shows_the_difference() {
 }
 
 #[test]
+fn csv_quotes_commas_and_quotes() {
+    let csv = export::csv(&comparison(&[gpu(json!({ "CL_DEVICE_VENDOR": "A, \"B\"" }))]), &Filter::default());
+    assert!(csv.contains(",no,\"A, \"\"B\"\"\"\n"), "{csv}");
+}
+
+#[test]
 fn a_difference_that_rounding_hides_is_given_exactly() {
     let reports = [1, 2].map(|extra| gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": (4u64 << 30) + extra })));
     assert!(export::markdown(&comparison(&reports), &differences()).contains("**4.00 GiB (4294967298 bytes)**"));

@@ -11,11 +11,10 @@ mod replies;
 mod workers;
 mod writing;
 
-use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use clreport_tests::{Machine, Run};
+use clreport_tests::{Machine, Run, assert_fits_schema};
 use shared::report::{Device, Driver, Platform, Report, Subject};
 
 /// Long enough for the replay driver's healthy calls on a loaded machine.
@@ -24,16 +23,8 @@ const TIMEOUT: [&str; 2] = ["--timeout", "4"];
 /// Collects, and holds the dump against the JSON Schema.
 #[track_caller]
 fn collect(machine: &Machine, flags: &[&str]) -> Report {
-    static SCHEMA: LazyLock<(boon::Schemas, boon::SchemaIndex)> = LazyLock::new(|| {
-        let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-        let schema = serde_json::from_str(&shared::report::schema::generate()).unwrap();
-        compiler.add_resource("urn:dump", schema).unwrap();
-        let index = compiler.compile("urn:dump", &mut schemas).unwrap();
-        (schemas, index)
-    });
     let dump = machine.clreport(&["collect", "-o", "-"]).args(flags).succeeds();
-    let json = serde_json::from_str(&dump).unwrap();
-    SCHEMA.0.validate(&json, SCHEMA.1).unwrap_or_else(|error| panic!("{error:#}"));
+    assert_fits_schema(&dump);
     serde_json::from_str(&dump).unwrap()
 }
 
