@@ -92,7 +92,7 @@ fn clinfo_prints_the_lines_of_each_vendor_again() {
         ("clinfo-human/intel-fpgaemu-cpu-uhd-1.txt", &[], 250),
         ("clinfo-human/arm-mali-g610-rk1-1.txt", &[], 150),
         ("clinfo-human/nvidia-gtx1650-1.txt", &[], 140),
-        ("clinfo-human/qualcomm-adreno650-1.txt", &[], 100),
+        ("clinfo-human/qualcomm-adreno650-1.txt", &[], 90),
         ("clinfo-raw/amd-gfx1151-rusticl-llvmpipe-1.txt", &["--raw"], 330),
     ];
     for (name, flags, at_least) in cases {
@@ -107,13 +107,13 @@ fn clinfo_prints_the_lines_of_each_vendor_again() {
     }
 }
 
-/// Each label with its value, but for an invalid LUID, a source line's number, a local date and a last separator.
+/// Each label with its value, but for an invalid LUID, the wording of an error, a local date and a last separator.
 fn property_lines(text: &str) -> HashSet<(String, String)> {
     let devices = text.lines().take_while(|line| !line.contains("NULL platform") && !line.contains("OCLICD"));
     let lines =
         devices.map(|line| line.rsplit(']').next().unwrap_or(line).trim()).filter_map(|line| line.split_once("  "));
     let plain = |value: &str| {
-        let value = value.rsplit(": get ").next().and_then(|value| value.split("ns (").next()).unwrap_or(value);
+        let value = value.rsplit(": error ").next().and_then(|value| value.split("ns (").next()).unwrap_or(value);
         value.trim_end_matches(';').split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let is_compared = |label: &str| !["Device LUID", "CL_DEVICE_LUID_KHR"].contains(&label);

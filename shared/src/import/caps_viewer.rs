@@ -32,7 +32,7 @@ pub fn read(piece: Piece) -> Result<(Report, usize), ImportError> {
     let mut warnings = vec![CAVEAT.to_owned()];
     let mut device = Device {
         properties: properties(&saved["device"], Scope::Device, &mut warnings),
-        image_formats: image_formats(items(&saved["device"]["imageformats"])),
+        image_formats: image_formats(items(&saved["device"]["imageformats"]), &mut warnings),
         ..Device::default()
     };
     machine::forget_leftover_luid(&mut device);
@@ -158,10 +158,16 @@ fn queue_family(details: &[Json]) -> Option<QueueFamily> {
 }
 
 /// The program asks for every image type with every access mode, and merges the modes into `flags`.
-fn image_formats(formats: &[Json]) -> Option<ImageFormats> {
-    let read =
-        |format: &Json| ["type", "flags", "channelorder", "channeltype"].map(|name| number(&format[name]).unwrap_or(0));
-    let formats: Vec<[u64; 4]> = formats.iter().map(read).collect();
+fn image_formats(formats: &[Json], warnings: &mut Vec<String>) -> Option<ImageFormats> {
+    let read = |format: &Json| {
+        let [image_type, flags, order, ty] =
+            ["type", "flags", "channelorder", "channeltype"].map(|name| number(&format[name]));
+        Some([image_type?, flags?, order?, ty?])
+    };
+    let Some(formats) = formats.iter().map(read).collect::<Option<Vec<_>>>() else {
+        warnings.push("The image formats are left out: one of them lacks a number.".into());
+        return None;
+    };
     let mut answers = Vec::new();
     for image_type in IMAGE_TYPE.0.iter().map(|name| name.value) {
         for access in IMAGE_ACCESS.0.iter().map(|name| name.value) {

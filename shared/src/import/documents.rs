@@ -55,7 +55,7 @@ impl Piece<'_> {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         // What follows a cut may be anything but more of the document.
-        let rest = self.text.get(offset + error.column()..).unwrap_or_default();
+        let rest = self.text.get(offset + error.column().saturating_sub(1)..).unwrap_or_default();
         if cause.starts_with("recursion limit") {
             Err(ImportError::TooDeep)
         } else if error.is_eof() || error.is_syntax() && !rest.contains(['}', '"']) {

@@ -56,6 +56,7 @@ fn a_damaged_dump_says_where_and_how() {
             "the dump is damaged at line 4 (expected `,` or `}`)",
         ),
         (r#"{"format": "clreport", "version": 1}"#.into(), "missing field `platforms`"),
+        (with_devices("{}").replace("]}]}", "]}],}"), "damaged at line 1 (trailing comma)"),
         (dump()[100..].into(), "the dump is damaged"),
     ];
     for (text, expected) in cases {

@@ -46,7 +46,7 @@ pub fn decode(line: &str) -> Cow<'_, str> {
             '\u{1B}' if chars.next_if_eq(&'[').is_some() => drop(chars.find(char::is_ascii_alphabetic)),
             '\\' if chars.next_if_eq(&'\\').is_some() => text.push_str("\\\\"),
             '\\' if chars.peek() == Some(&'_') => {}
-            '\0' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => {}
+            '\0' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}' => {}
             _ if c.is_whitespace() && c != '\t' => text.push(' '),
             _ => text.push(c),
         }
