@@ -11,7 +11,7 @@ use crate::{input, output};
 /// Unread lines beyond these are only counted; the dump lists them all.
 const SHOWN_LINES: usize = 5;
 
-/// Prints any supported report as a dump: one JSON document for each report in the file
+/// Print any supported report as a dump: one JSON document for each report in the file
 ///
 /// Reads clreport's dumps, the output of clinfo (text, --raw, --json or --list) and of AMD's clinfo, and
 /// OpenCLCapsViewer's JSON, also inside an issue thread, a log or a web page. Warnings go to standard error.

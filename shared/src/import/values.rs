@@ -74,8 +74,8 @@ pub fn quantity(text: &str) -> Option<u64> {
 }
 
 pub fn numbers(text: &str) -> Option<Vec<u64>> {
-    let is_exact = |word: &&str| !(word.is_empty() || word.starts_with('(') && word.ends_with(')'));
-    text.split([' ', '\t', ',', 'x', '×']).filter(is_exact).map(integer).collect()
+    let is_aside = |word: &str| word.starts_with('(') && word.ends_with(')');
+    text.split([' ', '\t', ',', 'x', '×']).filter(|word| !word.is_empty() && !is_aside(word)).map(integer).collect()
 }
 
 pub fn flags(words: &Words, text: &str) -> Option<u64> {

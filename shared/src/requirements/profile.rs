@@ -1,6 +1,7 @@
 //! A program's requirements, kept in a small file.
 
-use super::{Requirement, SyntaxError, names};
+use super::{Outcome, Requirement, SyntaxError, names};
+use crate::report::DeviceRef;
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -50,6 +51,11 @@ impl Profile {
 
     pub fn shipped(name: &str) -> Result<Self, ProfileError> {
         Self::parse(Self::shipped_text(name)?)
+    }
+
+    /// Quicker than a [`verdict`](super::verdict), for judging many devices.
+    pub fn outcome(&self, device: DeviceRef) -> Outcome {
+        self.requirements.iter().map(|requirement| requirement.outcome(device)).min().unwrap_or(Outcome::Meets)
     }
 
     /// The profile's file, to show or to start one's own from.

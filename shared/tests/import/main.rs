@@ -9,6 +9,7 @@ mod pastes;
 mod reshaping;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clreport_shared::compare::{Column, Comparison};
@@ -28,7 +29,8 @@ fn fixture(name: &str) -> String {
 fn corpus() -> Option<PathBuf> {
     let folder = Some(root().join("../shared/corpus")).filter(|folder| folder.is_dir());
     folder.or_else(|| {
-        eprintln!("skipped: there is no ../shared/corpus");
+        // The test runner would hide `eprintln!`.
+        writeln!(std::io::stderr(), "skipped: there is no ../shared/corpus").ok();
         None
     })
 }

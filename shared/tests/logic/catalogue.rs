@@ -9,7 +9,8 @@ use proptest::prelude::*;
 fn reference(table: &str) -> Option<Vec<Vec<String>>> {
     let Ok(text) = std::fs::read_to_string(format!("{}/../../shared/opencl/{table}", env!("CARGO_MANIFEST_DIR")))
     else {
-        writeln!(std::io::stderr(), "skipped: ../shared/opencl/{table} is not there").unwrap();
+        // The test runner would hide `eprintln!`.
+        writeln!(std::io::stderr(), "skipped: ../shared/opencl/{table} is not there").ok();
         return None;
     };
     Some(text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect())

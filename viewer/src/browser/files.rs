@@ -1,5 +1,6 @@
 //! Files that were dropped, picked or pasted.
 
+use encoding::DecoderTrap;
 use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
@@ -55,10 +56,6 @@ pub fn read(files: &[Named]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
 
 /// A byte-order mark chooses UTF-16; anything else is UTF-8.
 pub fn decode(bytes: Vec<u8>) -> String {
-    let unit = match bytes[..] {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()),
-    };
-    String::from_utf16_lossy(&bytes[2..].as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    // Replacing what is invalid cannot fail.
+    encoding::decode(&bytes, DecoderTrap::Replace, encoding::all::UTF_8).0.unwrap_or_default()
 }

@@ -159,10 +159,7 @@ fn row(device: &Listed, is_chosen: bool, requirements: &Parsed, scene: &Scene) -
         cell("", gravest(device.source.findings())),
     ];
     if let Some(Ok(profile)) = requirements {
-        cells.push(cell(
-            "",
-            at.map(|at| requirements::outcome_badge(requirements::outcome(profile, at))).unwrap_or_default(),
-        ));
+        cells.push(cell("", at.map(|at| requirements::outcome_badge(profile.outcome(at))).unwrap_or_default()));
     }
     let value = |(field, class): (Field, _)| {
         cell(class, at.and_then(|at| field.text(at)).map(|value| clipped("", &value)).unwrap_or_default())

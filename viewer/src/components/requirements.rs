@@ -39,10 +39,6 @@ pub fn use_requirements(scene: &Scene) -> Parsed {
     Rc::unwrap_or_clone(use_derived(scene, |a, b| a.requirements == b.requirements, parse))
 }
 
-pub fn outcome(profile: &Profile, device: DeviceRef) -> Outcome {
-    profile.requirements.iter().map(|requirement| requirement.outcome(device)).min().unwrap_or(Outcome::Meets)
-}
-
 fn judge(profile: &Profile, device: DeviceRef) -> Verdict {
     verdict(&profile.requirements, device)
 }
@@ -64,7 +60,7 @@ pub fn Verdicts(scene: &Scene) -> Html {
 
 fn judge_all(scene: &Scene) -> Judged {
     let Some(Ok(profile)) = parse(scene) else { return Vec::new() };
-    let judged = |device: &Rc<Listed>| Some((device.clone(), outcome(&profile, device.at()?)));
+    let judged = |device: &Rc<Listed>| Some((device.clone(), profile.outcome(device.at()?)));
     scene.library.devices.iter().filter_map(judged).collect()
 }
 

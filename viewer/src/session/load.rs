@@ -179,7 +179,7 @@ impl Loader {
         for (name, content) in members {
             let name = name.strip_suffix(".gz").unwrap_or(&name);
             match content.map(files::decode) {
-                Ok(text) => self.take_text(name, text.trim_start_matches('\u{feff}')).await,
+                Ok(text) => self.take_text(name, &text).await,
                 Err(error) => self.fail(name, error.to_string()),
             }
             self.work.step().await;
