@@ -26,6 +26,15 @@ pub fn cargo(arguments: &str) -> Command {
     command("cargo", arguments)
 }
 
+/// `CARGO_ENCODED_RUSTFLAGS`: these flags, and those that keep the builder's home folder out of panics' messages.
+pub fn release_rustflags(flags: &[&str]) -> Result<String> {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let registries = files_in(&home.context("no home folder; set CARGO_HOME")?.join("registry").join("src"));
+    let remap = |registry: PathBuf| format!("--remap-path-prefix={}=", registry.display());
+    let remaps = registries.unwrap_or_default().into_iter().map(remap);
+    Ok(flags.iter().map(|flag| flag.to_string()).chain(remaps).collect::<Vec<_>>().join("\x1f"))
+}
+
 pub fn say(message: &str) {
     eprintln!("==> {message}");
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo, command, say, target_dir};
+use crate::shell::{Run, cargo, command, release_rustflags, say, target_dir};
 use crate::{system, tools};
 
 const MAX_BYTES: u64 = 4_000_000;
@@ -17,7 +17,7 @@ const C_LIBRARY: [&str; 5] = ["libc.so", "libm.so", "libdl.so", "libpthread.so",
 pub fn build(target: &str) -> Result<PathBuf> {
     say(&format!("Building clreport for {target}"));
     let uses_glibc = target.ends_with("linux-gnu");
-    let mut build = if uses_glibc { for_old_glibc(target)? } else { natively(target) };
+    let mut build = if uses_glibc { for_old_glibc(target)? } else { natively(target)? };
     build.args(["--locked", "--release", "--package", "clreport"]).run()?;
 
     let binary = target_dir().join(target).join(format!("release/clreport{EXE_SUFFIX}"));
@@ -34,17 +34,16 @@ fn for_old_glibc(target: &str) -> Result<Command> {
     let mut build = tools::zigbuild()?;
     build.arg(format!("--target={target}.{}.{}", GLIBC[0], GLIBC[1]));
     // A panic aborts, and a stripped binary has no use for a backtrace.
-    build.env("RUSTFLAGS", "-C force-unwind-tables=no");
+    build.env("CARGO_ENCODED_RUSTFLAGS", release_rustflags(&["-Cforce-unwind-tables=no"])?);
     Ok(build)
 }
 
-fn natively(target: &str) -> Command {
+fn natively(target: &str) -> Result<Command> {
     let mut build = cargo(&format!("build --target={target}"));
-    if target.ends_with("msvc") {
-        // A fresh Windows lacks Visual C++'s runtime.
-        build.env("RUSTFLAGS", "-C target-feature=+crt-static");
-    }
-    build
+    // A fresh Windows lacks Visual C++'s runtime.
+    let flags: &[&str] = if target.ends_with("msvc") { &["-Ctarget-feature=+crt-static"] } else { &[] };
+    build.env("CARGO_ENCODED_RUSTFLAGS", release_rustflags(flags)?);
+    Ok(build)
 }
 
 fn dynamic_section(binary: &Path) -> Result<String> {

@@ -3,9 +3,9 @@
 use std::env;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::shell::{Run, cargo, command, files_in, say, target_dir};
+use crate::shell::{Run, cargo, command, release_rustflags, say, target_dir};
 use crate::tools::{self, WASM};
 
 pub struct Built {
@@ -21,7 +21,7 @@ pub fn compile() -> Result<Built> {
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = bindgen.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&path));
     let folder = std::path::absolute(target_dir().join("trunk"))?;
-    let flags = anonymous_paths()?;
+    let flags = release_rustflags(&[])?;
     say("Building the viewer");
     // Trunk is kept offline, so that it uses the tools above; this also fetches the crates.
     cargo(&format!("build --package clreport-viewer --bins --profile page --target {WASM}"))
@@ -35,12 +35,4 @@ pub fn compile() -> Result<Built> {
         .env_remove("NO_COLOR")
         .run()?;
     Ok(Built { folder, unpacker: target_dir().join(WASM).join("page/unpack.wasm") })
-}
-
-/// Flags that keep the builder's home folder out of the messages of panics.
-fn anonymous_paths() -> Result<String> {
-    let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let registries = files_in(&home.context("no home folder; set CARGO_HOME")?.join("registry").join("src"));
-    let flag = |registry: &PathBuf| format!("--remap-path-prefix={}=", registry.display());
-    Ok(registries.unwrap_or_default().iter().map(flag).collect::<Vec<_>>().join("\x1f"))
 }
