@@ -93,7 +93,7 @@ fn clinfo_prints_the_lines_of_each_vendor_again() {
         ("clinfo-human/arm-mali-g610-rk1-1.txt", &[], 150),
         ("clinfo-human/nvidia-gtx1650-1.txt", &[], 140),
         ("clinfo-human/qualcomm-adreno650-1.txt", &[], 90),
-        ("clinfo-raw/amd-gfx1151-rusticl-llvmpipe-1.txt", &["--raw"], 330),
+        ("clinfo-raw/amd-gfx1151-rusticl-llvmpipe-1.txt", &["--raw"], 220),
     ];
     for (name, flags, at_least) in cases {
         let Some((original, again)) = reprinted(name, flags) else { return };

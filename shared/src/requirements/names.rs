@@ -94,11 +94,16 @@ fn unknown(name: &str) -> SyntaxError {
 /// The candidate that a mistyped or shortened name most likely means.
 pub(super) fn nearest(name: &str, candidates: &[&'static str]) -> Option<&'static str> {
     let name = name.to_ascii_lowercase();
+    let most_edits = name.len().div_ceil(3);
     let cost = |candidate: &str| {
+        // Counting edits is slow for a long word, whose length already rules it out.
+        if name.len() > candidate.len() + most_edits {
+            return None;
+        }
         let candidate = candidate.to_ascii_lowercase();
         let edits = strsim::osa_distance(&name, &candidate);
         let is_its_end = name.len() > 3 && candidate.ends_with(&name);
-        if is_its_end { Some((1, edits)) } else { (edits <= name.len().div_ceil(3)).then_some((edits, 0)) }
+        if is_its_end { Some((1, edits)) } else { (edits <= most_edits).then_some((edits, 0)) }
     };
     let ranked = candidates.iter().filter_map(|&known| Some((cost(known)?, !known.starts_with("cl_khr_"), known)));
     ranked.min().map(|(.., known)| known)
