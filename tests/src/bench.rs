@@ -46,7 +46,12 @@ pub fn print_ratio(what: &str, ours: f64, peer: f64, unit: &str, target: Option<
 
 #[expect(clippy::zombie_processes, reason = "`wait4` reaps it")]
 fn measure(mut command: Command) -> Cost {
-    // A child's peak starts at its parent's, so ours is reset to what we hold now.
+    // A child's peak starts at its parent's, so ours is reset to what we still use.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only hands back memory that is already free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
     fs::write("/proc/self/clear_refs", "5").ok();
     let start = Instant::now();
     let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

@@ -106,6 +106,8 @@ impl<'de, T: Entry> Deserialize<'de> for PropertyMap<T> {
     }
 }
 
+const LOOK_AHEAD: usize = 8;
+
 struct MapVisitor<T>(PhantomData<T>);
 
 /// A member's name, borrowed from the input unless it holds an escape.
@@ -122,9 +124,14 @@ impl<'de, T: Entry> Visitor<'de> for MapVisitor<T> {
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {
         let mut map = PropertyMap::default();
         while let Some(MemberName(name)) = members.next_key()? {
-            match Key::from_name(&name) {
-                Some(key) => map.insert(key, T::read(key, &mut members)?),
-                None => drop(map.unknown.insert(name.into_owned(), members.next_value()?)),
+            // A dump follows the catalogue's order, so a short walk usually spares a hash and a search.
+            let next = map.known.last().map_or(0, |&(last, _)| last as usize + 1);
+            if let Some(&key) = Key::ALL[next..].iter().take(LOOK_AHEAD).find(|key| key.name == name) {
+                map.known.push((key, T::read(key, &mut members)?));
+            } else if let Some(key) = Key::from_name(&name) {
+                map.insert(key, T::read(key, &mut members)?);
+            } else {
+                map.unknown.insert(name.into_owned(), members.next_value()?);
             }
         }
         map.known.shrink_to_fit();

@@ -79,14 +79,15 @@ const interactions = {
   },
 };
 
-/** @type {(name: string, steps: number) => Promise<number>} The median time from a step until it is drawn. */
+/**
+ * The mean time from a step until it is drawn. A median would hide the steps that cost more, such as one way of a toggle.
+ * @type {(name: string, steps: number) => Promise<number>}
+ */
 async function interact(name, steps) {
-  const times = [];
+  const start = performance.now();
   for (let step = 0; step < steps; step++) {
-    const start = performance.now();
     interactions[name](step);
     await drawn();
-    times.push(performance.now() - start);
   }
-  return median(times);
+  return (performance.now() - start) / steps;
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use shared::catalogue::Key;
 use shared::report;
 
+const LOADS: usize = 7;
 const STEPS: usize = 40;
 const MEBIBYTE: f64 = (1 << 20) as f64;
 
@@ -19,8 +20,8 @@ const INTERACTIONS: [(&str, &str, &str); 6] = [
     ("Devices", "scrollList", "scrolling the device list"),
 ];
 
+#[derive(Clone, Copy)]
 struct Loaded {
-    browser: Browser,
     milliseconds: f64,
     parse_milliseconds: f64,
     mebibytes: f64,
@@ -35,11 +36,13 @@ struct Step {
 fn main() {
     let template = template();
     println!("Each dump is {} KB, with one device.", template.len() / 1000);
-    let few = interactions(&load(&template, 10).browser);
-    let Loaded { browser, milliseconds, parse_milliseconds, mebibytes } = load(&template, 1000);
-    let many = interactions(&browser);
-    drop(browser);
-    let huge = load(&template, 10_000);
+    let [few, many] = [10, 1000].map(|count| interactions(&load(&template, count).0));
+    let mut loads = [(); LOADS].map(|()| load(&template, 1000).1);
+    let ratio = |loaded: &Loaded| loaded.milliseconds / loaded.parse_milliseconds;
+    loads.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    println!("Each load of 1,000 against JSON.parse: {:.1?}", loads.each_ref().map(ratio));
+    let Loaded { milliseconds, parse_milliseconds, mebibytes } = loads[LOADS / 2];
+    let huge = load(&template, 10_000).1;
     print_ratio("loading 1,000 dumps / JSON.parse", milliseconds, parse_milliseconds, "ms", Some(8.0));
     print_ratio("loading 10,000 dumps / 1,000", huge.milliseconds, milliseconds, "ms", Some(12.0));
     print_ratio("memory for 10,000 dumps / 1,000", huge.mebibytes, mebibytes, "MiB", Some(12.0));
@@ -57,7 +60,7 @@ fn template() -> String {
     report.to_json()
 }
 
-fn load(template: &str, count: usize) -> Loaded {
+fn load(template: &str, count: usize) -> (Browser, Loaded) {
     let browser = Browser::chromium();
     browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": include_str!("viewer.js") }));
     // A laptop's window, in which even ten devices scroll.
@@ -75,12 +78,8 @@ fn load(template: &str, count: usize) -> Loaded {
         figure("longestStall")
     );
     browser.settle();
-    Loaded {
-        milliseconds: figure("time"),
-        parse_milliseconds: figure("parse"),
-        mebibytes: (memory(&browser) - empty) / MEBIBYTE,
-        browser,
-    }
+    let mebibytes = (memory(&browser) - empty) / MEBIBYTE;
+    (browser, Loaded { milliseconds: figure("time"), parse_milliseconds: figure("parse"), mebibytes })
 }
 
 /// The module's memory, which never shrinks, and JavaScript's live heap.

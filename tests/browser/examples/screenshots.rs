@@ -15,7 +15,7 @@ fn main() {
         browser.devtools("Input.dispatchMouseEvent", serde_json::json!({ "type": "mouseMoved", "x": 0, "y": 0 }));
         fs::write(folder.join(format!("{name}.png")), browser.screenshot()).unwrap();
     };
-    browser.resize(1440, 900);
+    browser.resize(1500, 1000);
     browser.click("Try the samples");
     browser.see_count(".comparison", 1);
     shoot("compare");
@@ -33,7 +33,7 @@ fn main() {
     browser.tab("Works or fails");
     shoot("works-or-fails");
     browser.tab("Requirements");
-    browser.click("darktable");
+    browser.click("chipstar");
     shoot("requirements");
     browser.prefer("dark");
     browser.tab("Coverage");

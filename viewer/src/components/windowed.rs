@@ -8,6 +8,8 @@ use yew::prelude::*;
 const ROW_HEIGHT: usize = 48;
 /// Rows beyond each edge, so that the Tab key always has one to go to.
 const MARGIN: usize = 2;
+/// Rows come and go this many at a time, since any change makes the browser paint the whole table again.
+const STRIDE: usize = 5;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -26,7 +28,8 @@ pub fn Windowed(props: &Props) -> Html {
     let onscroll = {
         let top_row = top_row.setter();
         move |event: Event| {
-            top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT)
+            let row = event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT;
+            top_row.set(row - row % STRIDE)
         }
     };
     let redraw = use_force_update();
@@ -35,8 +38,9 @@ pub fn Windowed(props: &Props) -> Html {
         move || drop(listener)
     });
     let in_sight = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT;
-    let end = (*top_row + in_sight).min(props.rows);
-    let start = end.saturating_sub(in_sight + MARGIN);
+    let ahead = in_sight + STRIDE - 1;
+    let end = (*top_row + ahead).min(props.rows);
+    let start = end.saturating_sub(ahead + MARGIN);
     let row = |index: usize| html! { <Row key={index} {index} cells={&props.row} /> };
     html! {
         <section class={classes!("scroller", "listing", props.class)} aria-label={props.label} tabindex="0" {onscroll}>

@@ -22,7 +22,7 @@ use crate::listing;
 use crate::state::{Action, Dispatch, Edit, Problem};
 
 /// Small files are read this much at a time.
-const BATCH_BYTES: f64 = (2 << 20) as f64;
+const BATCH_BYTES: f64 = (512 << 10) as f64;
 const MAX_REQUIREMENTS_BYTES: f64 = (1 << 20) as f64;
 
 pub fn open(dispatch: &Dispatch, offered: Vec<Offered>) {
