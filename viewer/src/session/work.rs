@@ -8,15 +8,24 @@ use crate::library::Library;
 use crate::scene::Scene;
 use crate::state::{Action, Devices, Dispatch, Edit, Progress};
 
+/// Input is taken after every slice, but painting the progress that often would slow the work.
+const SLICES_A_PAINT: usize = 4;
+
 pub struct Work {
     dispatch: Dispatch,
     slices: Slices,
+    pauses: usize,
     pub progress: Progress,
 }
 
 impl Work {
     pub fn new(dispatch: &Dispatch, doing: &'static str, total: usize) -> Self {
-        Self { dispatch: dispatch.clone(), slices: Slices::new(), progress: Progress { doing, done: 0, total } }
+        Self {
+            dispatch: dispatch.clone(),
+            slices: Slices::new(),
+            pauses: 0,
+            progress: Progress { doing, done: 0, total },
+        }
     }
 
     pub fn show(&self) {
@@ -27,7 +36,10 @@ impl Work {
     pub async fn step(&mut self) {
         self.progress.done += 1;
         if self.slices.is_spent() {
-            self.show();
+            if self.pauses.is_multiple_of(SLICES_A_PAINT) {
+                self.show();
+            }
+            self.pauses += 1;
             self.slices.pause().await;
         }
     }
