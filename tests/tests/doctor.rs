@@ -210,7 +210,7 @@ fn a_platform_without_devices() {
 #[test]
 fn drivers_that_crash_only_together() {
     let message = Effect::print(Stream::Stderr, "CommandLine Error: Option 'h' registered more than once!\n");
-    let beside = |effect| Fault { beside: Some("libfirst.so".into()), ..Fault::new(Call::ListDevices, effect) };
+    let beside = |effect| Fault { beside: Some("libfirst.so".into()), ..Fault::new(Call::clGetDeviceIDs, effect) };
     let machine = healthy().replay(Replay::gpu("first"));
     let machine = machine.replay(Replay::gpu("second").with(beside(message)).with(beside(Effect::Abort)));
     let finding = expect(&machine, "error", "drivers-clash", "libsecond.so");
@@ -220,17 +220,19 @@ fn drivers_that_crash_only_together() {
 
 #[test]
 fn a_driver_that_crashes() {
-    for call in [Call::Load, Call::ListDevices, Call::Query(Key::CL_DEVICE_MAX_CLOCK_FREQUENCY), Call::Build] {
+    for call in
+        [Call::Load, Call::clGetDeviceIDs, Call::Query(Key::CL_DEVICE_MAX_CLOCK_FREQUENCY), Call::clBuildProgram]
+    {
         let machine = faulty(call, Effect::Crash);
         apply(&machine, &expect(&machine, "error", "driver-crashed", "libfaulty.so"), "mv ");
     }
-    expect(&faulty(Call::CreateContext, Effect::Exit(3)), "error", "driver-crashed", "status 3");
+    expect(&faulty(Call::clCreateContext, Effect::Exit(3)), "error", "driver-crashed", "status 3");
     expect(&faulty(Call::Exit, Effect::Crash), "warning", "driver-crashed", "libfaulty.so");
 }
 
 #[test]
 fn a_driver_that_hangs() {
-    let machine = Machine::new().replay(Replay::gpu("stuck").fault(Call::CreateContext, Effect::Hang));
+    let machine = Machine::new().replay(Replay::gpu("stuck").fault(Call::clCreateContext, Effect::Hang));
     expect_with(&machine, &["--timeout", "3"], "error", "driver-hung", "clCreateContext");
 }
 
@@ -238,10 +240,15 @@ fn a_driver_that_hangs() {
 fn a_device_that_fails_the_test_kernel() {
     let log = |text: &str| Effect::BuildFailure(text.into());
     let cases = [
-        (Call::CreateContext, Effect::Error(-5), "device-no-context", "CL_OUT_OF_RESOURCES"),
-        (Call::Build, log("error: no back end"), "device-cannot-compile", "no back end"),
-        (Call::Build, log("fatal error: cannot open file '/usr/lib/clc/gfx1031.bc'"), "libclc-missing", "gfx1031.bc"),
-        (Call::Run, Effect::WrongResult, "device-cannot-compute", "right result"),
+        (Call::clCreateContext, Effect::Error(-5), "device-no-context", "CL_OUT_OF_RESOURCES"),
+        (Call::clBuildProgram, log("error: no back end"), "device-cannot-compile", "no back end"),
+        (
+            Call::clBuildProgram,
+            log("fatal error: cannot open file '/usr/lib/clc/gfx1031.bc'"),
+            "libclc-missing",
+            "gfx1031.bc",
+        ),
+        (Call::clEnqueueNDRangeKernel, Effect::WrongResult, "device-cannot-compute", "right result"),
     ];
     for (call, effect, id, words) in cases {
         expect(&faulty(call, effect), "error", id, words);

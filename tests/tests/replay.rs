@@ -45,11 +45,23 @@ fn recorded_errors_and_offline_devices_come_back() {
 #[test]
 fn fatal_faults_end_the_process_at_each_call() {
     use Call::*;
-    for call in
-        [Load, ListPlatforms, ListDevices, NAME, EveryPlatformQuery, EveryDeviceQuery, CreateContext, Build, Exit]
-    {
+    for call in [
+        Load,
+        clIcdGetPlatformIDsKHR,
+        clGetDeviceIDs,
+        NAME,
+        clGetPlatformInfo,
+        clGetDeviceInfo,
+        clCreateContext,
+        clBuildProgram,
+        Exit,
+    ] {
         for (effect, code) in [(Effect::Crash, None), (Effect::Abort, None), (Effect::Exit(7), Some(7))] {
-            assert_eq!(with_fault(call, effect.clone()).clinfo(&[]).outcome().code, code, "{effect:?} at {call:?}");
+            assert_eq!(
+                with_fault(call.clone(), effect.clone()).clinfo(&[]).outcome().code,
+                code,
+                "{effect:?} at {call:?}"
+            );
         }
     }
 }
@@ -60,7 +72,7 @@ fn faults_alter_what_the_caller_reads() {
         (NAME, Effect::Reply(b"caf\xe9\0".into()), "caf\u{fffd}"),
         (NAME, Effect::Error(-6), "error -6"),
         (NAME, Effect::FetchError(-5), "error -5"),
-        (Call::Build, Effect::BuildFailure("no libclc".into()), "no libclc"),
+        (Call::clBuildProgram, Effect::BuildFailure("no libclc".into()), "no libclc"),
         (Call::Load, Effect::print(Stream::Stdout, "banner"), "banner"),
         (Call::Load, Effect::print(Stream::Stderr, "warning"), "warning"),
         (Call::Exit, Effect::print(Stream::BufferedStdout, "farewell"), "farewell"),
@@ -73,7 +85,7 @@ fn faults_alter_what_the_caller_reads() {
 
 #[test]
 fn a_fault_can_wait_for_another_driver() {
-    let clash = Fault { beside: Some("libother.so".into()), ..Fault::new(Call::ListDevices, Effect::Abort) };
+    let clash = Fault { beside: Some("libother.so".into()), ..Fault::new(Call::clGetDeviceIDs, Effect::Abort) };
     let machine = Machine::new().replay(Replay::gpu("touchy").with(clash));
     machine.clinfo(&["-l"]).succeeds();
     assert_eq!(machine.replay(Replay::gpu("other")).clinfo(&["-l"]).outcome().code, None);

@@ -202,7 +202,14 @@ impl<'a> Session<'a> {
             _ => None,
         };
         let (call, failure) = (call(self.function, task), failure.clone());
-        self.journal.incidents.push(Incident { call, failure, device, waiting_in, unkillable, ..Incident::default() });
+        self.journal.incidents.push(Incident {
+            call: call.into(),
+            failure,
+            device,
+            waiting_in,
+            unkillable,
+            ..Incident::default()
+        });
     }
 
     fn parse<T: DeserializeOwned>(&self, answer: &RawValue) -> Result<T, Fault> {

@@ -5,7 +5,7 @@ use super::layout::words::NULL_PLATFORM_ERRORS;
 use super::layout::{DEVICE_LINES, NULL_PLATFORM_HEADING, PLATFORM_LINES, SUCCESS};
 use super::wording::labelled;
 use crate::display::printable;
-use crate::report::{Failure, NullAttempt, Report, Subject};
+use crate::report::{Call, Failure, NullAttempt, NullCall, Report, Subject};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
 
@@ -18,15 +18,15 @@ pub fn lines(report: &Report) -> Vec<String> {
 }
 
 fn attempt_lines(report: &Report, attempt: &NullAttempt) -> Vec<String> {
-    let outcome = |words: &str| labelled(1, &attempt.call, words);
+    let outcome = |words: &str| labelled(1, &attempt.call.to_string(), words);
     let platform = attempt.platform.as_deref();
     if let Some(error) = &attempt.error {
         return vec![outcome(&failure(report, attempt, error))];
     }
-    if attempt.call.starts_with("clGetPlatformInfo") {
+    if attempt.call.function() == Call::clGetPlatformInfo {
         return vec![outcome(platform.unwrap_or_default())];
     }
-    if !attempt.call.starts_with("clCreateContextFromType") {
+    if attempt.call.function() != Call::clCreateContextFromType {
         return vec![outcome(&format!("{SUCCESS} [{}]", suffix(report, attempt)))];
     }
     let platform = platform.map(|name| labelled(2, PLATFORM_LINES[0].label, name));
@@ -46,13 +46,15 @@ fn failure(report: &Report, attempt: &NullAttempt, error: &Failure) -> String {
     let call = &attempt.call;
     let words = NULL_PLATFORM_ERRORS.iter().find(|(code, _)| *error == Failure::Error(*code)).map(|entry| entry.1);
     match (words, error) {
-        (_, &DEVICE_NOT_FOUND) if call.ends_with("[other]") => "<error: no devices in non-default plaforms>".into(),
-        (Some(words), &DEVICE_NOT_FOUND) if call.starts_with("clGetDeviceIDs") => {
+        (_, &DEVICE_NOT_FOUND) if *call == Call::Null(NullCall::OtherContext) => {
+            "<error: no devices in non-default plaforms>".into()
+        }
+        (Some(words), &DEVICE_NOT_FOUND) if call.function() == Call::clGetDeviceIDs => {
             without_devices(report, attempt, words)
         }
         (Some(words), _) => words.into(),
         (None, Failure::Other(words)) => words.clone(),
-        (None, _) => errors::call("checkNullBehavior", call.split('(').next().unwrap_or(call), error),
+        (None, _) => errors::call("checkNullBehavior", &call.function().to_string(), error),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Options;
 use crate::catalogue::Key;
-use crate::report::{Device, Platform, Position, Report, Subject, Value};
+use crate::report::{Call, Device, Platform, Position, Report, Subject, Value};
 
 /// Every raw line is padded to the longest suffix, so a wild one must not set the size of the output.
 const LONGEST_SUFFIX: usize = 64;
@@ -26,7 +26,7 @@ pub fn platforms<'a>(report: &'a Report, options: &'a Options) -> Vec<Selected<'
 
 /// The platform that answers a program which names none.
 pub fn default_platform(report: &Report) -> Option<&Platform> {
-    let attempt = report.null_platform.iter().find(|attempt| attempt.call.starts_with("clGetPlatformInfo"))?;
+    let attempt = report.null_platform.iter().find(|attempt| attempt.call.function() == Call::clGetPlatformInfo)?;
     let name = attempt.platform.as_deref()?.trim();
     report.platforms.iter().find(|platform| platform.name() == Some(name))
 }

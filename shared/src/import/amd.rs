@@ -7,7 +7,7 @@ use super::paste::Line;
 use super::values;
 use crate::catalogue::Key::{self, *};
 use crate::catalogue::Type;
-use crate::report::{Failure, PciAddress, ProbeFailure, ProbeStep, SourceFormat, Value};
+use crate::report::{Call, Failure, PciAddress, ProbeFailure, SourceFormat, Value};
 
 pub const NO_PLATFORMS: &str = "ERROR: clGetPlatformIDs(";
 
@@ -204,15 +204,10 @@ fn checklist(key: Key, flags: Flags, following: &[Line]) -> Fact<'static> {
 fn failed_call(text: &str) -> Option<Fact<'static>> {
     let (call, code) = text.strip_prefix("ERROR:")?.strip_suffix(')')?.split_once('(')?;
     let error = Failure::Error(code.parse().ok()?);
-    let step = match call.trim() {
-        "clGetPlatformIDs" => return Some(Fact::NoPlatforms(error)),
-        "clGetDeviceIDs" => return Some(Fact::NoDevices(error)),
-        "clCreateContext" | "clCreateContextFromType" => ProbeStep::CreateContext,
-        "clCreateProgramWithSource" => ProbeStep::CreateProgram,
-        "clBuildProgram" => ProbeStep::Build,
-        "clCreateKernel" => ProbeStep::CreateKernel,
-        "clGetKernelWorkGroupInfo" => ProbeStep::QueryKernel,
-        _ => return None,
+    let step = match Call::from(call.trim()) {
+        Call::clGetPlatformIDs => return Some(Fact::NoPlatforms(error)),
+        Call::clGetDeviceIDs => return Some(Fact::NoDevices(error)),
+        call => call.probe_step()?,
     };
     Some(Fact::KernelMultiple(Err(ProbeFailure { step, error, ..ProbeFailure::default() })))
 }

@@ -4,7 +4,7 @@ use super::paste::Line;
 use super::{DEVICES, messages};
 use crate::catalogue::{Key, Scope};
 use crate::report::{
-    Device, Failure, Incident, Loader, Platform, Probe, ProbeFailure, ProbeStep, Report, SourceFormat, Subject,
+    Call, Device, Failure, Incident, Loader, Platform, Probe, ProbeFailure, ProbeStep, Report, SourceFormat, Subject,
     UnreadLine, Value, Version,
 };
 
@@ -195,13 +195,13 @@ impl Machine {
     fn record_ending(&mut self, failure: Failure, platform: Option<usize>) {
         let mut incident = Incident { failure, ..Incident::default() };
         incident.call = match self.last_key {
-            _ if !self.report.source.incomplete => "exit".into(),
+            _ if !self.report.source.incomplete => Call::Exit,
             Some(key) => {
                 let devices = platform.map(|index| self.report.platforms[index].devices.len());
                 (incident.platform, incident.device) = (platform, devices.and_then(|count| count.checked_sub(1)));
-                format!("the call after {key}")
+                Call::After(key.to_string())
             }
-            None => "a call that the report does not name".into(),
+            None => Call::Unnamed,
         };
         self.report.incidents.push(incident);
     }

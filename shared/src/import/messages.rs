@@ -1,7 +1,7 @@
 //! The lines around and within a report that are not part of it: prompts, drivers' messages and crashes.
 
 use super::paste::Line;
-use crate::report::{Failure, Incident, Loader, Report, Source, SourceFormat};
+use crate::report::{Call, Failure, Incident, Loader, Report, Source, SourceFormat};
 
 pub const BUILD_LOG_HEADING: &str = "=== CL_PROGRAM_BUILD_LOG ===";
 
@@ -131,7 +131,7 @@ pub fn failed_start(lines: &[Line]) -> Option<Report> {
     let mut report = Report { source, ..Report::default() };
     let failure = keep_trailing(&mut report, lines);
     report.incidents.extend(failure.map(|failure| Incident {
-        call: "clGetPlatformIDs".into(),
+        call: Call::clGetPlatformIDs,
         failure,
         ..Incident::default()
     }));

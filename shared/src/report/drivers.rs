@@ -1,6 +1,6 @@
 //! The loader, the registered drivers, and what went wrong while they ran.
 
-use super::{Failure, is_default, record, words};
+use super::{Call, Failure, is_default, record, words};
 
 record! {
     /// The OpenCL library that programs call.
@@ -87,7 +87,8 @@ record! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub driver: Option<String>,
         /// Such as `clGetDeviceInfo(CL_DEVICE_NAME)`, `clBuildProgram`, `load` or `exit`.
-        pub call: String,
+        #[cfg_attr(feature = "schema", schemars(with = "String"))]
+        pub call: Call,
         pub failure: Failure,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub platform: Option<usize>,
@@ -112,7 +113,8 @@ record! {
     /// What the loader does for a program that names no platform.
     pub struct NullAttempt {
         /// Such as `clCreateContextFromType(NULL, CL_DEVICE_TYPE_GPU)`.
-        pub call: String,
+        #[cfg_attr(feature = "schema", schemars(with = "String"))]
+        pub call: Call,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub error: Option<Failure>,
         /// The name of the platform that answered.

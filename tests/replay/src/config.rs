@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use shared::catalogue::{Key, Scope};
-use shared::report::Report;
+use shared::report::{Call, Report};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Config {
@@ -32,6 +31,7 @@ impl Config {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fault {
+    /// A bare `clGetPlatformInfo` or `clGetDeviceInfo` stands for every query of that kind.
     pub call: Call,
     pub effect: Effect,
     /// Only in calls about the device with this index in its platform.
@@ -45,44 +45,6 @@ pub struct Fault {
 impl Fault {
     pub fn new(call: Call, effect: Effect) -> Self {
         Self { call, effect, device: None, beside: None }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Call {
-    /// The library's constructor.
-    Load,
-    ListPlatforms,
-    ListDevices,
-    Query(Key),
-    /// The loader makes some of these itself, while it lists the platforms.
-    EveryPlatformQuery,
-    EveryDeviceQuery,
-    ImageFormats,
-    CreateContext,
-    CreateProgram,
-    Build,
-    BuildLog,
-    Binary,
-    CreateKernel,
-    QueryKernel,
-    CreateQueue,
-    CreateBuffer,
-    Run,
-    ReadResult,
-    ReleaseContext,
-    /// The library's destructor.
-    Exit,
-}
-
-impl Call {
-    pub(crate) fn covers(self, made: Call) -> bool {
-        match (self, made) {
-            (Self::EveryPlatformQuery, Self::Query(key)) => key.scope() == Scope::Platform,
-            (Self::EveryDeviceQuery, Self::Query(key)) => key.scope() == Scope::Device,
-            _ => self == made,
-        }
     }
 }
 
@@ -115,9 +77,9 @@ pub enum Effect {
     Overrun(usize),
     /// Announces the size, then returns this error code when it is given a buffer.
     FetchError(i32),
-    /// At [`Call::Build`]: `CL_BUILD_PROGRAM_FAILURE`, with this log.
+    /// At [`Call::clBuildProgram`]: `CL_BUILD_PROGRAM_FAILURE`, with this log.
     BuildFailure(String),
-    /// At [`Call::Run`]: the kernel gets its last value wrong.
+    /// At [`Call::clEnqueueNDRangeKernel`]: the kernel gets its last value wrong.
     WrongResult,
 }
 
@@ -136,7 +98,7 @@ pub enum Stream {
     BufferedStdout,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LoggedCall {
     pub process: u32,
     pub call: Call,

@@ -25,7 +25,7 @@ pub struct Context {
 
 impl Context {
     fn new(devices: Vec<&'static Object<Device>>) -> Result<Self, cl_int> {
-        devices.first().ok_or(CL_DEVICE_NOT_FOUND)?.step(Call::CreateContext, ProbeStep::CreateContext)?;
+        devices.first().ok_or(CL_DEVICE_NOT_FOUND)?.step(Call::clCreateContext)?;
         Ok(Self { devices })
     }
 
@@ -36,9 +36,10 @@ impl Context {
 
 impl Device {
     /// Begins a step towards running a kernel, which fails if it did in the report.
-    pub fn step(&self, call: Call, step: ProbeStep) -> Result<Vec<&'static Effect>, cl_int> {
+    pub fn step(&self, call: Call) -> Result<Vec<&'static Effect>, cl_int> {
+        let recorded = call.probe_step().and_then(|step| self.recorded_error(step));
         let effects = inject::enter(call, Some(self))?;
-        self.recorded_error(step).map_or(Ok(effects), Err)
+        recorded.map_or(Ok(effects), Err)
     }
 
     pub fn recorded_error(&self, step: ProbeStep) -> Option<cl_int> {
@@ -97,7 +98,7 @@ unsafe fn property(list: *const cl_context_properties, name: cl_context_properti
 pub unsafe extern "C" fn release(context: Handle) -> cl_int {
     // SAFETY: the caller follows the specification.
     unsafe {
-        let entered = inject::enter(Call::ReleaseContext, Some(Object::<Context>::of(context).device()));
+        let entered = inject::enter(Call::clReleaseContext, Some(Object::<Context>::of(context).device()));
         status(entered.map(|_| object::release::<Context>(context)))
     }
 }
@@ -129,7 +130,11 @@ pub unsafe extern "C" fn image_formats(
     // SAFETY: the caller follows the specification.
     let (context, reply) = unsafe { (Object::<Context>::of(context), Reply::list(entries, formats, count)) };
     let device = context.device();
-    reply.serve(Call::ImageFormats, Some(device), recorded_formats(device, ImageQuery { image_type, access }))
+    reply.serve(
+        Call::clGetSupportedImageFormats,
+        Some(device),
+        recorded_formats(device, ImageQuery { image_type, access }),
+    )
 }
 
 fn recorded_formats(device: &Device, query: ImageQuery) -> Answer {

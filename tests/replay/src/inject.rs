@@ -12,21 +12,21 @@ use crate::{Call, Effect, Fault, LoggedCall, Stream};
 
 /// Begins a call. Returns its effects, for those that alter an answer.
 pub fn enter(call: Call, device: Option<&Device>) -> Result<Vec<&'static Effect>, cl_int> {
-    log(process::id(), call);
-    effects(call, device).map(|effect| perform(call, effect).map(|()| effect)).collect()
+    log(process::id(), &call);
+    effects(call.clone(), device).map(|effect| perform(&call, effect).map(|()| effect)).collect()
 }
 
 pub fn effects(call: Call, device: Option<&Device>) -> impl Iterator<Item = &'static Effect> + use<> {
     let index = device.map(|device| device.index);
     let applies = move |fault: &&Fault| {
-        fault.call.covers(call)
+        (fault.call == call || fault.call == call.function())
             && fault.device.is_none_or(|chosen| index == Some(chosen))
             && fault.beside.as_deref().is_none_or(is_loaded)
     };
     CONFIG.iter().flat_map(|config| &config.faults).filter(applies).map(|fault| &fault.effect)
 }
 
-fn perform(call: Call, effect: &Effect) -> Result<(), cl_int> {
+fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
     match effect {
         // SAFETY: meant to trap. `raise` would not do: Rust's handler for stack overflows swallows it.
         Effect::Crash => unsafe { ptr::dangling_mut::<u8>().write_volatile(0) },
@@ -80,10 +80,10 @@ fn is_loaded(library: &str) -> bool {
     fs::read_to_string("/proc/self/maps").is_ok_and(|maps| maps.contains(library))
 }
 
-fn log(process: u32, call: Call) {
+fn log(process: u32, call: &Call) {
     let Some(path) = CONFIG.as_ref().ok().and_then(|config| config.log.as_ref()) else { return };
     // One write for the line keeps processes from mixing theirs.
-    let line = shared::json::compact(&LoggedCall { process, call }) + "\n";
+    let line = shared::json::compact(&LoggedCall { process, call: call.clone() }) + "\n";
     let written =
         File::options().create(true).append(true).open(path).and_then(|mut log| log.write_all(line.as_bytes()));
     if let Err(error) = written {

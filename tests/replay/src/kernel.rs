@@ -31,7 +31,7 @@ pub struct Buffer(Mutex<Vec<u8>>);
 pub unsafe extern "C" fn create(program: Handle, _: *const c_char, status: *mut cl_int) -> Handle {
     // SAFETY: the caller follows the specification.
     unsafe {
-        let entered = Object::<Program>::of(program).device.step(Call::CreateKernel, ProbeStep::CreateKernel);
+        let entered = Object::<Program>::of(program).device.step(Call::clCreateKernel);
         object::create(entered.map(|_| Kernel { argument: AtomicPtr::default() }), status)
     }
 }
@@ -52,7 +52,7 @@ pub unsafe extern "C" fn work_group_info(
         (CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, None) => Ok(multiple.to_ne_bytes().into()),
         _ => Err(CL_INVALID_VALUE),
     };
-    reply.serve(Call::QueryKernel, Some(device), answer)
+    reply.serve(Call::clGetKernelWorkGroupInfo, Some(device), answer)
 }
 
 pub unsafe extern "C" fn set_argument(kernel: Handle, index: cl_uint, size: usize, value: *const c_void) -> cl_int {
@@ -74,7 +74,7 @@ pub unsafe extern "C" fn create_queue<Properties>(
     // SAFETY: the caller follows the specification.
     unsafe {
         let device: &Device = Object::<Device>::of(device);
-        object::create(device.step(Call::CreateQueue, ProbeStep::CreateQueue).map(|_| Queue { device }), status)
+        object::create(device.step(Call::clCreateCommandQueue).map(|_| Queue { device }), status)
     }
 }
 
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn create_buffer(
 ) -> Handle {
     // SAFETY: the caller follows the specification.
     unsafe {
-        let entered = Object::<Context>::of(context).device().step(Call::CreateBuffer, ProbeStep::CreateBuffer);
+        let entered = Object::<Context>::of(context).device().step(Call::clCreateBuffer);
         object::create(entered.map(|_| Buffer(Mutex::new(vec![0; size]))), status)
     }
 }
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn run(
         }
         (Object::<Queue>::of(queue).device, Object::<Buffer>::of(argument), *global_size)
     };
-    status(device.step(Call::Run, ProbeStep::Run).map(|effects| {
+    status(device.step(Call::clEnqueueNDRangeKernel).map(|effects| {
         let is_wrong = effects.iter().any(|effect| matches!(effect, Effect::WrongResult))
             || device.recorded_error(ProbeStep::CheckResult).is_some();
         let mut bytes = buffer.0.lock().expect("no holder panics");
@@ -140,5 +140,9 @@ pub unsafe extern "C" fn read_buffer(
     };
     let bytes = buffer.0.lock().expect("no holder panics");
     let wanted = bytes.get(offset..offset + size).map(Vec::from).ok_or(CL_INVALID_VALUE);
-    reply.serve(Call::ReadResult, Some(device), device.recorded_error(ProbeStep::ReadResult).map_or(wanted, Err))
+    reply.serve(
+        Call::clEnqueueReadBuffer,
+        Some(device),
+        device.recorded_error(ProbeStep::ReadResult).map_or(wanted, Err),
+    )
 }

@@ -19,4 +19,5 @@ mod program;
 mod queries;
 mod reply;
 
-pub use config::{Call, Config, Effect, Fault, LoggedCall, Stream};
+pub use config::{Config, Effect, Fault, LoggedCall, Stream};
+pub use shared::report::Call;

@@ -6,7 +6,6 @@ use opencl_sys::{
     CL_INVALID_VALUE, CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_NUM_DEVICES,
     cl_int, cl_uint,
 };
-use shared::report::ProbeStep;
 
 use crate::context::Context;
 use crate::driver::{CONFIG, Device};
@@ -28,7 +27,7 @@ pub unsafe extern "C" fn create(
     // SAFETY: the caller follows the specification.
     unsafe {
         let device = Object::<Context>::of(context).device();
-        object::create(device.step(Call::CreateProgram, ProbeStep::CreateProgram).map(|_| Program { device }), status)
+        object::create(device.step(Call::clCreateProgramWithSource).map(|_| Program { device }), status)
     }
 }
 
@@ -41,7 +40,7 @@ pub unsafe extern "C" fn build(
     _: *mut c_void,
 ) -> cl_int {
     // SAFETY: the caller follows the specification.
-    status(unsafe { Object::<Program>::of(program) }.device.step(Call::Build, ProbeStep::Build))
+    status(unsafe { Object::<Program>::of(program) }.device.step(Call::clBuildProgram))
 }
 
 pub unsafe extern "C" fn build_info(
@@ -56,14 +55,14 @@ pub unsafe extern "C" fn build_info(
     let (device, reply) = unsafe { (Object::<Device>::of(device), Reply::info(capacity, buffer, size)) };
     match id {
         CL_PROGRAM_BUILD_LOG => {
-            reply.serve(Call::BuildLog, Some(device), Ok(format!("{}\0", build_log(device)).into()))
+            reply.serve(Call::clGetProgramBuildInfo, Some(device), Ok(format!("{}\0", build_log(device)).into()))
         }
         _ => CL_INVALID_VALUE,
     }
 }
 
 fn build_log(device: &Device) -> &'static str {
-    let injected = inject::effects(Call::Build, Some(device))
+    let injected = inject::effects(Call::clBuildProgram, Some(device))
         .find_map(|effect| if let Effect::BuildFailure(log) = effect { Some(log.as_str()) } else { None });
     injected.or_else(|| device.recorded.probe.as_ref()?.build_log.as_deref()).unwrap_or_default()
 }
@@ -81,7 +80,7 @@ pub unsafe extern "C" fn info(
     match id {
         CL_PROGRAM_NUM_DEVICES => reply.send(Ok(cl_uint::to_ne_bytes(1).into())),
         CL_PROGRAM_BINARY_SIZES => {
-            reply.serve(Call::Binary, Some(program.device), Ok(binary.len().to_ne_bytes().into()))
+            reply.serve(Call::clGetProgramInfo, Some(program.device), Ok(binary.len().to_ne_bytes().into()))
         }
         CL_PROGRAM_BINARIES if buffer.is_null() => reply.send(Ok(vec![0; size_of::<Handle>()])),
         CL_PROGRAM_BINARIES if capacity >= size_of::<Handle>() => {

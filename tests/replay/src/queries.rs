@@ -19,7 +19,7 @@ pub unsafe extern "C" fn platform_ids(entries: cl_uint, platforms: *mut Handle, 
     }
     let answer = if PLATFORMS.is_empty() { Err(CL_PLATFORM_NOT_FOUND_KHR) } else { Ok(handles(&*PLATFORMS)) };
     // SAFETY: the caller follows the specification.
-    unsafe { Reply::list(entries, platforms, count) }.serve(Call::ListPlatforms, None, answer)
+    unsafe { Reply::list(entries, platforms, count) }.serve(Call::clIcdGetPlatformIDsKHR, None, answer)
 }
 
 pub unsafe extern "C" fn device_ids(
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn device_ids(
         None if found.is_empty() => Err(CL_DEVICE_NOT_FOUND),
         None => Ok(handles(found)),
     };
-    reply.serve(Call::ListDevices, None, answer)
+    reply.serve(Call::clGetDeviceIDs, None, answer)
 }
 
 pub unsafe extern "C" fn platform_info(

@@ -110,12 +110,17 @@ fn drivers_are_asked_only_for_what_is_printed() {
         ours(&machine, flags).succeeds();
         let calls = machine.calls("second");
         let asked = |call| calls.iter().any(|logged| logged.call == call);
-        assert!(!asked(Call::CreateContext) && !asked(Call::Query(Key::CL_DEVICE_GLOBAL_MEM_SIZE)), "{flags:?}");
+        assert!(!asked(Call::clCreateContext) && !asked(Call::Query(Key::CL_DEVICE_GLOBAL_MEM_SIZE)), "{flags:?}");
         assert_eq!(calls.iter().map(|logged| logged.process).collect::<BTreeSet<_>>().len(), 1, "{flags:?}");
     }
     let machine = Machine::new().replay(Replay::gpu("gpu"));
     ours(&machine, &[]).succeeds();
-    let unprinted = [Call::ImageFormats, Call::Binary, Call::Run, Call::Query(Key::CL_DEVICE_REFERENCE_COUNT)];
+    let unprinted = [
+        Call::clGetSupportedImageFormats,
+        Call::clGetProgramInfo,
+        Call::clEnqueueNDRangeKernel,
+        Call::Query(Key::CL_DEVICE_REFERENCE_COUNT),
+    ];
     assert!(machine.calls("gpu").iter().all(|logged| !unprinted.contains(&logged.call)));
 }
 
@@ -123,14 +128,14 @@ fn drivers_are_asked_only_for_what_is_printed() {
 fn a_driver_that_crashes_or_hangs_is_named_and_the_rest_is_printed() {
     let faults = [
         (Call::Load, Effect::Crash),
-        (Call::ListDevices, Effect::Abort),
+        (Call::clGetDeviceIDs, Effect::Abort),
         (Call::Query(Key::CL_DEVICE_VENDOR), Effect::Exit(3)),
         (Call::Query(Key::CL_DEVICE_VENDOR), Effect::Hang),
-        (Call::Build, Effect::Crash),
+        (Call::clBuildProgram, Effect::Crash),
     ];
     for (call, effect) in faults {
         let timeout = if matches!(effect, Effect::Hang) { "5" } else { "60" };
-        let machine = two_platforms(Replay::gpu("broken").fault(call, effect));
+        let machine = two_platforms(Replay::gpu("broken").fault(call.clone(), effect));
         let outcome = ours(&machine, &["--json", "--timeout", timeout]).exits(0);
         assert!(outcome.stderr.contains("libbroken.so"), "{call:?}: {}", outcome.stderr);
         let document = parsed(&outcome.stdout);
@@ -151,7 +156,7 @@ fn a_query_that_crashes_costs_one_line() {
 fn what_a_driver_prints_and_its_build_log_go_to_standard_error() {
     let driver = Replay::gpu("gpu")
         .fault(Call::Load, Effect::print(Stream::Stdout, "driver banner"))
-        .fault(Call::Build, Effect::BuildFailure("no libclc\n".into()));
+        .fault(Call::clBuildProgram, Effect::BuildFailure("no libclc\n".into()));
     let outcome = ours(&Machine::new().replay(driver), &["--json"]).exits(0);
     let multiple = &parsed(&outcome.stdout)["devices"][0]["online"][0]["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"];
     assert_eq!(multiple, "<getWGsizes: build program : error -11>");

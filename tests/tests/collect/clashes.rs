@@ -16,18 +16,21 @@ fn clash_in(call: Call) -> Report {
 
 #[test]
 fn a_clash_while_listing_names_the_pair() {
-    let report = clash_in(Call::ListPlatforms);
+    let report = clash_in(Call::clIcdGetPlatformIDsKHR);
     let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
-    assert_eq!((&incident.driver, incident.call.as_str(), incident.only_together), (&None, "clGetPlatformIDs", true));
+    assert_eq!(
+        (&incident.driver, incident.call.to_string().as_str(), incident.only_together),
+        (&None, "clGetPlatformIDs", true)
+    );
     assert_eq!(incident.clashing, ["first", "second"].map(|name| driver(&report, name).library.clone()));
     assert!(report.drivers.unwrap().iter().all(|driver| driver.only_alone));
 }
 
 #[test]
 fn a_clash_in_the_compiler_is_told_from_a_fault_of_the_driver() {
-    let report = clash_in(Call::Build);
+    let report = clash_in(Call::clBuildProgram);
     let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
-    assert_eq!((incident.call.as_str(), incident.only_together), ("clBuildProgram", true));
+    assert_eq!((incident.call.to_string().as_str(), incident.only_together), ("clBuildProgram", true));
     assert_eq!(incident.driver.as_ref(), Some(&driver(&report, "first").library));
 }
 
@@ -35,5 +38,5 @@ fn a_clash_in_the_compiler_is_told_from_a_fault_of_the_driver() {
 fn a_clash_at_exit_blames_no_single_driver() {
     let report = clash_in(Call::Exit);
     let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
-    assert_eq!((&incident.driver, incident.call.as_str(), incident.only_together), (&None, "exit", true));
+    assert_eq!((&incident.driver, incident.call.to_string().as_str(), incident.only_together), (&None, "exit", true));
 }

@@ -26,16 +26,19 @@ fn survive(call: Call, effect: &Effect, named: &str, failure: &Failure) -> Repor
     assert_whole(&report, "good");
     let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
     assert_eq!(incident.driver.as_ref(), Some(&driver(&report, "bad").library));
-    assert_eq!((incident.call.as_str(), &incident.failure, incident.only_together), (named, failure, false));
+    assert_eq!(
+        (incident.call.to_string().as_str(), &incident.failure, incident.only_together),
+        (named, failure, false)
+    );
     report
 }
 
 #[test]
 fn a_fault_while_the_loader_lists_the_platforms_is_traced_to_its_driver() {
-    let calls = [(Call::Load, "load"), (Call::ListPlatforms, "clIcdGetPlatformIDsKHR")];
+    let calls = [(Call::Load, "load"), (Call::clIcdGetPlatformIDsKHR, "clIcdGetPlatformIDsKHR")];
     for (call, named) in calls {
         each_case(&fatal_effects(), |(effect, failure)| {
-            let report = survive(call, effect, named, failure);
+            let report = survive(call.clone(), effect, named, failure);
             assert_eq!((report.platforms.len(), report.platform_error.as_ref()), (2, Some(failure)));
             assert!(driver(&report, "good").only_alone);
             assert!(report.loader.unwrap().name.is_some());
@@ -46,7 +49,7 @@ fn a_fault_while_the_loader_lists_the_platforms_is_traced_to_its_driver() {
 #[test]
 fn a_platform_whose_devices_cannot_be_listed_keeps_its_properties() {
     each_case(&fatal_effects(), |(effect, failure)| {
-        let report = survive(Call::ListDevices, effect, "clGetDeviceIDs", failure);
+        let report = survive(Call::clGetDeviceIDs, effect, "clGetDeviceIDs", failure);
         let bad = platform(&report, "bad");
         assert_eq!((bad.name(), bad.device_error.as_ref()), (Some("bad"), Some(failure)));
     });
@@ -83,18 +86,18 @@ fn assert_only_lacks(report: &Report, key: Key, failure: &Failure) {
 #[test]
 fn a_fault_in_the_test_kernel_is_recorded_at_its_step() {
     let steps = [
-        (Call::CreateContext, "clCreateContext", ProbeStep::CreateContext),
-        (Call::Build, "clBuildProgram", ProbeStep::Build),
-        (Call::Run, "clEnqueueNDRangeKernel", ProbeStep::Run),
+        (Call::clCreateContext, "clCreateContext", ProbeStep::CreateContext),
+        (Call::clBuildProgram, "clBuildProgram", ProbeStep::Build),
+        (Call::clEnqueueNDRangeKernel, "clEnqueueNDRangeKernel", ProbeStep::Run),
     ];
     for (call, named, step) in steps {
         each_case(&fatal_effects(), |(effect, failure)| {
-            let report = survive(call, effect, named, failure);
+            let report = survive(call.clone(), effect, named, failure);
             let bad = device(&report, "bad");
             let recorded = bad.probe.as_ref().unwrap().failure.as_ref().unwrap();
             assert_eq!((&recorded.step, &recorded.error), (&step, failure));
             assert!(bad.errors.is_empty());
-            assert_eq!(bad.image_formats.is_some(), call != Call::CreateContext);
+            assert_eq!(bad.image_formats.is_some(), call != Call::clCreateContext);
         });
     }
 }
@@ -106,7 +109,7 @@ fn a_fault_at_exit_is_traced_to_its_driver() {
 
 #[test]
 fn a_driver_that_exits_with_status_zero_is_still_a_fault() {
-    survive(Call::Build, &Effect::Exit(0), "clBuildProgram", &Failure::Exit(0));
+    survive(Call::clBuildProgram, &Effect::Exit(0), "clBuildProgram", &Failure::Exit(0));
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn a_driver_that_fails_every_query_is_given_up_and_its_other_device_is_kept() {
         let mut served = synthetic_gpu("bad");
         let twin = served.platforms[0].devices[0].clone();
         served.platforms[0].devices.push(twin.clone());
-        let fault = Fault { device: Some(0), ..Fault::new(Call::EveryDeviceQuery, effect.clone()) };
+        let fault = Fault { device: Some(0), ..Fault::new(Call::clGetDeviceInfo, effect.clone()) };
         let machine = Machine::new().replay(Replay::gpu("good")).replay(Replay::new("bad", served).with(fault));
         let report = collect(&machine, &TIMEOUT);
 
@@ -132,13 +135,13 @@ fn a_driver_that_fails_every_query_is_given_up_and_its_other_device_is_kept() {
 #[test]
 fn a_driver_that_no_longer_loads_after_its_hang_does_not_take_the_others_along() {
     // The loader puts the platform with the most GPUs first, so the healthy one is still to come.
-    let mut wedged = Replay::gpu("wedged").fault(Call::Build, Effect::Hang);
+    let mut wedged = Replay::gpu("wedged").fault(Call::clBuildProgram, Effect::Hang);
     let devices = &mut wedged.config.report.platforms[0].devices;
     devices.push(devices[0].clone());
     let machine = Machine::new().replay(wedged.clone()).replay(Replay::gpu("good"));
     let report = thread::scope(|scope| {
         let collecting = scope.spawn(|| collect(&machine, &["--timeout", "8"]));
-        wait_until(|| machine.calls("wedged").iter().any(|logged| logged.call == Call::Build));
+        wait_until(|| machine.calls("wedged").iter().any(|logged| logged.call == Call::clBuildProgram));
         let broken = wedged.fault(Call::Load, Effect::Crash).config;
         fs::write(machine.library("wedged").with_extension("json"), shared::json::compact(&broken)).unwrap();
         collecting.join().unwrap()
@@ -151,7 +154,7 @@ fn a_driver_that_no_longer_loads_after_its_hang_does_not_take_the_others_along()
 #[test]
 fn a_slow_driver_is_waited_for_since_the_time_out_bounds_one_call() {
     let slow = Effect::Delay(std::time::Duration::from_millis(1500));
-    let calls = [Call::CreateProgram, Call::Build, Call::CreateKernel];
+    let calls = [Call::clCreateProgramWithSource, Call::clBuildProgram, Call::clCreateKernel];
     let driver = calls.into_iter().fold(Replay::gpu("slow"), |driver, call| driver.fault(call, slow.clone()));
     assert_whole(&collect(&Machine::new().replay(driver), &TIMEOUT), "slow");
 }

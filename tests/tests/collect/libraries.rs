@@ -81,7 +81,7 @@ fn each_entry_that_yields_nothing_says_why() {
         .icd("plain", plain.to_str().unwrap())
         .icd("needy", needy.to_str().unwrap())
         .icd("crlf", format!("{}\r\n", good.display()))
-        .replay(Replay::gpu("idle").fault(Call::ListPlatforms, Effect::Error(-1001)));
+        .replay(Replay::gpu("idle").fault(Call::clIcdGetPlatformIDsKHR, Effect::Error(-1001)));
     let report = collect(&machine, &[]);
 
     assert_whole(&report, "good");

@@ -15,7 +15,7 @@ fn indiscreet() -> (Machine, [String; 5]) {
     let home = machine.home().display().to_string();
     let mut driver = Replay::gpu("gpu")
         .fault(Call::Load, Effect::print(Stream::Stderr, &format!("quillon@barbican: adapter {LUID} is {UUID}\n")))
-        .fault(Call::Build, Effect::BuildFailure(format!("{home}/.cache/a.cl:1: error")));
+        .fault(Call::clBuildProgram, Effect::BuildFailure(format!("{home}/.cache/a.cl:1: error")));
     let properties = &mut driver.config.report.platforms[0].devices[0].properties;
     properties.insert(Key::CL_DEVICE_NAME, Value::Text("Remote GPU on barbican".into()));
     properties.insert(Key::CL_DEVICE_EXTENSIONS, Value::Names(vec!["cl_khr_device_uuid".into()]));

@@ -78,7 +78,7 @@ fn the_kernel_and_the_null_platform_agree_with_clinfo() {
             (None, Some(suffix), 0) => format!("Success [{suffix}]"),
             (None, Some(_), devices) => format!("Success ({devices})"),
         };
-        assert_eq!(values(&attempt.call), [expected], "{}", attempt.call);
+        assert_eq!(values(&attempt.call.to_string()), [expected], "{}", attempt.call);
     }
 }
 

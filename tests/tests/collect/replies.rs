@@ -58,7 +58,7 @@ fn text_that_is_not_utf8_is_kept_as_far_as_it_can_be() {
 
 #[test]
 fn an_absurd_count_of_image_formats_is_an_error() {
-    let report = with_fault(Call::ImageFormats, Effect::Size(1 << 30));
+    let report = with_fault(Call::clGetSupportedImageFormats, Effect::Size(1 << 30));
     let formats = &device(&report, "bad").image_formats.as_ref().unwrap().0;
     assert!(matches!(formats[..], [ref only] if matches!(only.error, Some(Failure::BadReply(_)))), "{formats:?}");
 }
@@ -67,7 +67,7 @@ fn an_absurd_count_of_image_formats_is_an_error() {
 fn what_a_driver_prints_goes_into_the_dump_and_nowhere_else() {
     let driver = Replay::gpu("loud")
         .fault(Call::Load, Effect::print(Stream::Stdout, "{\"Done\":0}\n"))
-        .fault(Call::EveryDeviceQuery, Effect::print(Stream::Stderr, "each time\n"))
+        .fault(Call::clGetDeviceInfo, Effect::print(Stream::Stderr, "each time\n"))
         .fault(Call::Exit, Effect::print(Stream::BufferedStdout, "no line end"));
     let report = collect(&Machine::new().replay(driver), &[]);
     assert_whole(&report, "loud");
@@ -77,9 +77,9 @@ fn what_a_driver_prints_goes_into_the_dump_and_nowhere_else() {
 #[test]
 fn a_flood_is_capped_and_the_last_words_before_a_crash_survive_it() {
     let driver = Replay::gpu("loud")
-        .fault(Call::Build, Effect::Print { stream: Stream::Stdout, bytes: vec![0xFF; 1000], times: 20_000 })
-        .fault(Call::Build, Effect::print(Stream::BufferedStdout, "\nout of registers"))
-        .fault(Call::Build, Effect::Crash);
+        .fault(Call::clBuildProgram, Effect::Print { stream: Stream::Stdout, bytes: vec![0xFF; 1000], times: 20_000 })
+        .fault(Call::clBuildProgram, Effect::print(Stream::BufferedStdout, "\nout of registers"))
+        .fault(Call::clBuildProgram, Effect::Crash);
     let report = collect(&Machine::new().replay(driver), &[]);
     assert!(report.output.concat().len() < 20_000);
     assert_eq!(report.output.last().unwrap(), "out of registers");
@@ -88,20 +88,20 @@ fn a_flood_is_capped_and_the_last_words_before_a_crash_survive_it() {
 #[test]
 fn a_failed_step_of_the_test_kernel_is_recorded_with_its_error() {
     let cases = [
-        (Call::CreateContext, ProbeStep::CreateContext),
-        (Call::CreateProgram, ProbeStep::CreateProgram),
-        (Call::Build, ProbeStep::Build),
-        (Call::CreateKernel, ProbeStep::CreateKernel),
-        (Call::QueryKernel, ProbeStep::QueryKernel),
-        (Call::CreateQueue, ProbeStep::CreateQueue),
-        (Call::CreateBuffer, ProbeStep::CreateBuffer),
-        (Call::Run, ProbeStep::Run),
-        (Call::ReadResult, ProbeStep::ReadResult),
+        (Call::clCreateContext, ProbeStep::CreateContext),
+        (Call::clCreateProgramWithSource, ProbeStep::CreateProgram),
+        (Call::clBuildProgram, ProbeStep::Build),
+        (Call::clCreateKernel, ProbeStep::CreateKernel),
+        (Call::clGetKernelWorkGroupInfo, ProbeStep::QueryKernel),
+        (Call::clCreateCommandQueue, ProbeStep::CreateQueue),
+        (Call::clCreateBuffer, ProbeStep::CreateBuffer),
+        (Call::clEnqueueNDRangeKernel, ProbeStep::Run),
+        (Call::clEnqueueReadBuffer, ProbeStep::ReadResult),
     ];
     each_case(&cases, |(call, step)| {
-        let Probe { failure, verified, .. } = probe(*call, Effect::Error(-5));
+        let Probe { failure, verified, .. } = probe(call.clone(), Effect::Error(-5));
         assert_eq!(failure.map(|failure| (failure.step, failure.error)), Some((step.clone(), Failure::Error(-5))));
-        assert_eq!(verified, *call == Call::QueryKernel);
+        assert_eq!(verified, *call == Call::clGetKernelWorkGroupInfo);
     });
 }
 
@@ -111,9 +111,9 @@ fn probe(call: Call, effect: Effect) -> Probe {
 
 #[test]
 fn a_failed_build_keeps_its_log_and_a_wrong_result_is_caught() {
-    let built = probe(Call::Build, Effect::BuildFailure("no libclc\n".into()));
+    let built = probe(Call::clBuildProgram, Effect::BuildFailure("no libclc\n".into()));
     assert_eq!(built.build_log.as_deref(), Some("no libclc"));
-    let ran = probe(Call::Run, Effect::WrongResult);
+    let ran = probe(Call::clEnqueueNDRangeKernel, Effect::WrongResult);
     assert_eq!((ran.verified, ran.failure.unwrap().step), (false, ProbeStep::CheckResult));
 }
 

@@ -40,7 +40,7 @@ fn a_healthy_machine_loads_its_drivers_once() {
 
 #[test]
 fn a_crash_is_seen_even_under_a_parent_that_ignores_its_children() {
-    let machine = Machine::new().replay(Replay::gpu("bad").fault(Call::Build, Effect::Crash));
+    let machine = Machine::new().replay(Replay::gpu("bad").fault(Call::clBuildProgram, Effect::Crash));
     let mut command = machine.command("env");
     let dump = command.arg("--ignore-signal=CHLD").arg(binary()).args(["-o", "-"]).succeeds();
     assert!(dump.contains("crash: SIGSEGV") && !dump.contains("timeout"), "{dump}");
@@ -51,18 +51,18 @@ fn quick_creates_no_context() {
     let machine = Machine::new().replay(Replay::gpu("gpu"));
     let report = collect(&machine, &["--quick"]);
     assert!(report.source.quick && report.platforms[0].devices[0].probe.is_none());
-    assert!(!machine.calls("gpu").iter().any(|logged| logged.call == Call::CreateContext));
+    assert!(!machine.calls("gpu").iter().any(|logged| logged.call == Call::clCreateContext));
 }
 
 #[test]
 fn a_signal_to_the_supervisor_takes_a_hung_worker_and_its_children_along() {
     let cases = [libc::SIGINT, libc::SIGTERM, libc::SIGKILL].map(|number| [(number, Call::Load), (number, Call::Exit)]);
-    each_case(cases.as_flattened(), |&(number, call)| {
-        let driver = Replay::gpu("stuck").fault(call, Effect::Fork(FOR_EVER)).fault(call, Effect::Hang);
+    each_case(cases.as_flattened(), |(number, call)| {
+        let driver = Replay::gpu("stuck").fault(call.clone(), Effect::Fork(FOR_EVER)).fault(call.clone(), Effect::Hang);
         let machine = Machine::new().replay(driver);
         let mut supervisor = machine.clreport(&["--timeout", "600"]).process_group(0).spawn().unwrap();
         wait_until(|| processes(&machine, "stuck").len() == 2);
-        signal(&supervisor, number);
+        signal(&supervisor, *number);
         assert!(!supervisor.wait().unwrap().success());
         wait_until(|| !processes(&machine, "stuck").into_iter().any(is_running));
         assert_eq!(fs::read_dir(machine.home()).unwrap().count(), 0);
@@ -71,7 +71,8 @@ fn a_signal_to_the_supervisor_takes_a_hung_worker_and_its_children_along() {
 
 #[test]
 fn a_drivers_child_neither_holds_the_run_open_nor_hides_a_crash() {
-    let driver = Replay::gpu("forks").fault(Call::Load, Effect::Fork(FOR_EVER)).fault(Call::Binary, Effect::Crash);
+    let driver =
+        Replay::gpu("forks").fault(Call::Load, Effect::Fork(FOR_EVER)).fault(Call::clGetProgramInfo, Effect::Crash);
     let machine = Machine::new().replay(driver);
     let report = collect(&machine, &["--timeout", "600"]);
     assert_whole(&report, "forks");
@@ -81,8 +82,9 @@ fn a_drivers_child_neither_holds_the_run_open_nor_hides_a_crash() {
 
 #[test]
 fn a_terminal_is_told_which_driver_is_slow() {
-    let machine =
-        Machine::new().replay(Replay::gpu("quick")).replay(Replay::gpu("slow").fault(Call::Build, Effect::Hang));
+    let machine = Machine::new()
+        .replay(Replay::gpu("quick"))
+        .replay(Replay::gpu("slow").fault(Call::clBuildProgram, Effect::Hang));
     let (mut near, mut far) = (0, 0);
     // SAFETY: the last three pointers are optional, and the new descriptors have no other owner.
     let (mut screen, terminal) = unsafe {

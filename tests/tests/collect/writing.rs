@@ -41,7 +41,8 @@ fn the_default_name_is_printed_and_never_overwrites() {
 #[test]
 fn the_summary_lists_the_devices_then_the_findings_and_stays_text() {
     let name = Effect::Reply(b"Evil\x1b[2J\0".into());
-    let bad = Replay::gpu("bad").fault(Call::Query(Key::CL_DEVICE_NAME), name).fault(Call::Build, Effect::Crash);
+    let bad =
+        Replay::gpu("bad").fault(Call::Query(Key::CL_DEVICE_NAME), name).fault(Call::clBuildProgram, Effect::Crash);
     let summary = Machine::new().replay(bad).clreport(&[]).succeeds();
     assert!(summary.starts_with("bad\n  0:0  Evil\\u{1b}[2J  OpenCL 3.0, driver replay\n\nerror: "), "{summary}");
     assert!(!summary.contains('\x1b'));

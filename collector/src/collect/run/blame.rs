@@ -7,7 +7,7 @@ use shared::report::{Failure, Incident};
 
 use super::Run;
 use crate::collect::alone::{smallest_clash, try_each, try_one};
-use crate::collect::protocol::{Function, Task};
+use crate::collect::protocol::Task;
 use crate::collect::session::Session;
 use crate::collect::survey::Survey;
 use crate::collect::{Request, registered};
@@ -91,7 +91,7 @@ pub(super) fn is_hang(incident: &Incident) -> bool {
 }
 
 fn is_at_exit(incident: &Incident) -> bool {
-    incident.call == Function::Exit.to_string()
+    incident.call == shared::report::Call::Exit
 }
 
 /// Whether it happened in a call that loaders make while they list the platforms.

@@ -1,14 +1,13 @@
 //! Drivers that crash or hang.
 
 use super::registration::switch_off;
-use crate::catalogue::Key;
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::{Case, bounded, recorded};
 use crate::diagnose::verdict::Verdict;
 use crate::diagnose::wording::{code, list};
 use crate::evidence::what_happened;
 use crate::identity::Family;
-use crate::report::{Driver, Failure, Incident, Subject};
+use crate::report::{Call, Driver, Failure, Incident, Subject};
 
 const LLVM_CLASH: &str = "registered more than once";
 const REMOVE_ON_12: &str = "uninstall the \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" under Settings, Apps";
@@ -31,7 +30,7 @@ pub fn clash(case: &Case, verdict: &mut Verdict) {
 }
 
 fn describe_clash(incident: &Incident) -> String {
-    let event = format!("{} in {}", what_happened(&incident.failure, code), code(&incident.call));
+    let event = format!("{} in {}", what_happened(&incident.failure, code), code(&incident.call.to_string()));
     let names: Vec<_> = incident.clashing.iter().map(String::as_str).collect();
     match &incident.driver {
         _ if !names.is_empty() => format!("{} each work alone, but together they {event}.", list(&names)),
@@ -100,20 +99,18 @@ fn report_driver(case: &Case, verdict: &mut Verdict, incidents: &[&Incident]) {
     }
     let fix = remedy(case, incident, driver, family);
     verdict.report(if grave.is_some() { Error } else { Warning }, evidence, fix).explains(family);
-    if grave.is_some() && incident.device.is_none() && (platform.is_none() || incident.call == "clGetDeviceIDs") {
+    if grave.is_some() && incident.device.is_none() && (platform.is_none() || incident.call == Call::clGetDeviceIDs) {
         verdict.explains_everything();
     }
 }
 
-fn when(call: &str) -> String {
+fn when(call: &Call) -> String {
     match call {
-        "load" => " while it was being loaded, which stops every OpenCL program".into(),
-        "exit" => " as the process ended".into(),
-        "" => String::new(),
-        call => match call.strip_prefix("the call after ") {
-            Some(last) => format!(" just after it had answered {}", code(last)),
-            None => format!(" in {}", code(call)),
-        },
+        Call::Load => " while it was being loaded, which stops every OpenCL program".into(),
+        Call::Exit => " as the process ended".into(),
+        Call::Other(words) if words.is_empty() => String::new(),
+        Call::After(last) => format!(" just after it had answered {}", code(last)),
+        call => format!(" in {}", code(&call.to_string())),
     }
 }
 
@@ -127,10 +124,10 @@ fn last_words<'a>(case: &Case<'a>) -> Option<&'a str> {
 /// After the program's work is done, or in a query that the device never offered.
 fn is_harmless(case: &Case, incident: &Incident) -> bool {
     let unoffered = || {
-        let key = Key::from_name(incident.call.strip_prefix("clGetDeviceInfo(")?.strip_suffix(')')?)?;
+        let Call::Query(key) = incident.call else { return None };
         case.platforms.get(incident.platform?)?.devices.get(incident.device?)?.advertises(key).map(|offered| !offered)
     };
-    incident.call == "exit" || unoffered() == Some(true)
+    incident.call == Call::Exit || unoffered() == Some(true)
 }
 
 fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Option<Family>) -> String {

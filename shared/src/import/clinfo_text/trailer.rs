@@ -48,7 +48,7 @@ fn attempt(text: &str) -> Option<NullAttempt> {
     let mut end = text.find(')')? + 1;
     end += ["[default]", "[other]"].iter().find_map(|which| Some(text[end..].find(which)? + which.len())).unwrap_or(0);
     let call = text[..end].split_whitespace().collect::<Vec<_>>().join(" ").replace('…', "...");
-    let mut attempt = NullAttempt { call, ..NullAttempt::default() };
+    let mut attempt = NullAttempt { call: call.into(), ..NullAttempt::default() };
     let answer = text[end..].trim_start();
     let in_brackets = |text: &str| Some(text.trim_start().strip_prefix('[')?.strip_suffix(']')?.to_owned());
     let older = [(-1, "No devices in platform")];

@@ -6,9 +6,9 @@ use crate::import::machine::{CUT_OFF, Machine};
 use crate::import::messages;
 use crate::import::paste::Line;
 use crate::report::SourceFormat::{AmdClinfo, Clinfo, ClinfoList, ClinfoRaw};
-use crate::report::{Device, Platform, Report, Subject};
+use crate::report::{Call, Device, NullCall, Platform, Report, RequestedType, Subject};
 
-const LAST_NULL_CALL: &str = "clCreateContextFromType(NULL, CL_DEVICE_TYPE_ALL)";
+const LAST_NULL_CALL: Call = Call::Null(NullCall::ContextFromType(RequestedType::All));
 
 impl Draft<'_> {
     /// `trailing` are the lines after its last entry. `None` if what was read is no report.

@@ -8,7 +8,7 @@ use crate::catalogue::{Key, Scope};
 use crate::import::machine::Machine;
 use crate::import::messages;
 use crate::import::paste::{Line, has_gap};
-use crate::report::{Failure, NullAttempt, Platform, Report, SourceFormat, Value};
+use crate::report::{Call, Failure, NullAttempt, Platform, Report, SourceFormat, Value};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
 
@@ -142,7 +142,7 @@ impl<'a> Draft<'a> {
     fn is_name_in_context(&self, key: Key) -> bool {
         let Report { null_platform, loader, .. } = &self.machine.report;
         let awaits_it = |attempt: &NullAttempt| {
-            let is_context = attempt.error.is_none() && attempt.call.contains("FromType");
+            let is_context = attempt.error.is_none() && attempt.call.function() == Call::clCreateContextFromType;
             is_context && (key == Key::CL_DEVICE_NAME || key == Key::CL_PLATFORM_NAME && attempt.platform.is_none())
         };
         loader.is_none() && null_platform.last().is_some_and(awaits_it)
