@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
 use shared::archive;
 use shared::display::printable;
 use shared::import;
@@ -19,54 +19,101 @@ pub struct Named {
     pub report: Report,
 }
 
+/// A file inside a folder or an archive that gave no report.
+pub struct Skipped {
+    pub name: String,
+    pub cause: String,
+}
+
+/// What was found under the paths that a command was given.
+#[derive(Default)]
+pub struct Inputs {
+    pub reports: Vec<Named>,
+    pub skipped: Vec<Skipped>,
+}
+
 /// Every report in a file, folder or archive, or in standard input for `-`.
 pub fn reports(path: &Path) -> Result<Vec<Report>> {
     Ok(named_reports(&[path])?.into_iter().map(|named| named.report).collect())
 }
 
-/// A path that yields no report is an error. Inside a folder or an archive, a file that is none is skipped aloud.
+/// The reports of [`read_all`].
 pub fn named_reports(paths: &[impl AsRef<Path>]) -> Result<Vec<Named>> {
-    let mut all = Vec::new();
+    Ok(read_all(paths)?.reports)
+}
+
+/// A path that yields no report is an error. A file inside a folder or an archive that yields none is skipped, with
+/// a remark on standard error.
+pub fn read_all(paths: &[impl AsRef<Path>]) -> Result<Inputs> {
+    let mut all = Inputs::default();
     for path in paths.iter().map(AsRef::as_ref) {
-        let before = all.len();
-        let mut skipped = Vec::new();
+        let mut found = Inputs::default();
         for file in files(path)? {
-            match read(&file) {
-                Ok(bytes) => archive::members(&name(&file), bytes).for_each(|member| match import_member(member) {
-                    Ok(reports) => all.extend(reports),
-                    Err(error) => skipped.push(error),
-                }),
-                Err(error) => skipped.push(error),
-            }
+            found.add_file(&file);
         }
-        if all.len() == before && skipped.len() == 1 {
-            return Err(skipped.remove(0));
+        if let ([], [only]) = (&found.reports[..], &found.skipped[..]) {
+            bail!("{}: {}", only.name, only.cause);
         }
-        skipped.iter().for_each(|error| output::remark(&format!("skipped {}", printable(&format!("{error:#}")))));
-        ensure!(all.len() > before, "{}: holds no report; name a dump or a clinfo paste", name(path));
+        for Skipped { name, cause } in &found.skipped {
+            output::remark(&printable(&format!("skipped {name}: {cause}")));
+        }
+        if found.reports.is_empty() {
+            bail!("{}: holds no report; name a dump or a clinfo paste", name(path));
+        }
+        all.reports.extend(found.reports);
+        all.skipped.extend(found.skipped);
     }
     Ok(all)
 }
 
-/// Drops the folders that tell no report from another: they take room, and may hold a user's name.
-pub fn shorten_names(reports: &mut [Named]) {
-    let ending = |name: &str, parts: usize| {
-        let all: Vec<_> = Path::new(name).iter().collect();
-        PathBuf::from_iter(&all[all.len().saturating_sub(parts)..]).display().to_string()
-    };
-    let distinct = |parts| reports.iter().map(|named| ending(&named.name, parts)).collect::<HashSet<_>>().len();
-    let wanted = distinct(usize::MAX);
-    let parts = (1..).find(|&parts| distinct(parts) == wanted).unwrap_or(usize::MAX);
-    reports.iter_mut().for_each(|named| named.name = ending(&named.name, parts));
+impl Inputs {
+    fn add_file(&mut self, file: &Path) {
+        let bytes = match read_within_limit(file) {
+            Ok(bytes) => bytes,
+            Err(error) => return self.skipped.push(Skipped { name: name(file), cause: unreadable(&error) }),
+        };
+        for (name, content) in archive::members(&name(file), bytes) {
+            match import_member(content) {
+                Ok(reports) => self.add_reports(&name, reports),
+                Err(error) => self.skipped.push(Skipped { name, cause: format!("{error:#}") }),
+            }
+        }
+    }
+
+    /// Several reports of one file are numbered.
+    fn add_reports(&mut self, file: &str, reports: Vec<Report>) {
+        let is_alone = reports.len() == 1;
+        for (number, report) in (1..).zip(reports) {
+            let name = if is_alone { file.to_owned() } else { format!("{file} #{number}") };
+            self.reports.push(Named { name, report });
+        }
+    }
 }
 
-fn import_member((name, bytes): archive::Member) -> Result<Vec<Named>> {
-    let bytes = bytes.with_context(|| name.clone())?;
-    let reports = import::read(&decode(&bytes)).with_context(|| name.clone())?;
-    let is_alone = reports.len() == 1;
-    let named =
-        |(report, number)| Named { name: if is_alone { name.clone() } else { format!("{name} #{number}") }, report };
-    Ok(reports.into_iter().zip(1..).map(named).collect())
+fn import_member(content: Result<Vec<u8>, archive::ArchiveError>) -> Result<Vec<Report>> {
+    Ok(import::read(&archive::decode(&content?))?)
+}
+
+/// Drops the folders that tell no report from another: they take room, and may hold a user's name.
+pub fn shorten_names(reports: &mut [Named]) {
+    let distinct_endings = |parts: usize| {
+        let endings: HashSet<_> = reports.iter().map(|named| last_parts(&named.name, parts)).collect();
+        endings.len()
+    };
+    let distinct_names = distinct_endings(usize::MAX);
+    let mut parts = 1;
+    while distinct_endings(parts) < distinct_names {
+        parts += 1;
+    }
+    for named in reports {
+        named.name = last_parts(&named.name, parts);
+    }
+}
+
+fn last_parts(path: &str, count: usize) -> String {
+    let parts: Vec<_> = Path::new(path).iter().collect();
+    let ending: PathBuf = parts[parts.len().saturating_sub(count)..].iter().collect();
+    ending.display().to_string()
 }
 
 /// A folder's files in order of name, at any depth; any other path itself.
@@ -74,8 +121,7 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     if is_stdin(path) || !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let mut entries = entries.map_err(|cause| unreadable(path, &cause))?;
+    let mut entries = folder_entries(path).map_err(|error| anyhow!("{}: {}", name(path), unreadable(&error)))?;
     entries.retain(|entry| !archive::is_clutter(&entry.file_name().to_string_lossy()));
     entries.sort_by_key(fs::DirEntry::file_name);
     let mut found = Vec::new();
@@ -88,26 +134,28 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// A byte-order mark chooses UTF-16; anything else is UTF-8.
-pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+fn folder_entries(folder: &Path) -> io::Result<Vec<fs::DirEntry>> {
+    fs::read_dir(folder)?.collect()
 }
 
-/// Stops one byte past the size limit, so that the reader refuses an endless file at once.
+/// The bytes of one file, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let take = |source: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        source.take(4).read_to_end(&mut bytes)?;
-        source.take((archive::size_limit(&bytes) + 1 - bytes.len()) as u64).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    let bytes =
-        if is_stdin(path) { take(&mut io::stdin()) } else { File::open(path).and_then(|mut file| take(&mut file)) };
-    bytes.map_err(|cause| unreadable(path, &cause))
+    read_within_limit(path).map_err(|error| anyhow!("{}: {}", name(path), unreadable(&error)))
 }
 
-fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
-    anyhow!("{}: cannot be read: {cause}; check the path and its permissions", name(path))
+/// Stops one byte past the size limit, so that an endless file is refused at once.
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let mut source: Box<dyn Read> = if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    // The first bytes say whether it is a zip archive, which may be larger.
+    source.by_ref().take(4).read_to_end(&mut bytes)?;
+    let left = archive::size_limit(&bytes) + 1 - bytes.len();
+    source.take(left as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn unreadable(error: &io::Error) -> String {
+    format!("cannot be read: {error}; check the path and its permissions")
 }
 
 /// What messages call the file.

@@ -95,7 +95,7 @@ pub fn run(args: Args) -> Result<Answer> {
 fn profiles(args: &Args) -> Result<Vec<Profile>> {
     let shipped = args.app.iter().map(|name| Ok(Profile::shipped(name)?));
     let files = (args.requirements.iter())
-        .map(|path| Profile::parse(&input::decode(&input::read(path)?)).with_context(|| input::name(path)));
+        .map(|path| Profile::parse(&shared::archive::decode(&input::read(path)?)).with_context(|| input::name(path)));
     let typed = args.require.iter().map(|text| {
         let requirement = Requirement::parse(text).context("--require")?;
         Ok(Profile { requirements: vec![requirement], ..Profile::default() })

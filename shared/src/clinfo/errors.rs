@@ -1,12 +1,12 @@
 //! What stands in place of a value that could not be had.
 
-use super::layout::{Line, Wording};
+use super::layout::{LineLayout, Wording};
 use super::wording::is_float_config;
 use crate::catalogue::{Key, Scope, Type};
 use crate::report::{Failure, ProbeFailure, ProbeStep};
 
 /// Such as `<printDeviceInfo:8: get CL_DEVICE_LUID_VALID_KHR : error -30>`.
-pub fn query(row: usize, line: &Line, key: Key, failure: &Failure) -> String {
+pub fn query(row: usize, line: &LineLayout, key: Key, failure: &Failure) -> String {
     let name = line.raw_name(key);
     let (function, action) = match (key.scope(), key.ty) {
         (Scope::Platform, ty) if is_text(ty) || is_array(key) => ("gatherPlatformInfo", format!("get {name} size")),
@@ -38,7 +38,7 @@ pub fn call(place: &str, action: &str, failure: &Failure) -> String {
 }
 
 /// How many rows of clinfo 3.0.23's own table a line takes up. Its messages number them.
-pub fn rows_taken(line: &Line) -> usize {
+pub fn rows_taken(line: &LineLayout) -> usize {
     let has_human_row = line.keys.len() > 1
         || line.keys.iter().any(|&key| is_float_config(key))
         || matches!(line.wording, Wording::BitRanges | Wording::BitsAndBytes | Wording::TimeOffset);

@@ -1,6 +1,6 @@
 //! What to print, and so what drivers need to be asked.
 
-use super::layout::{DEVICE_LINES, KERNEL_MULTIPLE, Line, PLATFORM_LINES, When, Wording};
+use super::layout::{DEVICE_LINES, KERNEL_MULTIPLE, LineLayout, PLATFORM_LINES, When, Wording};
 use super::loader;
 use crate::catalogue::{Key, Scope};
 use crate::report::Position;
@@ -86,7 +86,7 @@ impl Options {
         if self.form == Form::Json { self.list } else { self.properties.is_empty() }
     }
 
-    pub(super) fn shows(&self, line: &Line, key: Key) -> bool {
+    pub(super) fn shows(&self, line: &LineLayout, key: Key) -> bool {
         let matches = self.matches(line.raw_name(key));
         match key.scope() {
             Scope::Platform => self.is_complete() || (!self.properties.is_empty() && matches),
@@ -98,7 +98,7 @@ impl Options {
         self.properties.is_empty() || self.properties.iter().any(|part| raw_name.contains(part))
     }
 
-    fn keys_of(&self, line: &Line) -> Vec<Key> {
+    fn keys_of(&self, line: &LineLayout) -> Vec<Key> {
         let mut keys: Vec<Key> = line.keys.iter().copied().filter(|&key| self.shows(line, key)).collect();
         let is_kernel_line = matches!(line.wording, Wording::KernelMultiple);
         if !keys.is_empty() || (is_kernel_line && self.shows_kernel_multiple()) {

@@ -1,7 +1,7 @@
 //! Picks the lines of one platform or device and fills them in.
 
 use super::errors;
-use super::layout::{DEVICE_LINES, EMPTY, KERNEL_MULTIPLE, Line, PLATFORM_LINES, Wording};
+use super::layout::{DEVICE_LINES, EMPTY, KERNEL_MULTIPLE, LineLayout, PLATFORM_LINES, Wording};
 use super::owner::Owner;
 use super::wording::{self, human, is_float_config};
 use super::{Form, Options, Unoffered};
@@ -28,7 +28,7 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    fn rows(&self, lines: &[Line]) -> Vec<Row> {
+    fn rows(&self, lines: &[LineLayout]) -> Vec<Row> {
         let (mut rows, mut last_rows, mut number) = (Vec::new(), Vec::new(), 0);
         for (index, line) in lines.iter().enumerate() {
             let target = if line.last { &mut last_rows } else { &mut rows };
@@ -45,7 +45,7 @@ impl Filler<'_> {
     }
 
     /// A heading is left out when the report has nothing to put under it.
-    fn heading(&self, line: &Line, following: &[Line]) -> Option<Row> {
+    fn heading(&self, line: &LineLayout, following: &[LineLayout]) -> Option<Row> {
         let indented = following.iter().take_while(|line| line.label.starts_with(' ')).count();
         let mut keys = following.iter().take(indented.max(1)).flat_map(|line| line.keys);
         let shown = self.options.form == Form::Human
@@ -59,7 +59,7 @@ impl Filler<'_> {
         shown.then_some(Row { name: line.label, value })
     }
 
-    fn kernel_multiple(&self, line: &Line) -> Option<Row> {
+    fn kernel_multiple(&self, line: &LineLayout) -> Option<Row> {
         let probe = self.owner.device?.probe.as_ref().filter(|_| self.options.shows_kernel_multiple())?;
         let applies = self.owner.meets(line.when);
         let value = match (probe.work_group_multiple, &probe.failure) {
@@ -70,7 +70,7 @@ impl Filler<'_> {
         Some(Row { name: if self.options.form == Form::Human { line.label } else { KERNEL_MULTIPLE }, value })
     }
 
-    fn human(&self, line: &Line, number: usize) -> Option<Row> {
+    fn human(&self, line: &LineLayout, number: usize) -> Option<Row> {
         let first = *line.keys.first().filter(|&&key| self.options.shows(line, key))?;
         let row = |value| Some(Row { name: line.label, value });
         if is_float_config(first) && self.owner.providers(first).is_empty() {
@@ -89,7 +89,7 @@ impl Filler<'_> {
         }
     }
 
-    fn raw(&self, line: &Line, number: usize) -> Vec<Row> {
+    fn raw(&self, line: &LineLayout, number: usize) -> Vec<Row> {
         let first_number = number + errors::rows_taken(line).saturating_sub(line.keys.len());
         let shown = line.keys.iter().zip(first_number..).filter(|&(&key, _)| self.options.shows(line, key));
         let row = |(&key, number): (&Key, usize)| {
@@ -106,11 +106,11 @@ impl Filler<'_> {
         shown.filter_map(row).collect()
     }
 
-    fn first_failure(&self, line: &Line) -> Option<(Key, &Failure)> {
+    fn first_failure(&self, line: &LineLayout) -> Option<(Key, &Failure)> {
         line.keys.iter().find_map(|&key| Some((key, self.owner.failure(key)?)))
     }
 
-    fn applies(&self, line: &Line, key: Key) -> bool {
+    fn applies(&self, line: &LineLayout, key: Key) -> bool {
         let is_preferred_width = matches!(line.wording, Wording::VectorWidths) && key == line.keys[0];
         (is_preferred_width || self.owner.offers(key)) && self.owner.meets(line.when)
     }

@@ -10,4 +10,4 @@ pub use escape::printable;
 pub use natural::NaturalKey;
 pub use quantity::{counted, grouped, quantity, ratio};
 pub use value::{Readable, exact, readable};
-pub use wrap::wrap;
+pub use wrap::{wrap, wrap_prose};

@@ -1,8 +1,8 @@
 //! Holds a requirement against a device.
 
 use super::expression::{Expression, Term, Test, version_in};
-use super::{Outcome, names};
-use crate::catalogue::{Key, known_extensions};
+use super::{Outcome, spelling};
+use crate::catalogue::Key;
 use crate::display::{Readable, exact, readable};
 use crate::identity::identify;
 use crate::report::{DeviceRef, Reading, Subject, Value, Version};
@@ -188,9 +188,7 @@ fn matches(pattern: &str, name: &str) -> bool {
 }
 
 fn spelling_hint(name: &str) -> String {
-    let known: Vec<_> = known_extensions().collect();
-    let near = names::nearest(name, &known).filter(|near| *near != name && !name.contains('*'));
-    near.map(|near| format!(" (did you mean {near}?)")).unwrap_or_default()
+    spelling::extension_hint(name).map(|hint| format!(" (did you mean {}?)", hint.suggestion)).unwrap_or_default()
 }
 
 fn describe(key: Key, value: &Value) -> String {

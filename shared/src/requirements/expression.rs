@@ -12,6 +12,18 @@ pub(super) enum Expression {
     Test(Term, Test),
 }
 
+impl Expression {
+    /// The extensions and features that it names.
+    pub fn extensions(&self) -> Vec<&str> {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::extensions).collect(),
+            Self::Not(inner) => inner.extensions(),
+            Self::Test(Term::Extension(name), _) => vec![name],
+            Self::Test(..) => Vec::new(),
+        }
+    }
+}
+
 /// What a test looks at.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Term {

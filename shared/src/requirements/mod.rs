@@ -6,15 +6,17 @@ mod names;
 mod operand;
 mod parse;
 mod profile;
+mod spelling;
 mod tokens;
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::report::DeviceRef;
 use expression::Expression;
 pub use profile::{Profile, ProfileError};
+pub use spelling::SpellingHint;
 
 /// One line of requirements, such as `cl_khr_fp64 and CL_DEVICE_GLOBAL_MEM_SIZE >= 4GiB`.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +33,7 @@ pub struct Requirement {
 pub struct SyntaxError(String);
 
 /// In the order of three-valued logic: `and` takes the least, `or` the greatest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Fails,
@@ -69,6 +71,15 @@ impl Requirement {
     /// Quicker than a [`verdict`], for filtering many devices.
     pub fn outcome(&self, device: DeviceRef) -> Outcome {
         self.expression.outcome(device)
+    }
+
+    /// Its likely typos. They are no errors, since vendors add extensions freely, but `not cl_khr_f64` holds for
+    /// every device, so show them beside any result.
+    pub fn spelling_hints(&self) -> Vec<SpellingHint> {
+        let mut names = self.expression.extensions();
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().filter_map(spelling::extension_hint).collect()
     }
 }
 

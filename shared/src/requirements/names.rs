@@ -2,6 +2,7 @@
 
 use super::SyntaxError;
 use super::expression::{Expression, Term, Test};
+use super::spelling::nearest;
 use crate::catalogue::Key::{self, *};
 use crate::catalogue::names::DEVICE_TYPE;
 use crate::catalogue::{Type, known_extensions};
@@ -84,27 +85,9 @@ fn unknown(name: &str) -> SyntaxError {
         .chain(properties)
         .chain(known_extensions())
         .chain(flags.flat_map(|names| names.0).map(|flag| flag.symbol));
-    let advice = match nearest(name, &all.collect::<Vec<_>>()) {
+    let advice = match nearest(name, all) {
         Some(near) => format!("did you mean `{near}`?"),
         None => "use a name from the specification, such as `CL_DEVICE_GLOBAL_MEM_SIZE` or `cl_khr_fp64`".into(),
     };
     SyntaxError(format!("`{name}` is no property, flag or extension; {advice}"))
-}
-
-/// The candidate that a mistyped or shortened name most likely means.
-pub(super) fn nearest(name: &str, candidates: &[&'static str]) -> Option<&'static str> {
-    let name = name.to_ascii_lowercase();
-    let most_edits = name.len().div_ceil(3);
-    let cost = |candidate: &str| {
-        // Counting edits is slow for a long word, whose length already rules it out.
-        if name.len() > candidate.len() + most_edits {
-            return None;
-        }
-        let candidate = candidate.to_ascii_lowercase();
-        let edits = strsim::osa_distance(&name, &candidate);
-        let is_its_end = name.len() > 3 && candidate.ends_with(&name);
-        if is_its_end { Some((1, edits)) } else { (edits <= most_edits).then_some((edits, 0)) }
-    };
-    let ranked = candidates.iter().filter_map(|&known| Some((cost(known)?, !known.starts_with("cl_khr_"), known)));
-    ranked.min().map(|(.., known)| known)
 }

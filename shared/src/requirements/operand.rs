@@ -2,7 +2,7 @@
 
 use super::expression::{Comparator, Expression, Term, Test};
 use super::tokens::Operator;
-use super::{SyntaxError, names};
+use super::{SyntaxError, spelling};
 use crate::catalogue::{Key, Names, Type, Unit};
 
 pub(super) struct Operand {
@@ -85,7 +85,7 @@ fn named(property: &str, names: &Names, text: &str) -> Result<u64, SyntaxError> 
     let known = names.0.iter().find(|name| is_it(name.symbol) || is_it(name.label));
     known.map(|name| name.value).or_else(|| names.parse(text)).ok_or_else(|| {
         let symbols: Vec<_> = names.0.iter().map(|name| name.symbol).collect();
-        let advice = match names::nearest(text, &symbols) {
+        let advice = match spelling::nearest(text, symbols.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("it takes {}", symbols.join(", ")),
         };

@@ -1,6 +1,6 @@
 //! A program's requirements, kept in a small file.
 
-use super::{Outcome, Requirement, SyntaxError, names};
+use super::{Outcome, Requirement, SyntaxError, spelling};
 use crate::report::DeviceRef;
 
 const MAX_BYTES: usize = 1 << 20;
@@ -63,7 +63,7 @@ impl Profile {
         let known = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         known.map(|(_, text)| *text).ok_or_else(|| {
             let names = Self::shipped_names();
-            let guess = names::nearest(name, &names)
+            let guess = spelling::nearest(name, names)
                 .map(|near| format!("did you mean `{near}`? There"))
                 .unwrap_or("there".into());
             ProfileError::NotShipped { name: name.into(), advice: format!("{guess} are {}", names.join(", ")) }

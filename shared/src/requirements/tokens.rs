@@ -24,7 +24,7 @@ pub(super) enum Operator {
     Has,
 }
 
-pub(super) struct Line<'a> {
+pub(super) struct Tokenised<'a> {
     /// Each token with its spelling, for messages.
     pub tokens: Vec<(Token<'a>, &'a str)>,
     pub code: &'a str,
@@ -54,7 +54,7 @@ const SIGNS: [(&str, Token); 16] = [
 /// Word processors and chat programs curl quotes.
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
-pub(super) fn split(text: &str) -> Result<Line<'_>, SyntaxError> {
+pub(super) fn split(text: &str) -> Result<Tokenised<'_>, SyntaxError> {
     if text.len() > MAX_LENGTH {
         return Err(SyntaxError(format!("a requirement is at most {MAX_LENGTH} bytes long; split it")));
     }
@@ -66,7 +66,7 @@ pub(super) fn split(text: &str) -> Result<Line<'_>, SyntaxError> {
         rest = rest[length..].trim_start();
     }
     let comment = rest.strip_prefix('#').map(str::trim).filter(|comment| !comment.is_empty());
-    Ok(Line { tokens, code: &text[..text.len() - rest.len()], comment })
+    Ok(Tokenised { tokens, code: &text[..text.len() - rest.len()], comment })
 }
 
 fn next(text: &str) -> Result<(Token<'_>, usize), SyntaxError> {

@@ -47,6 +47,13 @@ fn files_come_out_under_their_paths_without_clutter() {
 }
 
 #[test]
+fn joined_gzip_files_are_one_and_may_end_in_zeros() {
+    let joined = [gzip(b"one "), gzip(b"two"), vec![0; 9]].concat();
+    assert_eq!(unpack(joined), [("in".into(), Ok(b"one two".into()))]);
+    assert_eq!(unpack([gzip(b"one"), b"junk".into()].concat()), [("in".into(), Err(ArchiveError::Damaged))]);
+}
+
+#[test]
 fn a_cut_archive_yields_no_content() {
     for whole in [zip(&[("a", b"some content")]), gzip(b"some content")] {
         for end in 4..whole.len() {

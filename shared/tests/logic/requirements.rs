@@ -108,10 +108,26 @@ fn a_verdict_names_the_requirement_and_the_actual_value() {
         unmet,
         [
             (Fails, "CL_DEVICE_GLOBAL_MEM_SIZE is 4 GiB (4294967296 bytes)"),
-            (Fails, "cl_khr_fp46 is missing (did you mean cl_khr_fp16?)"),
+            (Fails, "cl_khr_fp46 is missing (did you mean cl_khr_fp64?)"),
             (Unknown, "the report does not record CL_DEVICE_MAX_COMPUTE_UNITS"),
         ]
     );
+}
+
+#[test]
+fn a_mistyped_extension_gets_a_hint_whatever_the_outcome() {
+    let cases: [(&str, &[&str]); 6] = [
+        ("not cl_khr_f64", &["cl_khr_fp64"]),
+        ("cl_khr_fp46 or cl_khr_fp61 or cl_khr_fp46", &["cl_khr_fp64", "cl_khr_fp16"]),
+        ("gpu and cl_khr_sub_groups", &["cl_khr_subgroups"]),
+        ("__opencl_c_pipe", &["__opencl_c_pipes"]),
+        ("cl_khr_fp64 and cl_*_fp46 and __opencl_c_pipes", &[]),
+        ("cl_acme_warp_drive_controls_extended", &[]),
+    ];
+    for (text, expected) in cases {
+        let hints = Requirement::parse(text).unwrap().spelling_hints();
+        assert_eq!(hints.iter().map(|hint| hint.suggestion).collect::<Vec<_>>(), expected, "{text}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::When::{self, *};
 use super::Wording::{self, *};
 use super::words::*;
-use super::{DOUBLE_EXTENSIONS, HALF_EXTENSIONS, Line};
+use super::{DOUBLE_EXTENSIONS, HALF_EXTENSIONS, LineLayout};
 use crate::catalogue::Key::{self, *};
 
 const BYTES: &str = " bytes";
@@ -15,11 +15,11 @@ const HALF: When = Extension(HALF_EXTENSIONS);
 const DOUBLE: When = Extension(DOUBLE_EXTENSIONS);
 const ARM_REGISTER_ALLOCATION: When = Flagged(CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM, 1 << 4);
 
-const fn line(label: &'static str, keys: &'static [Key], wording: Wording) -> Line {
-    Line { label, keys, wording, suffix: "", when: Offered, aliased: false, last: false, recent: false }
+const fn line(label: &'static str, keys: &'static [Key], wording: Wording) -> LineLayout {
+    LineLayout { label, keys, wording, suffix: "", when: Offered, aliased: false, last: false, recent: false }
 }
 
-impl Line {
+impl LineLayout {
     const fn suffix(self, suffix: &'static str) -> Self {
         Self { suffix, ..self }
     }
@@ -42,7 +42,7 @@ impl Line {
 }
 
 #[rustfmt::skip]
-pub static PLATFORM_LINES: &[Line] = &[
+pub static PLATFORM_LINES: &[LineLayout] = &[
     line("Platform Name", &[CL_PLATFORM_NAME], Plain),
     line("Platform Vendor", &[CL_PLATFORM_VENDOR], Plain),
     line("Platform Version", &[CL_PLATFORM_VERSION], Plain),
@@ -60,7 +60,7 @@ pub static PLATFORM_LINES: &[Line] = &[
 ];
 
 #[rustfmt::skip]
-pub static DEVICE_LINES: &[Line] = &[
+pub static DEVICE_LINES: &[LineLayout] = &[
     line("Device Name", &[CL_DEVICE_NAME], Plain),
     line("Device Vendor", &[CL_DEVICE_VENDOR], Plain),
     line("Device Vendor ID", &[CL_DEVICE_VENDOR_ID], Hex),

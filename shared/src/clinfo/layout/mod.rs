@@ -46,7 +46,7 @@ pub const EMPTY: &str = "(n/a)";
 
 /// One labelled line of the human form. The raw and JSON forms give each of its keys a line.
 #[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub struct LineLayout {
     /// With any indentation beyond the two spaces that every line has.
     pub label: &'static str,
     /// In the order of the raw lines.
@@ -63,7 +63,7 @@ pub struct Line {
     pub recent: bool,
 }
 
-impl Line {
+impl LineLayout {
     pub fn raw_name(&self, key: Key) -> &'static str {
         key.alias.filter(|_| self.aliased).unwrap_or(key.name)
     }

@@ -6,7 +6,7 @@ use crate::clinfo::Form::Human;
 use crate::clinfo::layout::Wording::{self, *};
 use crate::clinfo::layout::words::{QUEUE, QUEUE_FAMILY};
 use crate::clinfo::layout::{
-    EMPTY, FAMILY_CAPABILITIES, FAMILY_PROPERTIES, LOCAL_THREAD_EXECUTION, Line, VALUE_COLUMN, Words,
+    EMPTY, FAMILY_CAPABILITIES, FAMILY_PROPERTIES, LOCAL_THREAD_EXECUTION, LineLayout, VALUE_COLUMN, Words,
 };
 use crate::clinfo::owner::Owner;
 use crate::display::printable;
@@ -17,7 +17,7 @@ const SEPARATOR: &str = ", ";
 const NAME_WIDTH: usize = 65;
 
 /// The value of a whole line, which may join several properties. `None` if the report lacks one of them.
-pub fn line(owner: Owner, line: &Line) -> Option<String> {
+pub fn line(owner: Owner, line: &LineLayout) -> Option<String> {
     let first = *line.keys.first()?;
     let number = |index: usize| owner.number(line.keys[index]);
     Some(match line.wording {

@@ -26,7 +26,7 @@ pub static DIALECT: Dialect = Dialect {
 
 #[derive(Clone, Copy)]
 enum Label {
-    Property(&'static layout::Line),
+    Property(&'static layout::LineLayout),
     /// A `Yes`, a `No` or a number, which a line above it reads.
     Flag,
     FirstWorkItemSize,

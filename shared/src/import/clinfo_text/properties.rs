@@ -8,7 +8,7 @@ use crate::import::paste::Line;
 use crate::import::values::{self, quantity};
 use crate::report::{QueueFamily, Value};
 
-pub fn read(property: &layout::Line, text: &str, following: &[Line]) -> Option<Vec<Fact<'static>>> {
+pub fn read(property: &layout::LineLayout, text: &str, following: &[Line]) -> Option<Vec<Fact<'static>>> {
     let Some(&key) = property.keys.first() else {
         let is_probe = matches!(property.wording, Wording::KernelMultiple);
         return Some(if is_probe { vec![Fact::KernelMultiple(values::kernel_multiple(text)?)] } else { Vec::new() });
@@ -59,7 +59,7 @@ fn checklist(key: Key, words: &'static Words, following: &[Line]) -> Fact<'stati
     }
 }
 
-fn several(property: &layout::Line, text: &str) -> Option<Vec<Fact<'static>>> {
+fn several(property: &layout::LineLayout, text: &str) -> Option<Vec<Fact<'static>>> {
     let number = |text: &str| quantity(text.trim()).map(|number| Some(Value::Number(number)));
     let pair =
         |separator| text.split_once(separator).and_then(|(first, second)| Some(vec![number(first)?, number(second)?]));
