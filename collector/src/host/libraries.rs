@@ -5,7 +5,7 @@ use std::path::Path;
 
 use shared::report::{Library, System};
 
-use super::machine::Machine;
+use super::reader::HostReader;
 use super::search::Search;
 
 /// The variables that tell a loader which drivers to use. No loader reads them all.
@@ -24,32 +24,32 @@ const DRIVERS: [(&str, &[&str]); 7] = [
 
 /// What a loader's file tells about it.
 pub fn inspect_loader(path: &Path) -> Library {
-    loader(&Machine::this(), path.to_string_lossy().into_owned(), false)
+    loader(&HostReader::this(), path.to_string_lossy().into_owned(), false)
 }
 
-pub fn loaders(machine: &Machine, search: &Search) -> Vec<Library> {
-    let (name, elsewhere): (_, &[_]) = match machine.system {
+pub fn loaders(reader: &HostReader, search: &Search) -> Vec<Library> {
+    let (name, elsewhere): (_, &[_]) = match reader.system {
         System::Windows => ("OpenCL.dll", &[]),
         System::Macos => ("libOpenCL.dylib", &["/opt/homebrew/opt/opencl-icd-loader/lib", "/opt/homebrew/lib"]),
         System::Android => ("libOpenCL.so", &[]),
         _ => ("libOpenCL.so.1", &["/usr/local/cuda/lib64", "/opt/cuda/lib64", "/opt/rocm/lib"]),
     };
     // An environment's programs find its loader through their own run path.
-    let conda = machine.variable("CONDA_PREFIX").map(|prefix| machine.join(prefix, "lib"));
+    let conda = reader.variable("CONDA_PREFIX").map(|prefix| reader.join(prefix, "lib"));
     let directories = conda.as_deref().into_iter().chain(elsewhere.iter().copied());
-    let off_path = directories.filter_map(|directory| search.first(&machine.join(directory, name)));
+    let off_path = directories.filter_map(|directory| search.first(&reader.join(directory, name)));
     let mut found: Vec<Library> = Vec::new();
     for (path, off_path) in search.all(name).map(|path| (path, false)).chain(off_path.map(|path| (path, true))) {
-        let file = machine.real_path(&path);
+        let file = reader.real_path(&path);
         if !found.iter().any(|known| Some(known.file()) == file.as_deref()) {
-            found.push(loader(machine, path, off_path));
+            found.push(loader(reader, path, off_path));
         }
     }
     found
 }
 
-fn loader(machine: &Machine, path: String, off_path: bool) -> Library {
-    let bytes = machine.bytes(&path);
+fn loader(reader: &HostReader, path: String, off_path: bool) -> Library {
+    let bytes = reader.bytes(&path);
     let contents = bytes.as_deref().map(String::from_utf8_lossy);
     let reads = |text: &str| LOADER_VARIABLES.into_iter().filter(|name| text.contains(name)).map(Into::into).collect();
     let vendors = |text: &str| {
@@ -59,42 +59,42 @@ fn loader(machine: &Machine, path: String, off_path: bool) -> Library {
     Library {
         reads: contents.as_deref().map(reads),
         vendors: contents.as_deref().and_then(vendors),
-        ..library(machine, path, off_path)
+        ..library(reader, path, off_path)
     }
 }
 
-fn library(machine: &Machine, path: String, off_path: bool) -> Library {
-    Library { target: machine.real_path(&path).filter(|real| *real != path), path, off_path, ..Library::default() }
+fn library(reader: &HostReader, path: String, off_path: bool) -> Library {
+    Library { target: reader.real_path(&path).filter(|real| *real != path), path, off_path, ..Library::default() }
 }
 
-pub fn drivers(machine: &Machine, search: &Search) -> Vec<Library> {
+pub fn drivers(reader: &HostReader, search: &Search) -> Vec<Library> {
     let find = |(name, elsewhere): (&str, &[&str])| match search.first(name) {
-        Some(path) => Some(library(machine, path, false)),
+        Some(path) => Some(library(reader, path, false)),
         None => {
-            let path = elsewhere.iter().find_map(|directory| search.first(&machine.join(directory, name)))?;
-            Some(library(machine, path, true))
+            let path = elsewhere.iter().find_map(|directory| search.first(&reader.join(directory, name)))?;
+            Some(library(reader, path, true))
         }
     };
     DRIVERS.into_iter().filter_map(find).collect()
 }
 
-pub fn system_entries(machine: &Machine) -> BTreeMap<String, String> {
-    let android = machine.system == System::Android;
-    entries(machine, if android { "/system/vendor/Khronos/OpenCL/vendors" } else { "/etc/OpenCL/vendors" }, ".icd")
+pub fn system_entries(reader: &HostReader) -> BTreeMap<String, String> {
+    let android = reader.system == System::Android;
+    entries(reader, if android { "/system/vendor/Khronos/OpenCL/vendors" } else { "/etc/OpenCL/vendors" }, ".icd")
 }
 
-pub fn layers(machine: &Machine) -> Vec<String> {
-    let directory = machine.variable("OPENCL_LAYER_PATH").unwrap_or("/etc/OpenCL/layers");
-    let installed = entries(machine, directory, ".lay").into_values();
-    installed.chain(machine.path_list("OPENCL_LAYERS").map(Into::into)).collect()
+pub fn layers(reader: &HostReader) -> Vec<String> {
+    let directory = reader.variable("OPENCL_LAYER_PATH").unwrap_or("/etc/OpenCL/layers");
+    let installed = entries(reader, directory, ".lay").into_values();
+    installed.chain(reader.path_list("OPENCL_LAYERS").map(Into::into)).collect()
 }
 
 /// Each file with that suffix, and the library that its first line names.
-fn entries(machine: &Machine, directory: &str, suffix: &str) -> BTreeMap<String, String> {
-    let names = machine.names(directory).unwrap_or_default();
+fn entries(reader: &HostReader, directory: &str, suffix: &str) -> BTreeMap<String, String> {
+    let names = reader.names(directory).unwrap_or_default();
     let entry = |name: &String| {
-        let path = machine.join(directory, name);
-        let start = machine.start_of(&path, 4096).unwrap_or_default();
+        let path = reader.join(directory, name);
+        let start = reader.start_of(&path, 4096).unwrap_or_default();
         (path, String::from_utf8_lossy(&start).lines().next().unwrap_or_default().trim().into())
     };
     names.iter().filter(|name| name.ends_with(suffix)).map(entry).collect()

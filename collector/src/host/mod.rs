@@ -3,8 +3,8 @@
 mod enclosures;
 mod gpus;
 mod libraries;
-mod machine;
 mod nodes;
+mod reader;
 mod release;
 mod search;
 #[cfg(test)]
@@ -15,41 +15,41 @@ mod windows;
 use shared::report::{Host, System};
 
 pub use libraries::inspect_loader;
-use machine::Machine;
+use reader::HostReader;
 pub use search::find_library;
 pub use variables::mask_device_ids;
 
 pub fn gather() -> Host {
-    let mut host = describe(&Machine::this());
+    let mut host = describe(&HostReader::this());
     release::ask_system(&mut host);
     host
 }
 
 /// All that files and variables tell.
-fn describe(machine: &Machine) -> Host {
-    let search = search::Search::new(machine);
+fn describe(reader: &HostReader) -> Host {
+    let search = search::Search::new(reader);
     let mut host = Host {
-        system: Some(machine.system.clone()),
+        system: Some(reader.system.clone()),
         architecture: Some(std::env::consts::ARCH.into()),
-        inside: Some(enclosures::detect(machine)),
-        variables: Some(variables::relevant(machine)),
-        loaders: Some(libraries::loaders(machine, &search)),
-        layers: Some(libraries::layers(machine)),
+        inside: Some(enclosures::detect(reader)),
+        variables: Some(variables::relevant(reader)),
+        loaders: Some(libraries::loaders(reader, &search)),
+        layers: Some(libraries::layers(reader)),
         ..Host::default()
     };
-    if machine.system != System::Windows {
-        host.system_entries = Some(libraries::system_entries(machine));
-        host.unwritable_cache = nodes::unwritable_cache(machine);
+    if reader.system != System::Windows {
+        host.system_entries = Some(libraries::system_entries(reader));
+        host.unwritable_cache = nodes::unwritable_cache(reader);
     }
-    if matches!(machine.system, System::Linux | System::Android) {
-        host.gpus = gpus::on_pci_bus(machine);
-        host.modules = gpus::modules(machine);
-        host.nodes = Some(nodes::list(machine));
+    if matches!(reader.system, System::Linux | System::Android) {
+        host.gpus = gpus::on_pci_bus(reader);
+        host.modules = gpus::modules(reader);
+        host.nodes = Some(nodes::list(reader));
     }
-    if machine.system == System::Linux {
-        (host.os, host.distribution) = release::distribution(machine);
+    if reader.system == System::Linux {
+        (host.os, host.distribution) = release::distribution(reader);
         host.unversioned_loader = Some(search.first("libOpenCL.so").is_some());
-        host.driver_libraries = Some(libraries::drivers(machine, &search));
+        host.driver_libraries = Some(libraries::drivers(reader, &search));
     }
     host
 }

@@ -7,16 +7,16 @@ use std::path::Path;
 
 use shared::report::{Access, Node};
 
-use super::machine::Machine;
+use super::reader::HostReader;
 
-pub fn list(machine: &Machine) -> Vec<Node> {
+pub fn list(reader: &HostReader) -> Vec<Node> {
     let within = |directory: &'static str| {
-        let names = machine.names(directory).unwrap_or_default();
+        let names = reader.names(directory).unwrap_or_default();
         names.into_iter().filter(|name| is_gpu_node(name)).map(move |name| (directory, name))
     };
-    let groups = machine.text("/etc/group").unwrap_or_default();
+    let groups = reader.text("/etc/group").unwrap_or_default();
     let found = within("/dev").chain(within("/dev/dri"));
-    found.filter_map(|(directory, name)| node(machine, directory, &name, &groups)).collect()
+    found.filter_map(|(directory, name)| node(reader, directory, &name, &groups)).collect()
 }
 
 fn is_gpu_node(name: &str) -> bool {
@@ -24,16 +24,16 @@ fn is_gpu_node(name: &str) -> bool {
     matches!(stem, "renderD" | "kfd" | "nvidia" | "nvidiactl" | "nvidia-uvm" | "dxg" | "mali" | "kgsl-3d" | "galcore")
 }
 
-fn node(machine: &Machine, directory: &str, name: &str, groups: &str) -> Option<Node> {
+fn node(reader: &HostReader, directory: &str, name: &str, groups: &str) -> Option<Node> {
     let path = format!("{directory}/{name}");
-    let (mode, gid) = system::mode_and_group(&machine.locate(&path))?;
+    let (mode, gid) = system::mode_and_group(&reader.locate(&path))?;
     let group = Group::find(groups, gid);
-    let joined = group.as_ref().zip(machine.variable("USER")).is_some_and(|(group, user)| group.lists(user));
+    let joined = group.as_ref().zip(reader.variable("USER")).is_some_and(|(group, user)| group.lists(user));
     Some(Node {
-        access: access(system::may_write(&machine.locate(&path)), mode, joined),
+        access: access(system::may_write(&reader.locate(&path)), mode, joined),
         mode: format!("{:03o}", mode & 0o777),
         group: group.map_or_else(|| gid.to_string(), |group| group.name.into()),
-        driver: machine.link_name(&format!("/sys/class/drm/{name}/device/driver")),
+        driver: reader.link_name(&format!("/sys/class/drm/{name}/device/driver")),
         path,
         ..Node::default()
     })
@@ -69,13 +69,13 @@ impl<'a> Group<'a> {
 }
 
 /// The deepest part of the cache's path that exists, if the rest cannot be made or written there.
-pub fn unwritable_cache(machine: &Machine) -> Option<String> {
-    let below = |name, rest| machine.variable(name).map(|base| format!("{base}/{rest}"));
-    let chosen = machine.variable("POCL_CACHE_DIR").map(String::from);
+pub fn unwritable_cache(reader: &HostReader) -> Option<String> {
+    let below = |name, rest| reader.variable(name).map(|base| format!("{base}/{rest}"));
+    let chosen = reader.variable("POCL_CACHE_DIR").map(String::from);
     let cache =
         chosen.or_else(|| below("XDG_CACHE_HOME", "pocl/kcache")).or_else(|| below("HOME", ".cache/pocl/kcache"))?;
-    let existing = Path::new(&cache).ancestors().filter_map(Path::to_str).find(|path| machine.exists(path))?;
-    let located = machine.locate(existing);
+    let existing = Path::new(&cache).ancestors().filter_map(Path::to_str).find(|path| reader.exists(path))?;
+    let located = reader.locate(existing);
     let usable = located.is_dir() && system::may_write(&located).is_ok();
     (!usable).then(|| existing.into())
 }

@@ -2,11 +2,11 @@
 
 use shared::report::Host;
 
-use super::machine::Machine;
+use super::reader::HostReader;
 
 /// The distribution's full name, and its id followed by those of its relatives.
-pub fn distribution(machine: &Machine) -> (Option<String>, Vec<String>) {
-    let release = machine.text("/etc/os-release").or_else(|| machine.text("/usr/lib/os-release")).unwrap_or_default();
+pub fn distribution(reader: &HostReader) -> (Option<String>, Vec<String>) {
+    let release = reader.text("/etc/os-release").or_else(|| reader.text("/usr/lib/os-release")).unwrap_or_default();
     let field = |name: &str| {
         let value = release.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='))?;
         Some(value.trim().trim_matches(['"', '\'']))

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use shared::report::System;
 
-use super::machine::Machine;
+use super::reader::HostReader;
 
 const CACHE_MAGIC: &[u8] = b"glibc-ld.so.cache1.1";
 const CACHE_HEADER_BYTES: usize = 48;
@@ -14,13 +14,13 @@ const LIB: &str = if cfg!(target_pointer_width = "64") { "lib64" } else { "lib" 
 
 /// The file that loading this name or path would open, with every link followed.
 pub fn find_library(name: &str) -> Option<PathBuf> {
-    static MACHINE: LazyLock<Machine> = LazyLock::new(Machine::this);
-    static SEARCH: LazyLock<Search> = LazyLock::new(|| Search::new(&MACHINE));
-    MACHINE.real_path(&SEARCH.first(name)?).map(PathBuf::from)
+    static READER: LazyLock<HostReader> = LazyLock::new(HostReader::this);
+    static SEARCH: LazyLock<Search> = LazyLock::new(|| Search::new(&READER));
+    READER.real_path(&SEARCH.first(name)?).map(PathBuf::from)
 }
 
 pub struct Search<'a> {
-    machine: &'a Machine,
+    reader: &'a HostReader,
     before_cache: Vec<String>,
     /// glibc's `ld.so.cache`, from its header on.
     cache: Vec<u8>,
@@ -28,26 +28,26 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(machine: &'a Machine) -> Self {
-        let listed = |name| machine.path_list(name).map(String::from).collect::<Vec<_>>();
-        let (before_cache, after_cache) = match machine.system {
+    pub fn new(reader: &'a HostReader) -> Self {
+        let listed = |name| reader.path_list(name).map(String::from).collect::<Vec<_>>();
+        let (before_cache, after_cache) = match reader.system {
             System::Windows => {
-                let system = machine.variable("SYSTEMROOT").map(|windows| machine.join(windows, "System32"));
+                let system = reader.variable("SYSTEMROOT").map(|windows| reader.join(windows, "System32"));
                 (system.into_iter().collect(), listed("PATH"))
             }
             System::Macos => (listed("DYLD_LIBRARY_PATH"), vec!["/usr/local/lib".into(), "/usr/lib".into()]),
             System::Android => {
-                let termux = machine.variable("PREFIX").map(|prefix| machine.join(prefix, "lib"));
+                let termux = reader.variable("PREFIX").map(|prefix| reader.join(prefix, "lib"));
                 let system = ["/system", "/vendor", "/system/vendor"].map(|base| format!("{base}/{LIB}"));
                 (listed("LD_LIBRARY_PATH"), termux.into_iter().chain(system).collect())
             }
             _ => (listed("LD_LIBRARY_PATH"), default_directories()),
         };
-        let mut cache = machine.bytes("/etc/ld.so.cache").unwrap_or_default();
+        let mut cache = reader.bytes("/etc/ld.so.cache").unwrap_or_default();
         // Before glibc 2.32 a table in an older format comes first.
         let header = cache.windows(CACHE_MAGIC.len()).position(|bytes| bytes == CACHE_MAGIC);
         cache.drain(..header.unwrap_or(cache.len()));
-        Self { machine, before_cache, cache, after_cache }
+        Self { reader, before_cache, cache, after_cache }
     }
 
     pub fn first(&self, name: &str) -> Option<String> {
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
         let candidates = if name.contains(['/', '\\']) {
             vec![name.into()]
         } else {
-            let within = |directory: &String| self.machine.join(directory, name);
+            let within = |directory: &String| self.reader.join(directory, name);
             let before = self.before_cache.iter().map(within);
             before.chain(self.cached(name)).chain(self.after_cache.iter().map(within)).collect()
         };
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
     /// The linker passes over a library of the other word size.
     fn is_candidate(&self, path: &str) -> bool {
         let foreign = if cfg!(target_pointer_width = "64") { b"\x7fELF\x01" } else { b"\x7fELF\x02" };
-        self.machine.locate(path).is_file() && self.machine.start_of(path, 5).is_none_or(|start| start != foreign)
+        self.reader.locate(path).is_file() && self.reader.start_of(path, 5).is_none_or(|start| start != foreign)
     }
 }
 

@@ -8,12 +8,12 @@ use std::{fs, io};
 
 use shared::report::{Access, Enclosure, Host, Library, System};
 
-use super::machine::Machine;
+use super::reader::HostReader;
 use super::search::Search;
 use super::{describe, mask_device_ids, nodes, windows};
 
 struct Fake {
-    machine: Machine,
+    reader: HostReader,
     _directory: tempfile::TempDir,
 }
 
@@ -21,11 +21,11 @@ impl Fake {
     fn new(system: System) -> Self {
         let directory = tempfile::tempdir().unwrap();
         let root = Some(directory.path().canonicalize().unwrap());
-        Self { machine: Machine { system, root, variables: BTreeMap::new() }, _directory: directory }
+        Self { reader: HostReader { system, root, variables: BTreeMap::new() }, _directory: directory }
     }
 
     fn place(&self, path: &str) -> PathBuf {
-        let path = self.machine.locate(path);
+        let path = self.reader.locate(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         path
     }
@@ -41,7 +41,7 @@ impl Fake {
     }
 
     fn variable(mut self, name: &str, value: &str) -> Self {
-        self.machine.variables.insert(name.into(), value.into());
+        self.reader.variables.insert(name.into(), value.into());
         self
     }
 
@@ -51,7 +51,7 @@ impl Fake {
     }
 
     fn host(&self) -> Host {
-        describe(&self.machine)
+        describe(&self.reader)
     }
 }
 
@@ -132,12 +132,12 @@ fn libraries_are_found_in_the_linkers_order() {
         fake = fake.file(path, b"\x7fELF\x02");
     }
     fake = fake.file("/lib32/libx.so", b"\x7fELF\x01");
-    let found: Vec<_> = Search::new(&fake.machine).all("libx.so").collect();
+    let found: Vec<_> = Search::new(&fake.reader).all("libx.so").collect();
     assert_eq!(found, ["/env/libx.so", "/c/libx.so", "/usr/lib/libx.so"]);
 
     for length in 0..cache.len() {
         fake = fake.file("/etc/ld.so.cache", &cache[..length]);
-        assert_eq!(Search::new(&fake.machine).all("libx.so").count(), 2, "a cache cut at {length}");
+        assert_eq!(Search::new(&fake.reader).all("libx.so").count(), 2, "a cache cut at {length}");
     }
 }
 
@@ -208,7 +208,7 @@ fn gpus_come_with_their_kernel_drivers_and_modules() {
 fn nodes_come_with_their_group_mode_and_driver() {
     let fake = linux().file("/dev/dri/renderD128", "").file("/dev/dri/card0", "").file("/dev/nvidia-modeset", "");
     let fake = fake.file("/dev/kfd", "").link("/sys/class/drm/renderD128/device/driver", "../amdgpu");
-    let render = fake.machine.locate("/dev/dri/renderD128");
+    let render = fake.reader.locate("/dev/dri/renderD128");
     fs::set_permissions(&render, fs::Permissions::from_mode(0o660)).unwrap();
     let gid = render.metadata().unwrap().gid();
     assert_eq!(fake.host().nodes.unwrap()[0].group, gid.to_string());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use shared::report::Host;
 
-use super::machine::Machine;
+use super::reader::HostReader;
 
 const RELEVANT: &[&str] = &[
     // Which libraries are loaded.
@@ -57,9 +57,9 @@ const RELEVANT: &[&str] = &[
 ];
 
 /// An empty value is kept: an empty `CUDA_VISIBLE_DEVICES` hides every NVIDIA GPU.
-pub fn relevant(machine: &Machine) -> BTreeMap<String, String> {
+pub fn relevant(reader: &HostReader) -> BTreeMap<String, String> {
     let is_relevant = |name: &str| RELEVANT.iter().any(|listed| listed.eq_ignore_ascii_case(name));
-    let set = machine.variables.iter().filter(|(name, _)| is_relevant(name));
+    let set = reader.variables.iter().filter(|(name, _)| is_relevant(name));
     set.map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 

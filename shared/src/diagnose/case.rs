@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use super::Severity;
-use super::wording::code;
+use super::wording::{code, file_name};
 use crate::catalogue::Key;
 use crate::evidence::gpu_name;
-use crate::identity::{Family, Vendor, is_gpu};
+use crate::identity::{DriverFamily, Vendor};
 use crate::report::{
     Device, Driver, DriverProblem, Enclosure, Failure, Gpu, Host, Library, Loader, Node, Platform, ProbeFailure,
     ProbeStep, Registration, Report, Subject, System,
@@ -35,7 +35,7 @@ pub struct Case<'a> {
     /// The makers of the GPUs that are listed, working or not.
     listed: Vec<Vendor>,
     /// The drivers that were loaded and asked for their devices.
-    ran: Vec<Family>,
+    ran: Vec<DriverFamily>,
     /// The best maker among the GPUs that work.
     best: Option<Vendor>,
 }
@@ -58,7 +58,7 @@ impl<'a> Case<'a> {
         let loaded =
             case.drivers.iter().filter(|driver| matches!(driver.problem, None | Some(DriverProblem::NoPlatform)));
         let families =
-            loaded.map(|driver| case.family_of(driver)).chain(case.platforms.iter().map(Family::of_platform));
+            loaded.map(|driver| case.family_of(driver)).chain(case.platforms.iter().map(DriverFamily::of_platform));
         case.ran = families.flatten().collect();
         for (index, platform) in case.platforms.iter().enumerate() {
             let reachable = case.driver_of(index).is_none_or(|driver| !driver.only_alone);
@@ -68,7 +68,8 @@ impl<'a> Case<'a> {
                 case.listed.extend(vendor);
                 if reachable && works(device) {
                     case.something_works = true;
-                    case.gpu_works |= is_gpu(platform, device);
+                    case.gpu_works |=
+                        device.is_gpu().unwrap_or(DriverFamily::of_platform(platform) != Some(DriverFamily::Pocl));
                     case.best = case.best.max(vendor);
                 }
             }
@@ -147,19 +148,19 @@ impl<'a> Case<'a> {
         self.drivers.iter().find(|driver| bounded(&driver.platforms).contains(&platform))
     }
 
-    pub fn family_of(&self, driver: &Driver) -> Option<Family> {
-        Family::of_library(&driver.library)
-            .or_else(|| Family::of_platform(self.platforms.get(*driver.platforms.first()?)?))
+    pub fn family_of(&self, driver: &Driver) -> Option<DriverFamily> {
+        DriverFamily::of_library(&driver.library)
+            .or_else(|| DriverFamily::of_platform(self.platforms.get(*driver.platforms.first()?)?))
     }
 
-    pub fn ran(&self, family: Family) -> bool {
+    pub fn ran(&self, family: DriverFamily) -> bool {
         self.ran.contains(&family)
     }
 
     /// Whether it ran and listed no device.
-    pub fn is_empty(&self, family: Family) -> bool {
+    pub fn is_empty(&self, family: DriverFamily) -> bool {
         self.ran(family)
-            && !self.platforms.iter().any(|it| !it.devices.is_empty() && Family::of_platform(it) == Some(family))
+            && !self.platforms.iter().any(|it| !it.devices.is_empty() && DriverFamily::of_platform(it) == Some(family))
     }
 
     /// The maker's GPUs that a current driver could use.
@@ -205,8 +206,8 @@ impl<'a> Case<'a> {
     }
 
     /// How grave it is that a registered driver does not load: an error unless it is a mere leftover.
-    pub fn severity_of_broken(&self, family: Option<Family>) -> Severity {
-        match family.and_then(Family::vendor) {
+    pub fn severity_of_broken(&self, family: Option<DriverFamily>) -> Severity {
+        match family.and_then(DriverFamily::vendor) {
             _ if !self.something_works => Severity::Error,
             Some(vendor) if self.listed(vendor) > 0 => Severity::Warning,
             Some(vendor) if self.is_missing(vendor) => self.severity_without(vendor),
@@ -217,9 +218,31 @@ impl<'a> Case<'a> {
     }
 
     /// How grave it is that a sound driver is not used.
-    pub fn severity_of_unused(&self, family: Option<Family>) -> Severity {
-        let missing = family.and_then(Family::vendor).filter(|&vendor| self.is_missing(vendor));
+    pub fn severity_of_unused(&self, family: Option<DriverFamily>) -> Severity {
+        let missing = family.and_then(DriverFamily::vendor).filter(|&vendor| self.is_missing(vendor));
         missing.map_or(self.error_or(Severity::Note), |vendor| self.severity_without(vendor))
+    }
+
+    /// The version of NVIDIA's kernel module, when it is loaded.
+    pub fn nvidia_module(&self) -> Option<&str> {
+        self.host.modules.as_ref()?.get("nvidia").map(String::as_str)
+    }
+
+    pub fn has_pre_vega_gpu(&self) -> bool {
+        self.gpus(Vendor::Amd).filter_map(|gpu| gpu.ids()).any(|(_, device)| {
+            matches!(device, 0x1304..=0x131D | 0x6600..=0x666F | 0x6700..=0x685F | 0x6880..=0x699F | 0x6FDF)
+                || matches!(device, 0x7300..=0x730F | 0x9800..=0x99FF)
+        })
+    }
+
+    /// Broadwell (Gen8) to Ice Lake and Jasper Lake (Gen11).
+    pub fn has_legacy_intel_gpu(&self) -> bool {
+        let is_legacy = |[series, model]: [u8; 2]| {
+            matches!(series, 0x0A | 0x16 | 0x19 | 0x1A | 0x22 | 0x31 | 0x3E | 0x45 | 0x4E | 0x59 | 0x5A | 0x87 | 0x8A)
+                || series == 0x9B
+                || [series, model] == [0x98, 0x40]
+        };
+        self.gpus(Vendor::Intel).filter_map(|gpu| gpu.ids()).any(|(_, device)| is_legacy(device.to_be_bytes()))
     }
 
     /// An error when nothing works, and otherwise this.
@@ -269,4 +292,21 @@ pub fn node_vendor(node: &Node) -> Option<Vendor> {
         (_, Some("i915" | "xe")) => Some(Vendor::Intel),
         (path, _) => path.starts_with("/dev/nvidia").then_some(Vendor::Nvidia),
     }
+}
+
+/// What Android's linker says of a library that this process may not load.
+pub const ANDROID_REFUSAL: &str = "is not accessible for the namespace";
+
+/// The system's `.icd` files whose drivers the loader was not told about, and the libraries that they name.
+pub fn unseen_entries<'a>(case: &Case<'a>) -> (Vec<&'a str>, Vec<&'a str>) {
+    let is_seen = |library: &str| {
+        DriverFamily::of_library(library).is_some_and(|family| case.ran(family))
+            || case.drivers.iter().any(|driver| file_name(driver.library.trim()) == file_name(library))
+    };
+    case.system_entries().filter(|(_, library)| !is_seen(library)).unzip()
+}
+
+/// ocl-icd takes a value that is no directory for the name of a library.
+pub fn is_wrong_vendors_path(driver: &Driver) -> bool {
+    driver.entry == "OCL_ICD_VENDORS" && driver.problem == Some(DriverProblem::NotFound)
 }

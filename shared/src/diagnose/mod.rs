@@ -1,56 +1,36 @@
 //! Rules that say what is wrong with a machine. Each is a pure function of a report.
+//!
+//! `case` works out what the report shows, `rules` judge it, and `advice` words their fixes.
 
+mod advice;
 mod case;
-mod install;
+mod diagnosis;
+mod finding;
+mod mesa;
 mod rules;
 mod text;
-mod verdict;
 mod wording;
 
-use serde::Serialize;
+pub use finding::{Finding, Severity};
 pub use text::{brief, summary, text};
 
 use crate::report::Report;
-
-/// In `evidence` and `fix`, names and commands stand between backticks, which are always paired.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Finding {
-    pub id: &'static str,
-    pub severity: Severity,
-    pub evidence: String,
-    pub fix: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Error,
-    Warning,
-    Note,
-}
-
-impl Severity {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Note => "note",
-        }
-    }
-}
+use case::Case;
+use diagnosis::Diagnosis;
+use rules::RULES;
 
 /// What is wrong, the gravest first.
 pub fn findings(report: &Report) -> Vec<Finding> {
-    let case = case::Case::new(report);
-    let mut verdict = verdict::Verdict::default();
-    for (id, check) in rules::RULES {
-        verdict.begin(id);
-        check(&case, &mut verdict);
+    let case = Case::new(report);
+    let mut diagnosis = Diagnosis::default();
+    for rule in RULES {
+        diagnosis.start_rule(rule.id, rule.dependencies);
+        (rule.check)(&case, &mut diagnosis);
     }
-    verdict.into_findings()
+    diagnosis.into_findings()
 }
 
-/// The id of every rule.
+/// Every finding's id once, in the order of the rules.
 pub fn rule_ids() -> impl Iterator<Item = &'static str> {
-    rules::RULES.iter().map(|rule| rule.0)
+    RULES.chunk_by(|one, next| one.id == next.id).map(|same_id| same_id[0].id)
 }

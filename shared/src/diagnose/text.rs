@@ -1,11 +1,12 @@
 //! Findings for a terminal.
 
+use std::collections::BTreeSet;
+
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Finding, Severity};
 use crate::display::printable;
-use crate::order;
 use crate::report::Report;
 
 const INDENT: &str = "  ";
@@ -75,8 +76,8 @@ pub fn summary(report: &Report, findings: &[Finding]) -> String {
     let tally = if findings.is_empty() { "No problems found".into() } else { tally.collect::<Vec<_>>().join(", ") };
     let mut devices = count(report.devices().count(), "device") + " listed";
     let alone = report.drivers.iter().flatten().filter(|driver| driver.only_alone);
-    let hidden = order::set(alone.flat_map(|driver| driver.platforms.iter().copied()));
-    match report.devices().filter(|found| hidden.binary_search(&found.position.platform).is_ok()).count() {
+    let hidden: BTreeSet<_> = alone.flat_map(|driver| &driver.platforms).collect();
+    match report.devices().filter(|found| hidden.contains(&found.position.platform)).count() {
         0 => {}
         number => devices += &format!(" ({number} hidden from other programs)"),
     }

@@ -2,7 +2,7 @@
 //!
 //! Targets are spelled as in LLVM's AMDGPU documentation, and GCN generations are numbered as in CLRX.
 
-use super::{Family, Identity, Vendor};
+use super::{DriverFamily, Identity, Vendor};
 use crate::catalogue::Key;
 use crate::report::{BinaryFormat, DeviceRef, Subject};
 
@@ -124,10 +124,10 @@ fn architecture(generation: (u64, u32, u32)) -> Option<&'static str> {
 
 /// The format of the test kernel's binary, where there is one, outranks what the versions imply.
 fn stack(found: DeviceRef, major: Option<u64>) -> Option<String> {
-    let (name, implied) = match Family::of_platform(found.platform)? {
-        Family::Clover => ("Mesa Clover", Some(BinaryFormat::Gallium)),
-        Family::Rusticl => ("Mesa rusticl", Some(BinaryFormat::SpirV)),
-        Family::Maker(Vendor::Amd) => own_stack(found, major)?,
+    let (name, implied) = match DriverFamily::of_platform(found.platform)? {
+        DriverFamily::Clover => ("Mesa Clover", Some(BinaryFormat::Gallium)),
+        DriverFamily::Rusticl => ("Mesa rusticl", Some(BinaryFormat::SpirV)),
+        DriverFamily::Maker(Vendor::Amd) => own_stack(found, major)?,
         _ => return None,
     };
     let seen = found.device.probe.as_ref().and_then(|probe| probe.binary_format.clone());

@@ -4,7 +4,7 @@ mod amd;
 mod nvidia;
 mod vendor;
 
-pub(crate) use vendor::{Family, Vendor, is_gpu, pci_vendor};
+pub(crate) use vendor::{DriverFamily, Vendor, pci_vendor};
 
 use crate::report::DeviceRef;
 

@@ -1,13 +1,13 @@
 //! NVIDIA's architectures, by compute capability.
 
-use super::{Family, Identity, Vendor};
+use super::{DriverFamily, Identity, Vendor};
 use crate::catalogue::Key;
 use crate::report::{DeviceRef, Subject};
 
 pub fn identify(DeviceRef { platform, device, .. }: DeviceRef) -> Identity {
     let major = device.number(Key::CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
     let capability = major.zip(device.number(Key::CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-    let is_own_driver = Family::of_platform(platform) == Some(Family::Maker(Vendor::Nvidia));
+    let is_own_driver = DriverFamily::of_platform(platform) == Some(DriverFamily::Maker(Vendor::Nvidia));
     Identity {
         architecture: capability.and_then(architecture).map(Into::into),
         target: capability.map(|(major, minor)| format!("sm_{major}{minor}")),

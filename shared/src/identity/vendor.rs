@@ -33,7 +33,7 @@ impl Vendor {
 
     /// `None` for a processor, and for another maker's GPU.
     pub fn of_gpu(platform: &Platform, device: &Device) -> Option<Self> {
-        if !is_gpu(platform, device) {
+        if device.is_gpu() == Some(false) {
             return None;
         }
         let by_text = |key| {
@@ -44,7 +44,7 @@ impl Vendor {
         (device.number(Key::CL_DEVICE_VENDOR_ID).and_then(Self::of_id))
             .or_else(|| by_text(Key::CL_DEVICE_VENDOR))
             .or_else(|| by_text(Key::CL_DEVICE_NAME))
-            .or_else(|| Family::of_platform(platform)?.vendor())
+            .or_else(|| DriverFamily::of_platform(platform)?.vendor())
     }
 }
 
@@ -65,7 +65,7 @@ pub fn pci_vendor(id: u16) -> Option<&'static str> {
 
 /// A well-known driver, whatever its version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum DriverFamily {
     /// The GPU maker's own.
     Maker(Vendor),
     Beignet,
@@ -77,18 +77,18 @@ pub enum Family {
 }
 
 /// Each family with words from the names of its libraries, then from those of its platforms.
-const FAMILIES: [(Family, &[&str], &[&str]); 8] = [
-    (Family::Maker(Vendor::Nvidia), &["nvidia-opencl", "nvopencl"], &["NVIDIA"]),
-    (Family::Maker(Vendor::Amd), &["amdocl"], &["AMD Accelerated"]),
-    (Family::Maker(Vendor::Intel), &["igdrcl"], &["OpenCL Graphics", "HD Graphics"]),
-    (Family::Beignet, &["beignet"], &["Intel Gen OCL"]),
-    (Family::Rusticl, &["RusticlOpenCL"], &["rusticl"]),
-    (Family::Clover, &["MesaOpenCL"], &["Clover"]),
-    (Family::Pocl, &["libpocl", "pocl.dll"], &["Portable Computing"]),
-    (Family::On12, &["OpenCLOn12"], &["OpenCLOn12"]),
+const FAMILIES: [(DriverFamily, &[&str], &[&str]); 8] = [
+    (DriverFamily::Maker(Vendor::Nvidia), &["nvidia-opencl", "nvopencl"], &["NVIDIA"]),
+    (DriverFamily::Maker(Vendor::Amd), &["amdocl"], &["AMD Accelerated"]),
+    (DriverFamily::Maker(Vendor::Intel), &["igdrcl"], &["OpenCL Graphics", "HD Graphics"]),
+    (DriverFamily::Beignet, &["beignet"], &["Intel Gen OCL"]),
+    (DriverFamily::Rusticl, &["RusticlOpenCL"], &["rusticl"]),
+    (DriverFamily::Clover, &["MesaOpenCL"], &["Clover"]),
+    (DriverFamily::Pocl, &["libpocl", "pocl.dll"], &["Portable Computing"]),
+    (DriverFamily::On12, &["OpenCLOn12"], &["OpenCLOn12"]),
 ];
 
-impl Family {
+impl DriverFamily {
     pub fn of_library(path: &str) -> Option<Self> {
         FAMILIES.iter().find(|(_, words, _)| words.iter().any(|word| path.contains(word))).map(|row| row.0)
     }
@@ -105,19 +105,5 @@ impl Family {
             Self::Beignet => Some(Vendor::Intel),
             _ => None,
         }
-    }
-}
-
-/// Goes by names where the source has no device type. A simulator that claims every type is no GPU.
-pub fn is_gpu(platform: &Platform, device: &Device) -> bool {
-    const CPU_AND_GPU: u64 = 0b110;
-    const GPU: u64 = 0b100;
-    if let Some(types) = device.number(Key::CL_DEVICE_TYPE) {
-        return types & CPU_AND_GPU == GPU;
-    }
-    let processors = ["CPU", "Processor", "Core(TM)", "Ryzen", "pthread", "cpu-", "llvmpipe", "FPGA", "Oclgrind"];
-    match device.name() {
-        Some(name) => !processors.iter().any(|word| name.contains(word)),
-        None => Family::of_platform(platform) != Some(Family::Pocl),
     }
 }

@@ -4,6 +4,10 @@ use super::{Device, Errors, Failure, Platform, Properties, Value, Version};
 use crate::catalogue::Key;
 
 const GPU: u64 = 1 << 2;
+const CPU: u64 = 1 << 1;
+/// Words in the names of devices that are no GPUs.
+const NOT_GPU_WORDS: [&str; 9] =
+    ["CPU", "Processor", "Core(TM)", "Ryzen", "pthread", "cpu-", "llvmpipe", "FPGA", "Oclgrind"];
 
 /// What a report says about one property.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,9 +76,14 @@ pub trait Subject {
         Some(self.extensions()?.names().any(|listed| listed == name))
     }
 
-    /// Whether it is a GPU. `None` for a platform, or when the source does not say.
+    /// Whether it is a GPU, by its type or else by its name. `None` for a platform, or when the source has neither.
     fn is_gpu(&self) -> Option<bool> {
-        Some(self.number(Key::CL_DEVICE_TYPE)? & GPU != 0)
+        if let Some(types) = self.number(Key::CL_DEVICE_TYPE) {
+            // A simulator claims every type, and is no GPU.
+            return Some(types & GPU != 0 && types & CPU == 0);
+        }
+        let name = self.text(Key::CL_DEVICE_NAME)?;
+        Some(!NOT_GPU_WORDS.iter().any(|word| name.contains(word)))
     }
 
     /// Whether its version or an extension promises the property. `None` when the source does not say.

@@ -1,21 +1,21 @@
 //! Device nodes that this process lacks, or may not open.
 
-use super::rusticl::gallium;
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::{Case, node_vendor};
-use crate::diagnose::verdict::Verdict;
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::mesa::gallium;
 use crate::diagnose::wording::{code, list, shell};
-use crate::identity::{Family, Vendor};
+use crate::identity::{DriverFamily, Vendor};
 use crate::report::{Access, Enclosure, Node};
 
-pub fn not_shared(case: &Case, verdict: &mut Verdict) {
+pub fn not_shared(case: &Case, diagnosis: &mut Diagnosis) {
     let is_flatpak = case.inside(Enclosure::Flatpak);
     if case.host.nodes.is_none() || !(is_flatpak || case.inside(Enclosure::Container)) {
         return;
     }
     for vendor in case.missing().filter(|&vendor| case.gpus(vendor).any(|gpu| gpu.driver.is_some())) {
         let has_kfd = case.nodes().iter().any(|node| node.path == "/dev/kfd");
-        let lacks_kfd = vendor == Vendor::Amd && !has_kfd && case.ran(Family::Maker(vendor));
+        let lacks_kfd = vendor == Vendor::Amd && !has_kfd && case.ran(DriverFamily::Maker(vendor));
         if !lacks_kfd && case.nodes().iter().any(|node| node_vendor(node) == Some(vendor)) {
             continue;
         }
@@ -28,26 +28,26 @@ pub fn not_shared(case: &Case, verdict: &mut Verdict) {
             Vendor::Intel => "Start the container with `--device /dev/dri`.",
         };
         // A container without that maker's driver was never meant to use the GPU.
-        let is_wanted = case.ran(Family::Maker(vendor));
+        let is_wanted = case.ran(DriverFamily::Maker(vendor));
         let severity = if is_wanted { case.severity_without(vendor) } else { case.error_or(Note) };
-        verdict.report(severity, evidence, fix.into()).explains(Some(Family::Maker(vendor)));
+        diagnosis.report(severity, evidence, fix.into()).explains(DriverFamily::Maker(vendor));
     }
 }
 
-pub fn permission(case: &Case, verdict: &mut Verdict) {
+pub fn permission(case: &Case, diagnosis: &mut Diagnosis) {
     let is_refused = |node: &&Node| node.access != Access::Allowed && is_needed(case, node);
     let mut rest: Vec<_> = case.nodes().iter().filter(is_refused).collect();
     while let Some(&first) = rest.first() {
         let alike: Vec<_>;
         (alike, rest) = rest.into_iter().partition(|node| node.group == first.group && node.access == first.access);
-        report_nodes(case, verdict, &alike);
+        report_nodes(case, diagnosis, &alike);
     }
     let refusal = case.printed("Permission denied").filter(|line| line.contains("/dev/"));
     if let Some(line) = refusal.filter(|_| case.host.nodes.is_none() && !case.gpu_works) {
         let evidence = format!("A driver could not open its device: {}.", code(line));
         let fix = "See which group owns that file with `ls -l`, join it with `sudo usermod -aG GROUP \"$USER\"`, and \
                    log in again.";
-        verdict.report(Error, evidence, fix.into()).explains_everything();
+        diagnosis.report(Error, evidence, fix.into()).explains_everything();
     }
 }
 
@@ -58,20 +58,20 @@ fn is_needed(case: &Case, node: &Node) -> bool {
     }
 }
 
-fn report_nodes(case: &Case, verdict: &mut Verdict, nodes: &[&Node]) {
+fn report_nodes(case: &Case, diagnosis: &mut Diagnosis, nodes: &[&Node]) {
     let paths: Vec<_> = nodes.iter().map(|node| node.path.as_str()).collect();
     let (group, mode) = (code(&nodes[0].group), code(&nodes[0].mode));
     let evidence = format!("This user cannot open {} (group {group}, mode {mode}).", list(&paths));
     let vendors = || nodes.iter().filter_map(|node| node_vendor(node));
     let severity = match vendors().max() {
         // Only ROCm uses this node, so until that is installed it is not the cause.
-        _ if paths == ["/dev/kfd"] && !case.ran(Family::Maker(Vendor::Amd)) => Warning,
+        _ if paths == ["/dev/kfd"] && !case.ran(DriverFamily::Maker(Vendor::Amd)) => Warning,
         vendor => vendor.map_or(Error, |vendor| case.severity_without(vendor)),
     };
-    verdict.report(severity, evidence, permission_fix(case, nodes[0])).explains(Some(Family::Rusticl));
+    diagnosis.report(severity, evidence, permission_fix(case, nodes[0])).explains(DriverFamily::Rusticl);
     // A driver that is not installed is a second cause.
-    for family in vendors().map(Family::Maker).filter(|&family| case.ran(family)) {
-        verdict.explains(Some(family));
+    for family in vendors().map(DriverFamily::Maker).filter(|&family| case.ran(family)) {
+        diagnosis.explains(family);
     }
 }
 

@@ -2,10 +2,12 @@
 
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{Error, Note, Warning};
+use crate::diagnose::advice::drivers::rusticl_for;
+use crate::diagnose::advice::variables::set_variable;
 use crate::diagnose::case::{Case, lacks_compiler, probe_failure};
-use crate::diagnose::verdict::Verdict;
+use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list, shell};
-use crate::identity::{Family, Vendor};
+use crate::identity::{DriverFamily, Vendor};
 use crate::report::{Device, Enclosure, Failure, Platform, ProbeFailure, ProbeStep, Reading, Subject};
 
 const UPDATE: &str = "Update the driver, and if that does not help, send this report to its maker.";
@@ -16,11 +18,12 @@ fn name(platform: &Platform, device: &Device) -> String {
     platform.name().map_or(device.clone(), |platform| format!("{device} on {}", code(platform)))
 }
 
-pub fn pocl_cache(case: &Case, verdict: &mut Verdict) {
+pub fn pocl_cache(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(path) = case.host.unwritable_cache.as_deref() else { return };
-    let fails =
-        |(platform, device)| Family::of_platform(platform) == Some(Family::Pocl) && probe_failure(device).is_some();
-    if !(case.is_empty(Family::Pocl) || case.devices().any(fails)) || verdict.is_explained(Some(Family::Pocl)) {
+    let fails = |(platform, device)| {
+        DriverFamily::of_platform(platform) == Some(DriverFamily::Pocl) && probe_failure(device).is_some()
+    };
+    if !(case.is_empty(DriverFamily::Pocl) || case.devices().any(fails)) || diagnosis.is_explained(DriverFamily::Pocl) {
         return;
     }
     let evidence = format!("PoCL does not work without its kernel cache, and cannot write to {}.", code(path));
@@ -30,25 +33,25 @@ pub fn pocl_cache(case: &Case, verdict: &mut Verdict) {
     } else {
         "Point PoCL at a directory that this user can write to, such as `export POCL_CACHE_DIR=$(mktemp -d)`.".into()
     };
-    verdict.report(if case.gpu_works { Warning } else { Error }, evidence, fix).explains(Some(Family::Pocl));
+    diagnosis.report(if case.gpu_works { Warning } else { Error }, evidence, fix).explains(DriverFamily::Pocl);
 }
 
-pub fn unavailable(case: &Case, verdict: &mut Verdict) {
+pub fn unavailable(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices() {
         if device.boolean(Key::CL_DEVICE_AVAILABLE) == Some(false) {
             let evidence = format!("{} says that it is not available.", name(platform, device));
             let fix = "Close any program that holds the device exclusively; failing that, reboot.";
-            verdict.report(case.error_or(Warning), evidence, fix.into());
+            diagnosis.report(case.error_or(Warning), evidence, fix.into());
         }
     }
 }
 
 /// The devices whose test failed, less those that another finding accounts for.
-fn failures<'a>(case: &Case<'a>, verdict: &Verdict) -> Vec<(&'a Platform, &'a Device, &'a ProbeFailure)> {
+fn failures<'a>(case: &Case<'a>, diagnosis: &Diagnosis) -> Vec<(&'a Platform, &'a Device, &'a ProbeFailure)> {
     let failed = case.devices().filter_map(|(platform, device)| Some((platform, device, probe_failure(device)?)));
     let is_new = |(platform, device, failure): &(&Platform, &Device, &ProbeFailure)| {
-        let is_pocl = Family::of_platform(platform) == Some(Family::Pocl);
-        let is_cache = is_pocl && case.host.unwritable_cache.is_some() && verdict.is_explained(Some(Family::Pocl));
+        let is_pocl = DriverFamily::of_platform(platform) == Some(DriverFamily::Pocl);
+        let is_cache = is_pocl && case.host.unwritable_cache.is_some() && diagnosis.is_explained(DriverFamily::Pocl);
         let is_incident = failure.error.is_fatal() && !case.report.incidents.is_empty();
         !is_cache && !is_incident && device.boolean(Key::CL_DEVICE_AVAILABLE) != Some(false)
     };
@@ -60,14 +63,14 @@ fn describe(platform: &Platform, device: &Device, failure: &ProbeFailure) -> Str
     format!("{} cannot {action}: {}.", name(platform, device), code(&failure.error.to_string()))
 }
 
-pub fn no_context(case: &Case, verdict: &mut Verdict) {
-    for (platform, device, failure) in failures(case, verdict) {
+pub fn no_context(case: &Case, diagnosis: &mut Diagnosis) {
+    for (platform, device, failure) in failures(case, diagnosis) {
         if failure.step == ProbeStep::CreateContext {
             let hint = match Vendor::of_gpu(platform, device) {
                 Some(Vendor::Nvidia) => "`nvidia-smi` shows whether another program holds the GPU or fills its memory.",
                 _ => "Close other programs that use the device, and look for the driver's messages in `dmesg`.",
             };
-            verdict.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
+            diagnosis.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
         }
     }
 }
@@ -88,52 +91,52 @@ fn missing_bitcode(device: &Device) -> Option<&str> {
     file.contains("/clc/").then_some(file)
 }
 
-pub fn libclc_missing(case: &Case, verdict: &mut Verdict) {
-    for (platform, device, _) in failures(case, verdict) {
+pub fn libclc_missing(case: &Case, diagnosis: &mut Diagnosis) {
+    for (platform, device, _) in failures(case, diagnosis) {
         let Some(file) = missing_bitcode(device) else { continue };
         let evidence =
             format!("{} cannot compile a kernel, because libclc has no {}.", name(platform, device), code(file));
         let fix = format!("Clover does not support recent GPUs. {}", instead_of_clover(case));
-        verdict.report(Error, evidence, fix).explains(Some(Family::Rusticl));
+        diagnosis.report(Error, evidence, fix).explains(DriverFamily::Rusticl);
     }
 }
 
 fn instead_of_clover(case: &Case) -> String {
-    if case.ran(Family::Rusticl) {
-        format!("Use ROCm, or rusticl, which is installed: {}.", case.set_variable("RUSTICL_ENABLE", "radeonsi"))
+    if case.ran(DriverFamily::Rusticl) {
+        format!("Use ROCm, or rusticl, which is installed: {}.", set_variable(case, "RUSTICL_ENABLE", "radeonsi"))
     } else {
-        format!("Use ROCm, or rusticl: install {}.", case.rusticl_for("radeonsi"))
+        format!("Use ROCm, or rusticl: install {}.", rusticl_for(case, "radeonsi"))
     }
 }
 
-pub fn cannot_compile(case: &Case, verdict: &mut Verdict) {
-    for (platform, device, failure) in failures(case, verdict) {
+pub fn cannot_compile(case: &Case, diagnosis: &mut Diagnosis) {
+    for (platform, device, failure) in failures(case, diagnosis) {
         if !is_compiling(failure) || missing_bitcode(device).is_some() {
             continue;
         }
         let log = complaint(device).map(|line| format!(" The build log says {}.", code(line))).unwrap_or_default();
-        let fix = match Family::of_platform(platform) {
+        let fix = match DriverFamily::of_platform(platform) {
             _ if case.inside(Enclosure::Flatpak) => {
                 "The driver's compiler may not work in this Flatpak: try the program's native package.".into()
             }
-            Some(Family::Maker(Vendor::Amd)) => {
+            Some(DriverFamily::Maker(Vendor::Amd)) => {
                 format!("Make sure that the runtime and its compiler, `comgr`, come from one ROCm release. {UPDATE}")
             }
-            Some(Family::Maker(Vendor::Intel)) => {
+            Some(DriverFamily::Maker(Vendor::Intel)) => {
                 format!("Make sure that the runtime and its compiler, IGC, come from one release. {UPDATE}")
             }
-            Some(Family::Pocl) if log.contains("unknown target CPU") => {
+            Some(DriverFamily::Pocl) if log.contains("unknown target CPU") => {
                 "PoCL's LLVM is older than this processor: update PoCL.".into()
             }
-            Some(Family::Clover) => format!("Mesa has retired Clover. {}", instead_of_clover(case)),
+            Some(DriverFamily::Clover) => format!("Mesa has retired Clover. {}", instead_of_clover(case)),
             _ => UPDATE.into(),
         };
-        verdict.report(Error, describe(platform, device, failure) + &log, fix);
+        diagnosis.report(Error, describe(platform, device, failure) + &log, fix);
     }
 }
 
-pub fn cannot_compute(case: &Case, verdict: &mut Verdict) {
-    for (platform, device, failure) in failures(case, verdict) {
+pub fn cannot_compute(case: &Case, diagnosis: &mut Diagnosis) {
+    for (platform, device, failure) in failures(case, diagnosis) {
         if !is_compiling(failure) && failure.step != ProbeStep::CreateContext {
             let is_disguised = case.variable("HSA_OVERRIDE_GFX_VERSION").is_some();
             let hint = if is_disguised {
@@ -141,16 +144,16 @@ pub fn cannot_compute(case: &Case, verdict: &mut Verdict) {
             } else {
                 "Do not trust this device's results."
             };
-            verdict.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
+            diagnosis.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
         }
     }
 }
 
-pub fn no_compiler(case: &Case, verdict: &mut Verdict) {
+pub fn no_compiler(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices().filter(|(_, device)| lacks_compiler(device)) {
         let evidence =
             format!("{} has no compiler, so it runs only programs that were built for it.", name(platform, device));
-        verdict.report(
+        diagnosis.report(
             Note,
             evidence,
             "That is usual for an FPGA. For a GPU, install the driver's compiler package.".into(),
@@ -184,14 +187,14 @@ fn refused(platform: &Platform, core: bool) -> Option<(String, Vec<Key>, String)
     Some((who, found.iter().map(|(key, _)| *key).collect(), format!("asking for {} fails ({error})", list(&names))))
 }
 
-pub fn core_query(case: &Case, verdict: &mut Verdict) {
+pub fn core_query(case: &Case, diagnosis: &mut Diagnosis) {
     for (who, _, fails) in case.platforms.iter().filter_map(|platform| refused(platform, true)) {
         let evidence = format!("{who} must answer every query of its OpenCL version, yet {fails}.");
-        verdict.report(Warning, evidence, format!("A program that asks may give up. {UPDATE}"));
+        diagnosis.report(Warning, evidence, format!("A program that asks may give up. {UPDATE}"));
     }
 }
 
-pub fn extension_query(case: &Case, verdict: &mut Verdict) {
+pub fn extension_query(case: &Case, diagnosis: &mut Diagnosis) {
     for platform in case.platforms {
         let Some((who, keys, fails)) = refused(platform, false) else { continue };
         let is_listed = |name: &str| {
@@ -207,6 +210,6 @@ pub fn extension_query(case: &Case, verdict: &mut Verdict) {
         let evidence = format!("{who} advertises {}, yet {fails}.", list(&extensions));
         let fix = "This is the driver's fault, and matters only to programs that ask. Those should treat the error as \
                    \"not supported\".";
-        verdict.report(Note, evidence, fix.into());
+        diagnosis.report(Note, evidence, fix.into());
     }
 }

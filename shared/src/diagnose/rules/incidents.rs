@@ -1,18 +1,18 @@
 //! Drivers that crash or hang.
 
-use super::registration::switch_off;
 use crate::diagnose::Severity::{Error, Note, Warning};
+use crate::diagnose::advice::entries::switch_off;
 use crate::diagnose::case::{Case, bounded, recorded};
-use crate::diagnose::verdict::Verdict;
+use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list};
 use crate::evidence::what_happened;
-use crate::identity::Family;
+use crate::identity::DriverFamily;
 use crate::report::{Call, Driver, Failure, Incident, Subject};
 
 const LLVM_CLASH: &str = "registered more than once";
 const REMOVE_ON_12: &str = "uninstall the \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" under Settings, Apps";
 
-pub fn clash(case: &Case, verdict: &mut Verdict) {
+pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
     let incident = bounded(&case.report.incidents).iter().find(|incident| incident.only_together);
     let message = case.printed(LLVM_CLASH);
     let mut evidence = match incident {
@@ -23,9 +23,9 @@ pub fn clash(case: &Case, verdict: &mut Verdict) {
     if let Some(message) = message {
         evidence += &format!(" Each brings its own LLVM: {}.", code(message));
     }
-    verdict.report(Error, evidence, settle_clash(case, incident));
+    diagnosis.report(Error, evidence, settle_clash(case, incident));
     if incident.is_none_or(|incident| incident.device.is_none()) {
-        verdict.explains_everything();
+        diagnosis.explains_everything();
     }
 }
 
@@ -42,7 +42,7 @@ fn describe_clash(incident: &Incident) -> String {
 fn settle_clash(case: &Case, incident: Option<&Incident>) -> String {
     let named = incident.into_iter().flat_map(|incident| bounded(&incident.clashing).iter().chain(&incident.driver));
     // Of those at odds, the one to give up is a stand-in rather than a GPU maker's own.
-    let by_maker = |driver: &&Driver| case.family_of(driver).and_then(Family::vendor);
+    let by_maker = |driver: &&Driver| case.family_of(driver).and_then(DriverFamily::vendor);
     let layers: Vec<_> = recorded(&case.host.layers).iter().map(String::as_str).collect();
     match named.filter_map(|name| find_driver(case, name)).min_by_key(by_maker) {
         Some(driver) => format!("Keep only the driver that you need; for example, {}.", switch_off(case, driver)),
@@ -54,33 +54,33 @@ fn settle_clash(case: &Case, incident: Option<&Incident>) -> String {
     }
 }
 
-pub fn crashed(case: &Case, verdict: &mut Verdict) {
+pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
     // A pasted report shows a clash as a message and an abort.
     if case.report.drivers.is_some() || case.printed(LLVM_CLASH).is_none() {
-        report_by_driver(case, verdict, false);
+        report_by_driver(case, diagnosis, false);
     }
 }
 
-pub fn hung(case: &Case, verdict: &mut Verdict) {
-    report_by_driver(case, verdict, true);
+pub fn hung(case: &Case, diagnosis: &mut Diagnosis) {
+    report_by_driver(case, diagnosis, true);
 }
 
-fn report_by_driver(case: &Case, verdict: &mut Verdict, hangs: bool) {
+fn report_by_driver(case: &Case, diagnosis: &mut Diagnosis, hangs: bool) {
     let is_wanted = |incident: &&Incident| !incident.only_together && (incident.failure == Failure::Timeout) == hangs;
     let mut rest: Vec<_> = bounded(&case.report.incidents).iter().filter(is_wanted).collect();
     while let Some(&first) = rest.first() {
         let same;
         (same, rest) = rest.into_iter().partition(|incident| incident.driver == first.driver);
-        report_driver(case, verdict, &same);
+        report_driver(case, diagnosis, &same);
     }
 }
 
-fn report_driver(case: &Case, verdict: &mut Verdict, incidents: &[&Incident]) {
+fn report_driver(case: &Case, diagnosis: &mut Diagnosis, incidents: &[&Incident]) {
     let grave = incidents.iter().find(|incident| !is_harmless(case, incident));
     let incident = *grave.unwrap_or(&incidents[0]);
     let platform = incident.platform.and_then(|index| case.platforms.get(index));
     let driver = incident.driver.as_deref().and_then(|name| find_driver(case, name));
-    let family = driver.and_then(|driver| case.family_of(driver)).or_else(|| Family::of_platform(platform?));
+    let family = driver.and_then(|driver| case.family_of(driver)).or_else(|| DriverFamily::of_platform(platform?));
     let who = match (&incident.driver, platform.and_then(Subject::name)) {
         (Some(library), _) => format!("The driver {}", code(library)),
         (None, Some(name)) => format!("The driver of {}", code(name)),
@@ -98,9 +98,9 @@ fn report_driver(case: &Case, verdict: &mut Verdict, incidents: &[&Incident]) {
         evidence += &format!(" The output holds {}.", code(line));
     }
     let fix = remedy(case, incident, driver, family);
-    verdict.report(if grave.is_some() { Error } else { Warning }, evidence, fix).explains(family);
+    diagnosis.report(if grave.is_some() { Error } else { Warning }, evidence, fix).explains(family);
     if grave.is_some() && incident.device.is_none() && (platform.is_none() || incident.call == Call::clGetDeviceIDs) {
-        verdict.explains_everything();
+        diagnosis.explains_everything();
     }
 }
 
@@ -130,9 +130,9 @@ fn is_harmless(case: &Case, incident: &Incident) -> bool {
     incident.call == Call::Exit || unoffered() == Some(true)
 }
 
-fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Option<Family>) -> String {
+fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Option<DriverFamily>) -> String {
     let first = match incident.failure {
-        _ if family == Some(Family::On12) => return format!("To remove it, {REMOVE_ON_12}."),
+        _ if family == Some(DriverFamily::On12) => return format!("To remove it, {REMOVE_ON_12}."),
         _ if incident.unkillable => "Reboot: the process is stuck in the kernel's GPU driver, and `dmesg` may say why.",
         Failure::Timeout if case.report.drivers.is_none() => "Reboot, then update the driver; `dmesg` may say more.",
         Failure::Timeout => "If the driver is only slow, raise `--timeout`; otherwise reboot, then update it.",
@@ -149,12 +149,12 @@ fn find_driver<'a>(case: &Case<'a>, name: &str) -> Option<&'a Driver> {
     case.drivers.iter().find(|driver| driver.library == name || driver.resolved.as_deref() == Some(name))
 }
 
-pub fn on_12(case: &Case, verdict: &mut Verdict) {
+pub fn on_12(case: &Case, diagnosis: &mut Diagnosis) {
     let lists = |wanted: bool| {
-        case.devices().any(|(platform, _)| (Family::of_platform(platform) == Some(Family::On12)) == wanted)
+        case.devices().any(|(platform, _)| (DriverFamily::of_platform(platform) == Some(DriverFamily::On12)) == wanted)
     };
-    if lists(true) && lists(false) && !verdict.is_explained(Some(Family::On12)) {
+    if lists(true) && lists(false) && !diagnosis.is_explained(DriverFamily::On12) {
         let evidence = "Microsoft's `OpenCLOn12` is listed beside a native driver. Some programs pick it, and crash.";
-        verdict.report(Note, evidence.into(), format!("If one does, {REMOVE_ON_12}."));
+        diagnosis.report(Note, evidence.into(), format!("If one does, {REMOVE_ON_12}."));
     }
 }

@@ -1,4 +1,6 @@
 //! Every rule. `docs/findings.md` describes them, in this order.
+//!
+//! No file here imports another. What rules share is in `case`, `mesa` and `advice`.
 
 mod absence;
 mod access;
@@ -11,61 +13,85 @@ mod rusticl;
 mod variables;
 
 use super::case::Case;
-use super::verdict::Verdict;
+use super::diagnosis::Diagnosis;
+use super::diagnosis::Earlier::{self, Causes, Errors, LoaderChoice};
 
-type Rule = (&'static str, fn(&Case, &mut Verdict));
+pub struct Rule {
+    /// The id of its findings, which never changes its meaning. Rules that share an id stand next to each other.
+    pub id: &'static str,
+    pub check: fn(&Case, &mut Diagnosis),
+    /// What it asks of the rules above it. A rule without dependencies says the same wherever it stands.
+    pub dependencies: &'static [Earlier],
+}
+
+impl Rule {
+    const fn new(id: &'static str, check: fn(&Case, &mut Diagnosis)) -> Self {
+        Self { id, check, dependencies: &[] }
+    }
+
+    const fn depends_on(self, dependencies: &'static [Earlier]) -> Self {
+        Self { dependencies, ..self }
+    }
+}
 
 /// Particular causes come first: a later rule is silent about what an earlier one has explained.
-/// An id never changes its meaning.
 pub const RULES: &[Rule] = &[
-    ("android-library-blocked", loader::android_blocked),
-    ("loader-missing", loader::missing),
-    ("loader-outdated", loader::outdated),
-    ("loader-private", loader::private),
-    ("macos-icd-loader", loader::macos_icd),
-    ("macos-virtual-machine", loader::macos_virtual),
-    ("drivers-clash", incidents::clash),
-    ("driver-crashed", incidents::crashed),
-    ("driver-hung", incidents::hung),
-    ("icd-entry-invalid", registration::invalid_entry),
-    ("icd-entry-disabled", registration::disabled_entry),
-    ("icd-library-missing", registration::library_missing),
-    ("driver-dependency-missing", registration::dependency_missing),
-    ("driver-load-failed", registration::load_failed),
-    ("not-a-driver", registration::not_a_driver),
-    ("driver-registered-twice", registration::twice),
-    ("variable-ignored", variables::ignored),
-    ("driver-depends-on-loader", variables::loader_dependent),
-    ("variable-hides-devices", variables::hides_devices),
-    ("vendors-redirected", variables::redirected),
-    ("gpu-not-shared", access::not_shared),
-    ("kernel-driver-missing", hardware::kernel_driver),
-    ("device-permission", access::permission),
-    ("driver-not-registered", registration::unregistered),
-    ("nvidia-version-mismatch", hardware::nvidia_mismatch),
-    ("nvidia-uvm", hardware::nvidia_uvm),
-    ("intel-legacy-gpu", hardware::intel_legacy),
-    ("intel-kernel-mismatch", hardware::intel_kernel),
-    ("rocm-unsupported-gpu", hardware::rocm_unsupported),
-    ("pocl-cache-unwritable", devices::pocl_cache),
-    ("device-unavailable", devices::unavailable),
-    ("device-no-context", devices::no_context),
-    ("libclc-missing", devices::libclc_missing),
-    ("device-cannot-compile", devices::cannot_compile),
-    ("device-cannot-compute", devices::cannot_compute),
-    ("device-no-compiler", devices::no_compiler),
-    ("core-query-fails", devices::core_query),
-    ("extension-query-fails", devices::extension_query),
-    ("driver-skipped", absence::skipped),
-    ("sandbox-lacks-driver", absence::sandbox),
-    ("wsl-no-gpu", absence::wsl),
-    ("rusticl-not-enabled", rusticl::not_enabled),
-    ("no-driver", absence::no_driver),
-    ("no-devices", absence::no_devices),
-    ("no-platforms", absence::no_platforms),
-    ("loader-shadowed", loader::shadowed),
-    ("loader-unversioned-missing", loader::unversioned),
-    ("opencl-on-12", incidents::on_12),
-    ("service-environment", absence::service),
-    ("report-incomplete", absence::incomplete),
+    // The loader, without which nothing else matters.
+    Rule::new("android-library-blocked", loader::android_blocked),
+    Rule::new("loader-missing", loader::missing).depends_on(&[Causes]),
+    Rule::new("loader-outdated", loader::outdated),
+    Rule::new("loader-private", loader::private),
+    Rule::new("macos-icd-loader", loader::macos_icd),
+    Rule::new("macos-virtual-machine", loader::macos_virtual).depends_on(&[Causes]),
+    // Drivers that crash or hang.
+    Rule::new("drivers-clash", incidents::clash),
+    Rule::new("driver-crashed", incidents::crashed),
+    Rule::new("driver-hung", incidents::hung),
+    // Entries that lead to no working driver.
+    Rule::new("icd-entry-invalid", registration::invalid_entry),
+    Rule::new("icd-entry-disabled", registration::disabled_entry),
+    Rule::new("icd-library-missing", registration::library_missing),
+    Rule::new("driver-dependency-missing", registration::dependency_missing),
+    Rule::new("driver-load-failed", registration::load_failed),
+    Rule::new("not-a-driver", registration::not_a_driver),
+    Rule::new("driver-registered-twice", registration::twice),
+    // Variables that choose drivers and devices.
+    Rule::new("variable-ignored", variables::ignored),
+    Rule::new("driver-depends-on-loader", variables::loader_dependent),
+    Rule::new("variable-hides-devices", variables::hides_devices),
+    Rule::new("vendors-redirected", variables::redirected),
+    // What keeps a driver from its GPU.
+    Rule::new("gpu-not-shared", access::not_shared),
+    Rule::new("kernel-driver-missing", hardware::kernel_driver).depends_on(&[Causes]),
+    Rule::new("device-permission", access::permission),
+    Rule::new("driver-not-registered", registration::unregistered).depends_on(&[Causes]),
+    Rule::new("nvidia-version-mismatch", hardware::nvidia_mismatch).depends_on(&[Causes]),
+    Rule::new("nvidia-uvm", hardware::nvidia_uvm).depends_on(&[Causes]),
+    Rule::new("intel-legacy-gpu", hardware::intel_legacy).depends_on(&[Causes]),
+    Rule::new("intel-kernel-mismatch", hardware::intel_kernel).depends_on(&[Causes]),
+    Rule::new("rocm-unsupported-gpu", hardware::rocm_unsupported).depends_on(&[Causes]),
+    // Devices that are listed and fail.
+    Rule::new("pocl-cache-unwritable", devices::pocl_cache).depends_on(&[Causes]),
+    Rule::new("device-unavailable", devices::unavailable),
+    Rule::new("device-no-context", devices::no_context).depends_on(&[Causes]),
+    Rule::new("libclc-missing", devices::libclc_missing).depends_on(&[Causes]),
+    Rule::new("device-cannot-compile", devices::cannot_compile).depends_on(&[Causes]),
+    Rule::new("device-cannot-compute", devices::cannot_compute).depends_on(&[Causes]),
+    Rule::new("device-no-compiler", devices::no_compiler),
+    Rule::new("core-query-fails", devices::core_query),
+    Rule::new("extension-query-fails", devices::extension_query),
+    // General advice, for whatever is still missing without a cause.
+    Rule::new("driver-skipped", absence::skipped).depends_on(&[Causes]),
+    Rule::new("sandbox-lacks-driver", absence::sandbox).depends_on(&[Causes, Errors]),
+    Rule::new("wsl-no-gpu", absence::wsl).depends_on(&[Causes, Errors]),
+    Rule::new("rusticl-not-enabled", rusticl::not_enabled).depends_on(&[Causes, Errors]),
+    Rule::new("no-driver", absence::no_driver).depends_on(&[Causes, Errors]),
+    Rule::new("no-devices", absence::no_devices).depends_on(&[Causes, Errors]),
+    Rule::new("no-platforms", absence::no_platforms).depends_on(&[Errors]),
+    // Remarks that explain nothing.
+    Rule::new("loader-shadowed", loader::shadowed).depends_on(&[Causes, LoaderChoice]),
+    Rule::new("loader-unversioned-missing", loader::unversioned),
+    Rule::new("opencl-on-12", incidents::on_12).depends_on(&[Causes]),
+    Rule::new("service-environment", absence::service),
+    Rule::new("report-incomplete", absence::incomplete),
 ];

@@ -1,88 +1,31 @@
 //! The entries that name drivers, and the libraries that they lead to.
 
-use super::loader::ANDROID_REFUSAL;
-use super::variables::is_wrong_vendors_path;
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{self, Note, Warning};
-use crate::diagnose::case::{Case, bounded, recorded};
-use crate::diagnose::install::Package;
-use crate::diagnose::verdict::Verdict;
+use crate::diagnose::advice::entries::{register, reinstall, rewrite, switch_off};
+use crate::diagnose::case::{ANDROID_REFUSAL, Case, bounded, is_wrong_vendors_path, recorded};
+use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, file_name, list, shell};
-use crate::identity::{Family, Vendor};
+use crate::identity::{DriverFamily, Vendor};
 use crate::report::{Driver, DriverProblem, Enclosure, Library, Platform, Registration, Subject};
 
 const CANNOT_OPEN: &str = ": cannot open shared object file";
-
-/// Completes "to do without it, …". It renames a file rather than deleting it, and only an `.icd` file.
-pub fn switch_off(case: &Case, driver: &Driver) -> String {
-    let (entry, library) = (&driver.entry, code(&driver.library));
-    match driver.registered_by {
-        Registration::IcdFile if entry.ends_with(".icd") => {
-            format!("run `{}mv {} {}`", sudo_for(case, entry), shell(entry), shell(&format!("{entry}.off")))
-        }
-        Registration::Registry => format!("delete the value {library} under the registry key {}", code(entry)),
-        Registration::DisplayAdapter => "disable that display adapter in Device Manager".into(),
-        _ => format!("take {library} out of {}", code(entry)),
-    }
-}
-
-fn sudo_for(case: &Case, path: &str) -> &'static str {
-    if path.starts_with('~') { "" } else { case.sudo() }
-}
-
-/// How to register libraries so that every loader finds them.
-pub fn register(case: &Case, libraries: &[&str]) -> String {
-    let sudo = case.sudo();
-    let mut commands = Vec::new();
-    if case.system_entries().next().is_none() {
-        commands.push(format!("{sudo}mkdir -p /etc/OpenCL/vendors"));
-    }
-    for library in libraries {
-        let name: String = match Family::of_library(library) {
-            Some(Family::Maker(vendor)) => vendor.name().into(),
-            _ => file_name(library).trim_start_matches("lib").chars().take_while(char::is_ascii_alphanumeric).collect(),
-        };
-        let file = format!("/etc/OpenCL/vendors/{}.icd", name.to_ascii_lowercase());
-        commands.push(format!("echo {} | {sudo}tee {file}", shell(library)));
-    }
-    format!(
-        "Register {} for every loader: `{}`.",
-        if libraries.len() == 1 { "it" } else { "them" },
-        commands.join(" && ")
-    )
-}
-
-fn rewrite(case: &Case, driver: &Driver, library: &str) -> Option<String> {
-    let Driver { entry, .. } = driver;
-    entry
-        .ends_with(".icd")
-        .then(|| format!("`echo {} | {}tee {}`", shell(library), sudo_for(case, entry), shell(entry)))
-}
-
-fn reinstall(case: &Case, driver: &Driver) -> String {
-    let package = case.family_of(driver).and_then(Package::of).map(|package| case.package(package));
-    format!(
-        "Reinstall {}. If it is a leftover, {}.",
-        package.as_deref().unwrap_or("that driver"),
-        switch_off(case, driver)
-    )
-}
 
 /// An entry that the loader does not read has a rule of its own.
 fn with_problem<'a>(case: &'a Case, problem: DriverProblem) -> impl Iterator<Item = &'a Driver> {
     case.drivers.iter().filter(move |driver| driver.problem.as_ref() == Some(&problem) && !case.is_ignored(driver))
 }
 
-fn report_broken(case: &Case, verdict: &mut Verdict, library: &str, evidence: String, fix: String) {
-    let family = Family::of_library(library);
-    verdict.report(case.severity_of_broken(family), evidence, fix).explains(family);
+fn report_broken(case: &Case, diagnosis: &mut Diagnosis, library: &str, evidence: String, fix: String) {
+    let family = DriverFamily::of_library(library);
+    diagnosis.report(case.severity_of_broken(family), evidence, fix).explains(family);
 }
 
 fn because(driver: &Driver) -> String {
     driver.error.as_deref().map(|error| format!(": {}", code(error))).unwrap_or_default()
 }
 
-pub fn invalid_entry(case: &Case, verdict: &mut Verdict) {
+pub fn invalid_entry(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in with_problem(case, DriverProblem::BadEntry) {
         let evidence = format!("The loader cannot use {}{}.", code(&driver.entry), because(driver));
         let fix = match driver.registered_by {
@@ -90,26 +33,26 @@ pub fn invalid_entry(case: &Case, verdict: &mut Verdict) {
             Registration::Registry => "The value must be a DWORD of 0, named after the driver's DLL.",
             _ => "It must name the driver's library.",
         };
-        report_broken(case, verdict, &driver.library, evidence, format!("{fix} {}", reinstall(case, driver)));
+        report_broken(case, diagnosis, &driver.library, evidence, format!("{fix} {}", reinstall(case, driver)));
     }
 }
 
-pub fn disabled_entry(case: &Case, verdict: &mut Verdict) {
+pub fn disabled_entry(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in with_problem(case, DriverProblem::Disabled) {
         let family = case.family_of(driver);
         let evidence = format!("{} is switched off under {}.", code(&driver.library), code(&driver.entry));
         let severity = case.severity_of_unused(family);
-        verdict.report(severity, evidence, "To use it, set that registry value to 0.".into()).explains(family);
+        diagnosis.report(severity, evidence, "To use it, set that registry value to 0.".into()).explains(family);
     }
 }
 
-pub fn library_missing(case: &Case, verdict: &mut Verdict) {
+pub fn library_missing(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in with_problem(case, DriverProblem::NotFound).filter(|driver| !is_wrong_vendors_path(driver)) {
         let (entry, library) = (code(&driver.entry), driver.library.as_str());
         let trimmed = library.trim().trim_start_matches('\u{feff}');
-        let family = Family::of_library(library).filter(|&family| !case.ran(family));
+        let family = DriverFamily::of_library(library).filter(|&family| !case.ran(family));
         let mut installed = recorded(&case.host.driver_libraries).iter();
-        let moved = installed.find(|found| family.is_some() && Family::of_library(&found.path) == family);
+        let moved = installed.find(|found| family.is_some() && DriverFamily::of_library(&found.path) == family);
         let (what, repair) = match moved {
             _ if trimmed != library => (": the loader takes the stray characters for part of the name", Some(trimmed)),
             Some(found) => (", though that driver is installed under another name", Some(found.path.as_str())),
@@ -118,14 +61,14 @@ pub fn library_missing(case: &Case, verdict: &mut Verdict) {
         let fix = repair.and_then(|library| rewrite(case, driver, library));
         let fix = fix.map_or_else(|| reinstall(case, driver), |command| format!("Correct the entry: {command}."));
         let evidence = format!("{entry} names {}, which was not found{what}.", code(library));
-        report_broken(case, verdict, library, evidence, fix);
+        report_broken(case, diagnosis, library, evidence, fix);
     }
-    for (library, line) in unopened(case).filter(|(library, _)| Family::of_library(library).is_some()) {
+    for (library, line) in unopened(case).filter(|(library, _)| DriverFamily::of_library(library).is_some()) {
         let evidence = format!("A registered driver's library was not found: {}.", code(line));
         let search = format!("`grep -rlF {} /etc/OpenCL/vendors`", shell(library));
         let fix =
             format!("Find its entry with {search}. Reinstall that driver, or remove the file if it is a leftover.");
-        report_broken(case, verdict, library, evidence, fix);
+        report_broken(case, diagnosis, library, evidence, fix);
     }
 }
 
@@ -144,7 +87,7 @@ fn missing_dependency(driver: &Driver) -> Option<&str> {
     unopened_library(driver.error.as_deref()?).filter(|name| file_name(name) != file_name(&driver.library))
 }
 
-pub fn dependency_missing(case: &Case, verdict: &mut Verdict) {
+pub fn dependency_missing(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in with_problem(case, DriverProblem::LoadFailed) {
         let Some(needed) = missing_dependency(driver) else { continue };
         let evidence = format!("The driver {} needs {}, which was not found.", code(&driver.library), code(needed));
@@ -154,13 +97,13 @@ pub fn dependency_missing(case: &Case, verdict: &mut Verdict) {
             case.sudo(),
             switch_off(case, driver)
         );
-        report_broken(case, verdict, &driver.library, evidence, fix);
+        report_broken(case, diagnosis, &driver.library, evidence, fix);
     }
-    for (library, line) in unopened(case).filter(|(library, _)| Family::of_library(library).is_none()) {
+    for (library, line) in unopened(case).filter(|(library, _)| DriverFamily::of_library(library).is_none()) {
         let evidence = format!("A driver, or a library that it needs, was not found: {}.", code(line));
         report_broken(
             case,
-            verdict,
+            diagnosis,
             library,
             evidence,
             format!("Install the package that provides {}.", code(library)),
@@ -173,7 +116,7 @@ fn is_no_library(driver: &Driver) -> bool {
     driver.error.as_ref().is_some_and(|error| signs.iter().any(|sign| error.contains(sign)))
 }
 
-pub fn load_failed(case: &Case, verdict: &mut Verdict) {
+pub fn load_failed(case: &Case, diagnosis: &mut Diagnosis) {
     let unexplained = |driver: &&Driver| missing_dependency(driver).is_none() && !is_no_library(driver);
     for driver in with_problem(case, DriverProblem::LoadFailed).filter(unexplained) {
         let error = driver.error.as_deref().unwrap_or_default();
@@ -183,31 +126,31 @@ pub fn load_failed(case: &Case, verdict: &mut Verdict) {
         }
         if error.contains("wrong ELF class") {
             let fix = "It serves programs of the other word size, so leave it; these need a build of their own.";
-            verdict.report(Note, evidence, fix.into());
+            diagnosis.report(Note, evidence, fix.into());
         } else if error.contains("version `") || error.contains("undefined symbol") {
             let hint = if case.variable("LD_LIBRARY_PATH").is_some() { "Try without `LD_LIBRARY_PATH`. " } else { "" };
             let fix = format!(
                 "It was built for other versions of the libraries that it found. {hint}{}",
                 reinstall(case, driver)
             );
-            report_broken(case, verdict, &driver.library, evidence, fix);
+            report_broken(case, diagnosis, &driver.library, evidence, fix);
         } else {
-            report_broken(case, verdict, &driver.library, evidence, reinstall(case, driver));
+            report_broken(case, diagnosis, &driver.library, evidence, reinstall(case, driver));
         }
     }
 }
 
-pub fn not_a_driver(case: &Case, verdict: &mut Verdict) {
+pub fn not_a_driver(case: &Case, diagnosis: &mut Diagnosis) {
     let damaged = with_problem(case, DriverProblem::LoadFailed).filter(|driver| is_no_library(driver));
     for driver in with_problem(case, DriverProblem::NotADriver).chain(damaged) {
         let (entry, library) = (code(&driver.entry), code(&driver.library));
         let evidence = format!("{entry} names {library}, which is not an OpenCL driver{}.", because(driver));
         let fix = format!("Make it name the driver's own library, or {}.", switch_off(case, driver));
-        report_broken(case, verdict, &driver.library, evidence, fix);
+        report_broken(case, diagnosis, &driver.library, evidence, fix);
     }
 }
 
-pub fn twice(case: &Case, verdict: &mut Verdict) {
+pub fn twice(case: &Case, diagnosis: &mut Diagnosis) {
     const RISK: &str = "Programs may list each device twice, and run two jobs on it.";
     // A loader that reads a variable or the registry also skips a library that it has already loaded.
     let files =
@@ -217,7 +160,7 @@ pub fn twice(case: &Case, verdict: &mut Verdict) {
         if let Some(first) = files[..index].iter().find(|first| first.resolved == driver.resolved) {
             let evidence =
                 format!("{} both name {}. {RISK}", list(&[&first.entry, &driver.entry]), code(&driver.library));
-            verdict.report(Warning, evidence, format!("Keep one: {}.", switch_off(case, driver)));
+            diagnosis.report(Warning, evidence, format!("Keep one: {}.", switch_off(case, driver)));
         }
     }
     for (index, platform) in case.platforms.iter().enumerate() {
@@ -231,7 +174,7 @@ pub fn twice(case: &Case, verdict: &mut Verdict) {
             None => "Run `grep . /etc/OpenCL/vendors/*.icd`, and keep one file for each driver.".into(),
         };
         let name = code(platform.name().unwrap_or_default());
-        verdict.report(
+        diagnosis.report(
             Warning,
             format!("The platform {name} is listed more than once with the same devices. {RISK}"),
             fix,
@@ -248,11 +191,11 @@ fn is_same_platform(one: &Platform, other: &Platform) -> bool {
         && keys.into_iter().all(|key| a.properties.get(key).zip(b.properties.get(key)).is_none_or(|(a, b)| a == b))
 }
 
-pub fn unregistered(case: &Case, verdict: &mut Verdict) {
+pub fn unregistered(case: &Case, diagnosis: &mut Diagnosis) {
     let mut libraries: Vec<_> = recorded(&case.host.driver_libraries).iter().collect();
     libraries.retain(|library| {
-        let family = Family::of_library(&library.path);
-        !verdict.is_explained(family) && !is_registered(case, library, family)
+        let family = DriverFamily::of_library(&library.path);
+        !diagnosis.is_explained(family) && !is_registered(case, library, family)
     });
     let Some(severity) = libraries.iter().filter_map(|library| cost_of_leaving_out(case, library)).min() else {
         return;
@@ -263,20 +206,21 @@ pub fn unregistered(case: &Case, verdict: &mut Verdict) {
         [path] => format!("The driver {} is installed, but no `.icd` file names it.", code(path)),
         _ => format!("The drivers {} are installed, but no `.icd` file names them.", list(&paths)),
     };
-    let families = || paths.iter().map(|path| Family::of_library(path));
-    if case.inside(Enclosure::Container) && families().any(|family| family == Some(Family::Maker(Vendor::Nvidia))) {
+    let families = || paths.iter().map(|path| DriverFamily::of_library(path));
+    if case.inside(Enclosure::Container) && families().any(|family| family == Some(DriverFamily::Maker(Vendor::Nvidia)))
+    {
         evidence += " Older releases of NVIDIA's container toolkit mount its library without that file.";
     }
     let names: Vec<_> = libraries.iter().map(|it| if it.off_path { &it.path } else { file_name(&it.path) }).collect();
-    verdict.report(severity, evidence, register(case, &names));
+    diagnosis.report(severity, evidence, register(case, &names));
     for family in families() {
-        verdict.explains(family);
+        diagnosis.explains(family);
     }
 }
 
 fn cost_of_leaving_out(case: &Case, library: &Library) -> Option<Severity> {
-    let family = Family::of_library(&library.path);
-    match family.and_then(Family::vendor) {
+    let family = DriverFamily::of_library(&library.path);
+    match family.and_then(DriverFamily::vendor) {
         Some(vendor) if case.is_missing(vendor) => Some(case.severity_without(vendor)),
         Some(vendor) if case.listed(vendor) > 0 => None,
         _ if case.gpu_works => None,
@@ -286,9 +230,9 @@ fn cost_of_leaving_out(case: &Case, library: &Library) -> Option<Severity> {
     }
 }
 
-fn is_registered(case: &Case, library: &Library, family: Option<Family>) -> bool {
+fn is_registered(case: &Case, library: &Library, family: Option<DriverFamily>) -> bool {
     let is_it = |name: &str| {
-        file_name(name) == file_name(&library.path) || (family.is_some() && Family::of_library(name) == family)
+        file_name(name) == file_name(&library.path) || (family.is_some() && DriverFamily::of_library(name) == family)
     };
     case.drivers.iter().any(|driver| is_it(&driver.library) || driver.resolved.as_deref() == Some(library.file()))
         || case.system_entries().any(|(_, name)| is_it(name))

@@ -1,11 +1,12 @@
 //! Environment variables that choose drivers and devices.
 
-use super::registration::register;
 use crate::diagnose::Severity::{Error, Note, Warning};
-use crate::diagnose::case::Case;
-use crate::diagnose::verdict::Verdict;
+use crate::diagnose::advice::entries::register;
+use crate::diagnose::advice::variables::{set_variable, unset_variable};
+use crate::diagnose::case::{Case, is_wrong_vendors_path, unseen_entries};
+use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, file_name, list, setting, shell};
-use crate::identity::{Family, Vendor};
+use crate::identity::{DriverFamily, Vendor};
 use crate::report::{Driver, DriverProblem, Library, Registration, System};
 
 const FILENAMES: &str = "OCL_ICD_FILENAMES";
@@ -22,7 +23,8 @@ fn only_in_filenames<'a>(case: &Case<'a>) -> Vec<&'a str> {
         let is_same = |other: &Driver| {
             other.library == *name
                 || named.is_some_and(|named| named.resolved.is_some() && named.resolved == other.resolved)
-                || Family::of_library(name).is_some_and(|family| Family::of_library(&other.library) == Some(family))
+                || DriverFamily::of_library(name)
+                    .is_some_and(|family| DriverFamily::of_library(&other.library) == Some(family))
         };
         named.is_none_or(|named| matches!(named.problem, None | Some(DriverProblem::NoPlatform)))
             && !case.drivers.iter().any(|other| other.registered_by != Registration::Variable && is_same(other))
@@ -40,7 +42,7 @@ fn name_loader(case: &Case) -> String {
     name.map_or("this loader".into(), |name| format!("the loader {}", code(name)))
 }
 
-pub fn ignored(case: &Case, verdict: &mut Verdict) {
+pub fn ignored(case: &Case, diagnosis: &mut Diagnosis) {
     let is_elevated = case.runs_on(System::Windows) && case.host.privileged;
     for name in [FILENAMES, VENDORS, "OPENCL_VENDOR_PATH"] {
         let Some(value) = case.variable(name).filter(|value| !value.is_empty()) else { continue };
@@ -50,19 +52,24 @@ pub fn ignored(case: &Case, verdict: &mut Verdict) {
         let why = if is_elevated { " in a program that runs as administrator" } else { "" };
         let evidence = format!("{} is set, but {} ignores it{why}.", setting(name, value), name_loader(case));
         let lost = if name == FILENAMES { only_in_filenames(case) } else { Vec::new() };
+        diagnosis.explains_loader_choice();
         if is_elevated {
-            verdict.report(Warning, evidence, "Run the program as an ordinary user.".into());
+            diagnosis.report(Warning, evidence, "Run the program as an ordinary user.".into());
         } else if !lost.is_empty() {
-            report_lost(case, verdict, evidence, &lost);
+            report_lost(case, diagnosis, evidence, &lost);
         } else if name == "OPENCL_VENDOR_PATH" {
-            verdict.report(Warning, evidence, format!("Instead, {}.", case.set_variable(VENDORS, &shell(value))));
+            diagnosis.report(Warning, evidence, format!("Instead, {}.", set_variable(case, VENDORS, &shell(value))));
         } else {
-            verdict.report(Note, evidence, format!("It has no effect here; {} removes it.", case.unset_variable(name)));
+            diagnosis.report(
+                Note,
+                evidence,
+                format!("It has no effect here; {} removes it.", unset_variable(case, name)),
+            );
         }
     }
 }
 
-fn report_lost(case: &Case, verdict: &mut Verdict, mut evidence: String, lost: &[&str]) {
+fn report_lost(case: &Case, diagnosis: &mut Diagnosis, mut evidence: String, lost: &[&str]) {
     evidence += &format!(" Nothing else registers {}, so programs that use this loader miss its devices.", list(lost));
     if let Some(other) = case.other_loaders().find(|loader| reads(loader, FILENAMES) == Some(true)) {
         evidence += &format!(" Those that load {} see them: that loader reads the variable.", code(&other.path));
@@ -73,13 +80,13 @@ fn report_lost(case: &Case, verdict: &mut Verdict, mut evidence: String, lost: &
         tried.is_none_or(|driver| driver.problem.is_none()) || case.is_lacking()
     };
     let severity = if lost.iter().any(is_loss) { Error } else { Note };
-    verdict.report(severity, evidence, register(case, lost));
+    diagnosis.report(severity, evidence, register(case, lost));
     for name in lost {
-        verdict.explains(Family::of_library(name));
+        diagnosis.explains(DriverFamily::of_library(name));
     }
 }
 
-pub fn loader_dependent(case: &Case, verdict: &mut Verdict) {
+pub fn loader_dependent(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(other) = case.other_loaders().find(|loader| reads(loader, FILENAMES) == Some(false)) else { return };
     let only_there = only_in_filenames(case);
     if case.loader_reads(FILENAMES) == Some(true) && !only_there.is_empty() && !case.runs_on(System::Windows) {
@@ -90,35 +97,39 @@ pub fn loader_dependent(case: &Case, verdict: &mut Verdict) {
             name_loader(case),
             code(&other.path)
         );
-        verdict.report(Warning, evidence, register(case, &only_there));
+        diagnosis.report(Warning, evidence, register(case, &only_there)).explains_loader_choice();
     }
 }
 
 /// Variables that pick among a driver's devices, and whether an empty value picks none.
-const SELECTORS: [(&str, Family, bool); 5] = [
-    ("CUDA_VISIBLE_DEVICES", Family::Maker(Vendor::Nvidia), true),
-    ("ROCR_VISIBLE_DEVICES", Family::Maker(Vendor::Amd), true),
-    ("GPU_DEVICE_ORDINAL", Family::Maker(Vendor::Amd), false),
-    ("ZE_AFFINITY_MASK", Family::Maker(Vendor::Intel), false),
-    ("POCL_DEVICES", Family::Pocl, true),
+const SELECTORS: [(&str, DriverFamily, bool); 5] = [
+    ("CUDA_VISIBLE_DEVICES", DriverFamily::Maker(Vendor::Nvidia), true),
+    ("ROCR_VISIBLE_DEVICES", DriverFamily::Maker(Vendor::Amd), true),
+    ("GPU_DEVICE_ORDINAL", DriverFamily::Maker(Vendor::Amd), false),
+    ("ZE_AFFINITY_MASK", DriverFamily::Maker(Vendor::Intel), false),
+    ("POCL_DEVICES", DriverFamily::Pocl, true),
 ];
 
-pub fn hides_devices(case: &Case, verdict: &mut Verdict) {
+pub fn hides_devices(case: &Case, diagnosis: &mut Diagnosis) {
     for (name, family, empty_counts) in SELECTORS {
         let Some(value) = case.variable(name).filter(|value| empty_counts || !value.is_empty()) else { continue };
         let vendor = family.vendor();
         let installed = vendor.map_or(0, |vendor| case.gpus(vendor).count());
         let listed = vendor.map_or(0, |vendor| case.listed(vendor));
         let fix =
-            format!("Run {}, and remove it from the profile or job script that sets it.", case.unset_variable(name));
+            format!("Run {}, and remove it from the profile or job script that sets it.", unset_variable(case, name));
         if case.is_empty(family) && !picks_a_device(value, installed) {
             let severity =
                 vendor.filter(|_| listed == 0).map_or(case.error_or(Warning), |vendor| case.severity_without(vendor));
             let maker = vendor.map_or("PoCL", Vendor::name);
             let evidence = format!("{} hides every device of {maker}'s driver.", setting(name, value));
-            verdict.report(severity, evidence, fix).explains(Some(family));
+            diagnosis.report(severity, evidence, fix).explains(family);
         } else if (1..installed).contains(&listed) {
-            verdict.report(Note, format!("{} leaves {listed} of {installed} GPUs visible.", setting(name, value)), fix);
+            diagnosis.report(
+                Note,
+                format!("{} leaves {listed} of {installed} GPUs visible.", setting(name, value)),
+                fix,
+            );
         }
     }
 }
@@ -131,16 +142,7 @@ fn picks_a_device(value: &str, installed: usize) -> bool {
         || first.starts_with("MIG-")
 }
 
-/// The system's `.icd` files whose drivers the loader was not told about, and the libraries that they name.
-pub fn unseen_entries<'a>(case: &Case<'a>) -> (Vec<&'a str>, Vec<&'a str>) {
-    let is_seen = |library: &str| {
-        Family::of_library(library).is_some_and(|family| case.ran(family))
-            || case.drivers.iter().any(|driver| file_name(driver.library.trim()) == file_name(library))
-    };
-    case.system_entries().filter(|(_, library)| !is_seen(library)).unzip()
-}
-
-pub fn redirected(case: &Case, verdict: &mut Verdict) {
+pub fn redirected(case: &Case, diagnosis: &mut Diagnosis) {
     // ocl-icd takes an empty value for none, and Khronos's loader for a directory that does not exist.
     let is_khronos = case.loader_reads(FILENAMES) == Some(true);
     let setting_of = |name| Some((name, case.variable(name).filter(|value| is_khronos || !value.is_empty())?));
@@ -149,7 +151,7 @@ pub fn redirected(case: &Case, verdict: &mut Verdict) {
     if case.report.drivers.is_none() || case.loader.error.is_some() || case.runs_on(System::Windows) {
         return;
     }
-    let fix = format!("To use the system's drivers, run {}.", case.unset_variable(name));
+    let fix = format!("To use the system's drivers, run {}.", unset_variable(case, name));
     let fault = if is_khronos && (value.is_empty() || value.ends_with(".icd") || file_name(value).contains(".so")) {
         Some("this loader takes only a directory there")
     } else {
@@ -158,33 +160,28 @@ pub fn redirected(case: &Case, verdict: &mut Verdict) {
     match fault {
         Some(fault) => {
             let evidence = format!("{} leads the loader to no driver: {fault}.", setting(name, value));
-            verdict.report(if case.is_lacking() { Error } else { Warning }, evidence, fix).explains_everything();
+            diagnosis.report(if case.is_lacking() { Error } else { Warning }, evidence, fix).explains_everything();
         }
-        None => report_hidden(case, verdict, &setting(name, value), fix),
+        None => report_hidden(case, diagnosis, &setting(name, value), fix),
     }
 }
 
-/// ocl-icd takes a value that is no directory for the name of a library.
-pub fn is_wrong_vendors_path(driver: &Driver) -> bool {
-    driver.entry == VENDORS && driver.problem == Some(DriverProblem::NotFound)
-}
-
-fn report_hidden(case: &Case, verdict: &mut Verdict, setting: &str, fix: String) {
+fn report_hidden(case: &Case, diagnosis: &mut Diagnosis, setting: &str, fix: String) {
     let (files, libraries) = unseen_entries(case);
     if files.is_empty() {
         return;
     }
-    let hidden: Vec<_> = libraries.into_iter().filter_map(Family::of_library).collect();
-    let lost = case.missing().find(|&vendor| hidden.contains(&Family::Maker(vendor)));
+    let hidden: Vec<_> = libraries.into_iter().filter_map(DriverFamily::of_library).collect();
+    let lost = case.missing().find(|&vendor| hidden.contains(&DriverFamily::Maker(vendor)));
     let is_bare = case.drivers.is_empty() && !case.something_works;
     let severity = lost.map_or(if is_bare { Error } else { Note }, |vendor| case.severity_without(vendor));
     let found = if is_bare { ", where no driver is registered" } else { "" };
-    verdict.report(
+    diagnosis.report(
         severity,
         format!("{setting} makes the loader look only there{found}. It misses {}.", list(&files)),
         fix,
     );
     for family in hidden {
-        verdict.explains(Some(family));
+        diagnosis.explains(family);
     }
 }

@@ -10,14 +10,14 @@ use shared::report::System;
 /// The most that is read of one file.
 const MAX_BYTES: u64 = 4 << 20;
 
-pub struct Machine {
+pub struct HostReader {
     pub system: System,
     /// What `/` stands for. `None` on the real machine.
     pub root: Option<PathBuf>,
     pub variables: BTreeMap<String, String>,
 }
 
-impl Machine {
+impl HostReader {
     pub fn this() -> Self {
         let system = match std::env::consts::OS {
             "linux" => System::Linux,

@@ -1,0 +1,99 @@
+//! The findings so far, and what they account for, so that one cause gives one finding.
+
+use super::finding::{Finding, Severity};
+use crate::identity::DriverFamily;
+
+/// More findings of one kind would tell nothing new.
+const MOST_PER_ID: usize = 16;
+
+/// What a rule can learn from the rules that ran before it. Its row in `RULES` names each that it asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Earlier {
+    /// Which missing devices already have a cause: `is_explained` and `is_everything_explained`.
+    Causes,
+    /// Whether there is an error yet: `has_error`.
+    Errors,
+    /// Whether the user has been told that the choice of loader matters: `is_loader_choice_explained`.
+    LoaderChoice,
+}
+
+#[derive(Default)]
+pub struct Diagnosis {
+    findings: Vec<Finding>,
+    /// The id of the rule that is running.
+    id: &'static str,
+    /// What that rule says it depends on.
+    dependencies: &'static [Earlier],
+    explained_drivers: Vec<DriverFamily>,
+    everything_explained: bool,
+    loader_choice_explained: bool,
+}
+
+impl Diagnosis {
+    pub fn start_rule(&mut self, id: &'static str, dependencies: &'static [Earlier]) {
+        self.id = id;
+        self.dependencies = dependencies;
+    }
+
+    /// Adds a finding with the id of the running rule.
+    pub fn report(&mut self, severity: Severity, evidence: String, fix: String) -> &mut Self {
+        let finding = Finding { id: self.id, severity, evidence, fix };
+        let with_this_id = self.findings.iter().filter(|earlier| earlier.id == self.id).count();
+        if with_this_id < MOST_PER_ID && !self.findings.contains(&finding) {
+            self.findings.push(finding);
+        }
+        self
+    }
+
+    /// The last finding is why that driver offers no working device. `None` is a driver that is not well known.
+    pub fn explains(&mut self, family: impl Into<Option<DriverFamily>>) -> &mut Self {
+        if let Some(family) = family.into()
+            && !self.explained_drivers.contains(&family)
+        {
+            self.explained_drivers.push(family);
+        }
+        self
+    }
+
+    /// The last finding is why any device is missing.
+    pub fn explains_everything(&mut self) -> &mut Self {
+        self.everything_explained = true;
+        self
+    }
+
+    /// The last finding says that the drivers a program sees depend on its loader.
+    pub fn explains_loader_choice(&mut self) -> &mut Self {
+        self.loader_choice_explained = true;
+        self
+    }
+
+    /// Whether a finding says why that driver offers no working device.
+    pub fn is_explained(&self, family: impl Into<Option<DriverFamily>>) -> bool {
+        self.is_everything_explained() || family.into().is_some_and(|family| self.explained_drivers.contains(&family))
+    }
+
+    pub fn is_everything_explained(&self) -> bool {
+        self.check_declared(Earlier::Causes);
+        self.everything_explained
+    }
+
+    pub fn is_loader_choice_explained(&self) -> bool {
+        self.check_declared(Earlier::LoaderChoice);
+        self.loader_choice_explained
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.check_declared(Earlier::Errors);
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
+    fn check_declared(&self, dependency: Earlier) {
+        debug_assert!(self.dependencies.contains(&dependency), "the row of {} must depend on {dependency:?}", self.id);
+    }
+
+    /// The gravest first, and otherwise in the order of the rules.
+    pub fn into_findings(mut self) -> Vec<Finding> {
+        self.findings.sort_by_key(|finding| finding.severity);
+        self.findings
+    }
+}
