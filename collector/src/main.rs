@@ -5,19 +5,18 @@ mod collect;
 mod commands;
 mod host;
 mod input;
-#[cfg(test)]
 mod manual;
 mod output;
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::{env, io};
 
 use commands::Answer;
 
 fn main() -> ExitCode {
-    let is_worker = env::args_os().nth(1).is_some_and(|argument| argument == collect::WORKER_ARGUMENT);
     let was_double_clicked = env::args_os().len() == 1 && collect::owns_its_window();
-    let status = match if is_worker { collect::serve().map(|()| Answer::Yes) } else { cli::run() } {
+    let status = match run() {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {
@@ -30,4 +29,14 @@ fn main() -> ExitCode {
         let _ = io::stdin().read_line(&mut String::new());
     }
     status
+}
+
+fn run() -> anyhow::Result<Answer> {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    match arguments.as_slice() {
+        [first, ..] if first == collect::WORKER_ARGUMENT => collect::serve()?,
+        [first, folder] if first == manual::MANUAL_ARGUMENT => manual::write(Path::new(folder))?,
+        _ => return cli::run(),
+    }
+    Ok(Answer::Yes)
 }

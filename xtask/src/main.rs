@@ -8,6 +8,7 @@ mod tasks;
 mod tools;
 
 use clap::Parser;
+use page::Profile;
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", bin_name = "cargo xtask")]
@@ -20,6 +21,8 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Runs the checks and tests that suit daily work: no browser, no release, no other system
+    Quick,
     /// Prints each benchmark as a ratio against its peer
     Bench {
         /// Runs only this one
@@ -29,7 +32,13 @@ enum Task {
     /// Builds the release in target/dist
     Dist,
     /// Builds the viewer: a static site in target/site, and one file in collector/viewer.html
-    Page,
+    Page {
+        /// Leaves it unoptimised, which takes seconds
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Writes the dump's JSON Schema to docs/dump.schema.json
+    Schema,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -38,8 +47,11 @@ fn main() -> anyhow::Result<()> {
         Task::Run => tasks::run(),
         Task::Test { arguments } if arguments.is_empty() => tasks::test_everything(),
         Task::Test { arguments } => tasks::test_some(&arguments),
+        Task::Quick => tasks::test_quickly(),
         Task::Bench { name } => tasks::bench(&name),
         Task::Dist => dist::build(),
-        Task::Page => page::build(),
+        Task::Page { quick: false } => page::build(Profile::Optimised),
+        Task::Page { quick: true } => page::build(Profile::Unoptimised),
+        Task::Schema => tasks::write_schema(),
     }
 }

@@ -1,59 +1,82 @@
 //! Builds the viewer: trunk compiles it, and its parts are folded into one file that needs no other.
 
 mod compile;
-mod pack;
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD as BASE64, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
 use crate::shell::{files_in, say, target_dir};
-use compile::Built;
-use pack::{gzip, lzma, stripped};
 
-pub fn build() -> Result<()> {
-    let parts = parts(&compile::compile()?)?;
-    let size = gzip(fold(&parts)?.as_bytes())?.len();
-    let page = fold(&(parts + &samples()?))?;
+const MODULE: &str = "clreport-viewer_bg.wasm";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Optimised,
+    /// Builds in seconds, but is several times larger and slower.
+    Unoptimised,
+}
+
+pub fn build(profile: Profile) -> Result<()> {
+    let parts = parts(&compile::compile(profile)?)?;
+    if profile == Profile::Optimised {
+        let size = gzip(page_with(&parts)?.as_bytes())?.len();
+        say(&format!("The viewer is {} KB gzipped, without samples", size / 1000));
+    }
+    let page = page_with(&(parts + &samples()?))?;
     let site = target_dir().join("site");
     fs::create_dir_all(&site)?;
-    for path in [&site.join("index.html"), Path::new("collector/viewer.html")] {
-        // An untouched file spares the collector a rebuild.
-        if fs::read_to_string(path).ok().as_ref() != Some(&page) {
-            fs::write(path, &page).with_context(|| format!("cannot write {}", path.display()))?;
-        }
+    write_if_changed(&site.join("index.html"), &page)?;
+    write_if_changed(Path::new("collector/viewer.html"), &page)
+}
+
+/// An untouched file spares the collector a rebuild.
+fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    if fs::read_to_string(path).is_ok_and(|old| old == text) {
+        return Ok(());
     }
-    say(&format!("The viewer is {} KB gzipped, without samples", size / 1000));
-    Ok(())
+    fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The source page, with these parts in place of trunk's links.
-fn fold(parts: &str) -> Result<String> {
-    let mut parts = Some(parts);
-    let source = text(Path::new("viewer/index.html"))?;
-    let lines = source.split_inclusive('\n');
-    Ok(lines.filter_map(|line| if line.contains("data-trunk") { parts.take() } else { Some(line) }).collect())
+fn page_with(parts: &str) -> Result<String> {
+    let mut page = String::new();
+    let mut has_parts = false;
+    for line in read_text(Path::new("viewer/index.html"))?.split_inclusive('\n') {
+        if !line.contains("data-trunk") {
+            page += line;
+        } else if !has_parts {
+            page += parts;
+            has_parts = true;
+        }
+    }
+    Ok(page)
 }
 
-fn parts(Built { folder, unpacker }: &Built) -> Result<String> {
-    let script = lean(&(text(&folder.join("clreport-viewer.js"))? + &text(Path::new("viewer/start.js"))?));
-    let sheets = files_in(folder)?.into_iter().filter(|path| path.extension() == Some(OsStr::new("css")));
-    let style = lean(&sheets.map(|path| text(&path)).collect::<Result<String>>()?);
+fn parts(folder: &Path) -> Result<String> {
+    let script = read_text(&folder.join("clreport-viewer.js"))? + &read_text(Path::new("viewer/start.js"))?;
+    let mut style = String::new();
+    for path in files_in(folder)? {
+        if path.extension() == Some(OsStr::new("css")) {
+            style += &read_text(&path)?;
+        }
+    }
     Ok(format!(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
          <link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">\n\
          <style>{style}</style>\n\
          <script type=\"module\">{script}</script>\n\
-         <script id=\"unpacker\" type=\"text/plain\">{unpacker}</script>\n\
          <script id=\"module\" type=\"text/plain\">{module}</script>\n",
         policy = policy(&script, &style),
-        icon = BASE64.encode(bytes(&folder.join("icon.svg"))?),
-        unpacker = BASE64.encode(gzip(&stripped(&bytes(unpacker)?)?)?),
-        module = BASE64.encode(lzma(&stripped(&bytes(&folder.join("clreport-viewer_bg.wasm"))?)?)?),
+        icon = BASE64.encode(read(&folder.join("icon.svg"))?),
+        module = BASE64.encode(gzip(&read(&folder.join(MODULE))?)?),
     ))
 }
 
@@ -70,23 +93,26 @@ fn policy(script: &str, style: &str) -> String {
 }
 
 fn samples() -> Result<String> {
-    let element = |path: &PathBuf| {
-        let (name, content) = (path.file_name().unwrap_or_default().display(), BASE64.encode(gzip(&bytes(path)?)?));
-        Ok(format!("<script type=\"text/plain\" data-sample=\"{name}\">{content}</script>\n"))
-    };
-    files_in(Path::new("static/samples"))?.iter().map(element).collect()
+    let mut elements = String::new();
+    for path in files_in(Path::new("static/samples"))? {
+        let name = path.file_name().unwrap_or_default().display();
+        let content = BASE64.encode(gzip(&read(&path)?)?);
+        elements += &format!("<script type=\"text/plain\" data-sample=\"{name}\">{content}</script>\n");
+    }
+    Ok(elements)
 }
 
-/// Without indentation and whole-line comments. Line ends become those that a browser will hash.
-fn lean(source: &str) -> String {
-    let is_comment = |line: &str| line.starts_with("//") || (line.starts_with("/*") && line.ends_with("*/"));
-    source.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join("\n")
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
 }
 
-fn text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8(bytes(path)?)?)
+/// With the line ends that a browser will hash, whichever the checkout has.
+fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8(read(path)?)?.replace("\r\n", "\n"))
 }
 
-fn bytes(path: &Path) -> Result<Vec<u8>> {
+fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }

@@ -1,6 +1,6 @@
 //! Runs other programs, and handles files.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -28,11 +28,22 @@ pub fn cargo(arguments: &str) -> Command {
 
 /// `CARGO_ENCODED_RUSTFLAGS`: these flags, and those that keep the builder's home folder out of panics' messages.
 pub fn release_rustflags(flags: &[&str]) -> Result<String> {
-    let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let registries = files_in(&home.context("no home folder; set CARGO_HOME")?.join("registry").join("src"));
-    let remap = |registry: PathBuf| format!("--remap-path-prefix={}=", registry.display());
-    let remaps = registries.unwrap_or_default().into_iter().map(remap);
-    Ok(flags.iter().map(|flag| flag.to_string()).chain(remaps).collect::<Vec<_>>().join("\x1f"))
+    let cargo_home = match env::var_os("CARGO_HOME") {
+        Some(folder) => PathBuf::from(folder),
+        None => env::home_dir().context("no home folder; set CARGO_HOME")?.join(".cargo"),
+    };
+    let mut flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
+    for registry in files_in(&cargo_home.join("registry").join("src")).unwrap_or_default() {
+        flags.push(format!("--remap-path-prefix={}=", registry.display()));
+    }
+    Ok(flags.join("\x1f"))
+}
+
+/// A value for `PATH` that searches this folder first.
+pub fn path_starting_with(folder: &Path) -> Result<OsString> {
+    let mut folders = vec![folder.to_owned()];
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    Ok(env::join_paths(folders)?)
 }
 
 pub fn say(message: &str) {
@@ -56,12 +67,14 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn copy(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<()> {
     let (from, to) = (from.as_ref(), to.as_ref());
     if from.is_file() {
-        return fs::copy(from, to)
-            .map(drop)
-            .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()));
+        fs::copy(from, to).with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))?;
+        return Ok(());
     }
     fs::create_dir_all(to)?;
-    files_in(from)?.iter().try_for_each(|entry| copy(entry, to.join(entry.strip_prefix(from)?)))
+    for entry in files_in(from)? {
+        copy(&entry, to.join(entry.strip_prefix(from)?))?;
+    }
+    Ok(())
 }
 
 pub fn remove_folder(folder: &Path) -> Result<()> {

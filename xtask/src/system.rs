@@ -13,7 +13,7 @@ pub struct Package {
 }
 
 /// The drivers bring the ICD loader with them.
-pub const FOR_TESTS: [Package; 9] = [
+pub const FOR_TESTS: &[Package] = &[
     Package { name: "pocl-opencl-icd", provides: &["/etc/OpenCL/vendors/pocl.icd"] },
     Package { name: "mesa-opencl-icd", provides: &["/etc/OpenCL/vendors/rusticl.icd"] },
     Package { name: "oclgrind", provides: &["oclgrind"] },
@@ -32,9 +32,15 @@ pub const PIP: Package = Package { name: "python3-pip", provides: &["pip3"] };
 
 impl Package {
     fn is_present(&self) -> bool {
-        let exists =
-            |name: &&str| if name.starts_with('/') { Path::new(name).exists() } else { find_program(name).is_some() };
-        self.provides.iter().any(exists)
+        self.provides.iter().any(|name| exists(name))
+    }
+}
+
+fn exists(program_or_path: &str) -> bool {
+    if program_or_path.starts_with('/') {
+        Path::new(program_or_path).exists()
+    } else {
+        find_program(program_or_path).is_some()
     }
 }
 

@@ -1,19 +1,20 @@
 //! Runs, checks, tests and measures the product.
 
-use std::env;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo, command, files_in, say, target_dir};
-use crate::{dist, page, system, tools};
+use crate::page::{self, Profile};
+use crate::shell::{Run, cargo, command, files_in, path_starting_with, say, target_dir};
+use crate::{dist, system, tools};
 
 /// Compiled here, but never run.
 const OTHER_SYSTEMS: [&str; 3] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "aarch64-linux-android"];
 
 pub fn run() -> Result<()> {
-    page::build()?;
+    page::build(Profile::Optimised)?;
     say("Collecting this machine");
     let clreport = || cargo("run --locked --package clreport --");
     let dump = target_dir().join("this-machine.json");
@@ -22,51 +23,75 @@ pub fn run() -> Result<()> {
 }
 
 pub fn test_everything() -> Result<()> {
-    let mut tests = with_test_tools("test --locked --workspace --no-fail-fast")?;
-    check()?;
+    let mut tests = with_test_tools("test --locked --workspace --no-fail-fast --")?;
+    check_this_system()?;
+    check_other_systems()?;
     // The tests install what it makes.
     dist::build()?;
+    // Tests are ignored because they read other people's reports, or because they are exhaustive and take minutes.
+    if Path::new("../shared/corpus").is_dir() {
+        tests.args(["--include-ignored", "--skip", "exhaustive_"]);
+    }
     say("Running the tests");
     tests.run()
 }
 
+pub fn test_quickly() -> Result<()> {
+    check_this_system()?;
+    say("Running the tests that need no driver and no browser");
+    cargo("test --locked --workspace --exclude clreport-tests --exclude clreport-browser-tests").run()
+}
+
 pub fn test_some(arguments: &[String]) -> Result<()> {
     let mut tests = with_test_tools("test --locked --workspace")?;
-    page::build()?;
+    page::build(Profile::Optimised)?;
     tests.args(arguments).run()
 }
 
 pub fn bench(name: &str) -> Result<()> {
     let mut benches = with_test_tools("bench --locked --package clreport-tests --package clreport-browser-tests")?;
-    page::build()?;
+    page::build(Profile::Optimised)?;
     benches.args(["--bench", name]).run()
 }
 
-fn check() -> Result<()> {
-    say("Checking the format and the workflows");
-    tools::ensure_component("fmt", "rustfmt")?;
-    cargo("fmt --all --check").run()?;
-    command(tools::actionlint()?, "").args(files_in(Path::new(".github/workflows"))?).run()?;
+pub fn write_schema() -> Result<()> {
+    // Building it as part of the workspace reuses what the tests have compiled.
+    cargo("build --quiet --workspace --example schema").run()?;
+    let schema = Command::new(target_dir().join("debug/examples/schema")).read()?;
+    Ok(fs::write("docs/dump.schema.json", schema)?)
+}
 
-    say("Linting for this system, the browser, Windows, macOS and Android");
+fn check_this_system() -> Result<()> {
+    say("Checking the format, and linting for this system");
+    tools::ensure_component("fmt", "rustfmt")?;
     tools::ensure_component("clippy", "clippy")?;
-    let clippy = |scope: &str| cargo(&format!("clippy --locked {scope} -- --deny warnings")).run();
-    clippy("--workspace --all-targets --all-features")?;
-    let builds = OTHER_SYSTEMS.map(|target| ("clreport", target));
-    for (package, target) in [("clreport-viewer", tools::WASM)].into_iter().chain(builds) {
+    cargo("fmt --all --check").run()?;
+    clippy("--workspace --all-targets --all-features")
+}
+
+fn check_other_systems() -> Result<()> {
+    say("Checking the workflows, and linting for the browser, Windows, macOS and Android");
+    command(tools::actionlint()?, "").args(files_in(Path::new(".github/workflows"))?).run()?;
+    tools::ensure_target(tools::WASM)?;
+    clippy(&format!("--package clreport-viewer --target {}", tools::WASM))?;
+    for target in OTHER_SYSTEMS {
         tools::ensure_target(target)?;
-        clippy(&format!("--package {package} --target {target}"))?;
+        clippy(&format!("--package clreport --target {target}"))?;
     }
     Ok(())
 }
 
+/// Clippy does all that `cargo check` does, so this is the type check too.
+fn clippy(scope: &str) -> Result<()> {
+    cargo(&format!("clippy --locked {scope} -- --deny warnings")).run()
+}
+
 /// A cargo command that finds the drivers, peers and browsers, which are installed first.
 fn with_test_tools(arguments: &str) -> Result<Command> {
-    system::ensure(&system::FOR_TESTS)?;
+    system::ensure(system::FOR_TESTS)?;
     let geckodriver = tools::GECKODRIVER.ensure()?;
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = geckodriver.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&path));
     let mut command = cargo(arguments);
-    command.env("PATH", env::join_paths(folders)?).env("AXE_CORE", tools::axe_core()?);
+    command.env("PATH", path_starting_with(geckodriver.parent().unwrap_or(Path::new(".")))?);
+    command.env("AXE_CORE", tools::axe_core()?);
     Ok(command)
 }

@@ -30,6 +30,7 @@ pub const GECKODRIVER: CargoTool =
 
 const ACTIONLINT: &str = "1.7.12";
 const AXE_CORE: &str = "4.14.1";
+const BINARYEN: &str = "123.0.0";
 const CARGO_ZIGBUILD: &str = "0.24.1";
 const ZIG: &str = "0.15.2";
 
@@ -82,11 +83,28 @@ pub fn ensure_component(subcommand: &str, component: &str) -> Result<()> {
 
 /// The path of its script.
 pub fn axe_core() -> Result<PathBuf> {
-    let folder = install_once("axe-core", AXE_CORE, |folder| {
-        system::ensure(&[system::NPM])?;
-        command("npm", &format!("install --silent --ignore-scripts axe-core@{AXE_CORE} --prefix")).arg(folder).run()
+    Ok(npm_package("axe-core", AXE_CORE)?.join("axe.min.js"))
+}
+
+/// Binaryen's build for Node.js, which is the same on every system. Debian 12's is too old for today's Rust.
+pub fn wasm_opt() -> Result<Command> {
+    let script = npm_package("binaryen", BINARYEN)?.join("bin/wasm-opt");
+    let mut node = Command::new("node");
+    node.arg(script);
+    Ok(node)
+}
+
+/// The package's folder.
+fn npm_package(name: &str, version: &str) -> Result<PathBuf> {
+    let folder = install_once(name, version, |folder| {
+        // On Windows it is a batch file, which is not found without its ending.
+        let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+        if !cfg!(windows) {
+            system::ensure(&[system::NPM])?;
+        }
+        command(npm, &format!("install --silent --ignore-scripts {name}@{version} --prefix")).arg(folder).run()
     })?;
-    Ok(folder.join("node_modules/axe-core/axe.min.js"))
+    Ok(folder.join("node_modules").join(name))
 }
 
 /// Neither Debian nor cargo has it: it comes from conda-forge, or else from its own release.

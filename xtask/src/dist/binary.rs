@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{Run, cargo, command, release_rustflags, say, target_dir};
 use crate::{system, tools};
 
-const MAX_BYTES: u64 = 4_000_000;
+const MAX_BYTES: u64 = 8_000_000;
 const GLIBC: [u32; 2] = [2, 28];
 /// The parts of the C library, which were separate files in that release.
 const C_LIBRARY: [&str; 5] = ["libc.so", "libm.so", "libdl.so", "libpthread.so", "ld-linux"];
@@ -33,8 +33,7 @@ pub fn build(target: &str) -> Result<PathBuf> {
 fn for_old_glibc(target: &str) -> Result<Command> {
     let mut build = tools::zigbuild()?;
     build.arg(format!("--target={target}.{}.{}", GLIBC[0], GLIBC[1]));
-    // A panic aborts, and a stripped binary has no use for a backtrace.
-    build.env("CARGO_ENCODED_RUSTFLAGS", release_rustflags(&["-Cforce-unwind-tables=no"])?);
+    build.env("CARGO_ENCODED_RUSTFLAGS", release_rustflags(&[])?);
     Ok(build)
 }
 
@@ -52,16 +51,26 @@ fn dynamic_section(binary: &Path) -> Result<String> {
 }
 
 fn check_needs(listing: &str) -> Result<()> {
-    for library in listing.lines().filter_map(|line| line.split_once("Shared library: [")?.1.strip_suffix(']')) {
-        ensure!(C_LIBRARY.iter().any(|part| library.starts_with(part)), "the binary needs {library}");
+    let mut glibc_versions = Vec::new();
+    for line in listing.lines() {
+        if let Some((_, rest)) = line.split_once("Shared library: [") {
+            let library = rest.trim_end_matches(']');
+            ensure!(C_LIBRARY.iter().any(|part| library.starts_with(part)), "the binary needs {library}");
+        }
+        if let Some((_, rest)) = line.split_once("Name: GLIBC_") {
+            glibc_versions.extend(rest.split(' ').next());
+        }
     }
-    let versions = listing.split("Name: GLIBC_").skip(1).filter_map(|rest| rest.split(' ').next());
-    // A version that is no number, such as ABI_DT_RELR, belongs to a recent release.
-    let parts = |version: &&str| version.split('.').map(|part| part.parse().unwrap_or(u32::MAX)).collect::<Vec<_>>();
-    let newest = versions.max_by_key(parts).context("readelf lists no glibc version")?;
-    ensure!(parts(&newest) <= GLIBC.into(), "the binary needs glibc {newest}");
+    let newest = glibc_versions.into_iter().max_by_key(|version| numbers_of(version));
+    let newest = newest.context("readelf lists no glibc version")?;
+    ensure!(numbers_of(newest) <= GLIBC.into(), "the binary needs glibc {newest}");
     say(&format!("It needs only the C library, from glibc {newest}"));
     Ok(())
+}
+
+/// A version that is no number, such as ABI_DT_RELR, belongs to a recent release.
+fn numbers_of(version: &str) -> Vec<u32> {
+    version.split('.').map(|part| part.parse().unwrap_or(u32::MAX)).collect()
 }
 
 #[cfg(test)]

@@ -12,13 +12,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
-use crate::page;
-use crate::shell::{Run, cargo, command, copy, files_in, remove_folder, say, target_dir};
+use crate::page::{self, Profile};
+use crate::shell::{Run, command, copy, files_in, remove_folder, say, target_dir};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn build() -> Result<()> {
-    page::build()?;
+    page::build(Profile::Optimised)?;
     let target = command("rustc", "--print host-tuple").read()?.trim().to_owned();
     let binary = binary::build(&target)?;
     let dist = target_dir().join("dist");
@@ -38,12 +38,14 @@ fn archive(binary: &Path, name: &str, dist: &Path) -> Result<()> {
     let tree = target_dir().join("staging/archive");
     let documents = tree.join("share/doc/clreport");
     remove_folder(&tree)?;
-    [&tree.join("bin"), &documents].into_iter().try_for_each(fs::create_dir_all)?;
+    fs::create_dir_all(tree.join("bin"))?;
+    fs::create_dir_all(&documents)?;
     copy(binary, tree.join(format!("bin/clreport{EXE_SUFFIX}")))?;
-    ["README.md", "LICENSE", "docs"].into_iter().try_for_each(|file| copy(file, documents.join(file)))?;
+    for file in ["README.md", "LICENSE", "docs"] {
+        copy(file, documents.join(file))?;
+    }
     say("Writing the manual pages and completions");
-    let mut manual = cargo("test --locked --quiet --package clreport --bins manual::");
-    manual.env("CLREPORT_SHARE_DIR", tree.join("share")).read()?;
+    command(binary, "__manual").arg(tree.join("share")).run()?;
 
     let file = File::create(dist.join(format!("{name}.tar.gz")))?;
     let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::best()));
@@ -58,7 +60,10 @@ fn append_files(tar: &mut tar::Builder<GzEncoder<File>>, path: &Path, name: &Pat
     if path.is_file() {
         return Ok(tar.append_path_with_name(path, name)?);
     }
-    files_in(path)?.iter().try_for_each(|entry| append_files(tar, entry, &name.join(entry.strip_prefix(path)?)))
+    for entry in files_in(path)? {
+        append_files(tar, &entry, &name.join(entry.strip_prefix(path)?))?;
+    }
+    Ok(())
 }
 
 /// In the format of `sha256sum`.

@@ -18,7 +18,9 @@ pub fn build(dist: &Path) -> Result<()> {
     remove_folder(&staged)?;
     copy("collector", &staged)?;
     copy("shared/src", staged.join("shared"))?;
-    ["Cargo.lock", "README.md", "LICENSE"].into_iter().try_for_each(|file| copy(file, staged.join(file)))?;
+    for file in ["Cargo.lock", "README.md", "LICENSE"] {
+        copy(file, staged.join(file))?;
+    }
     fs::write(staged.join("Cargo.toml"), manifest()?.to_string())?;
     // The tests of installing build it.
     cargo("package --quiet --no-verify --allow-dirty --target-dir target").current_dir(&staged).run()?;
@@ -48,12 +50,14 @@ fn manifest() -> Result<Table> {
     Ok(manifest)
 }
 
-/// The optional ones serve only the tests.
 fn add_shared_dependencies(dependencies: &mut Table) -> Result<()> {
     dependencies.remove("shared");
     let mut shared = read("shared/Cargo.toml")?;
-    for (name, wanted) in table(&mut shared, "dependencies")?.iter().filter(|(_, spec)| spec.get("optional").is_none())
-    {
+    for (name, wanted) in table(&mut shared, "dependencies")?.iter() {
+        // The optional ones serve only the tests.
+        if wanted.get("optional").is_some() {
+            continue;
+        }
         let listed = dependencies.entry(name).or_insert_with(|| wanted.clone());
         ensure!(listed == wanted, "collector and shared ask for {name} differently; make it a workspace dependency");
     }

@@ -1,38 +1,43 @@
-//! Compiles the viewer and its unpacker.
+//! Compiles the viewer to WebAssembly.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo, command, release_rustflags, say, target_dir};
+use super::{MODULE, Profile};
+use crate::shell::{Run, cargo, command, path_starting_with, release_rustflags, say, target_dir};
 use crate::tools::{self, WASM};
 
-pub struct Built {
-    /// Trunk's output.
-    pub folder: PathBuf,
-    pub unpacker: PathBuf,
-}
-
-pub fn compile() -> Result<Built> {
+/// Returns the folder that holds the module, its script, the stylesheets and the icon.
+pub fn compile(profile: Profile) -> Result<PathBuf> {
     tools::ensure_target(WASM)?;
     let trunk = tools::TRUNK.ensure()?;
     let bindgen = tools::WASM_BINDGEN.ensure()?;
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = bindgen.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&path));
     let folder = std::path::absolute(target_dir().join("trunk"))?;
-    let flags = release_rustflags(&[])?;
+
     say("Building the viewer");
-    // Trunk is kept offline, so that it uses the tools above; this also fetches the crates.
-    cargo(&format!("build --package clreport-viewer --bins --profile page --target {WASM}"))
-        .env("CARGO_ENCODED_RUSTFLAGS", &flags)
-        .run()?;
-    command(trunk, "build --config viewer/Trunk.toml --release --cargo-profile page --offline --log warn --dist")
-        .arg(&folder)
-        .env("PATH", env::join_paths(folders)?)
-        .env("CARGO_ENCODED_RUSTFLAGS", &flags)
+    // Trunk is kept offline, so that it uses the tools above. The crates must therefore be there already.
+    cargo("fetch --quiet").run()?;
+    let mut build = command(trunk, "build --config viewer/Trunk.toml --offline --log warn --dist");
+    build.arg(&folder).env("PATH", path_starting_with(bindgen.parent().unwrap_or(Path::new(".")))?);
+    if env::var_os("NO_COLOR").is_some() {
         // Trunk refuses the usual value, 1.
-        .env_remove("NO_COLOR")
-        .run()?;
-    Ok(Built { folder, unpacker: target_dir().join(WASM).join("page/unpack.wasm") })
+        build.env("NO_COLOR", "true");
+    }
+    if profile == Profile::Optimised {
+        build.args(["--release", "--cargo-profile", "page"]).env("CARGO_ENCODED_RUSTFLAGS", release_rustflags(&[])?);
+    }
+    build.run()?;
+
+    if profile == Profile::Optimised {
+        optimise(&folder.join(MODULE))?;
+    }
+    Ok(folder)
+}
+
+/// This also drops the names of the functions, which only a profiler needs.
+fn optimise(module: &Path) -> Result<()> {
+    say("Optimising the viewer's module");
+    tools::wasm_opt()?.args(["-Os", "--strip-debug", "--strip-producers"]).arg(module).arg("-o").arg(module).run()
 }
