@@ -10,8 +10,9 @@ use crate::{Run, root};
 /// The `clreport` binary, built once in each process: optimised for benchmarks, unoptimised for tests.
 pub fn binary() -> &'static Path {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-        let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
-        cargo().args(["build", "--quiet", "--package", "clreport", "--profile", profile]).succeeds();
+        // As part of the workspace, it reuses the libraries that were compiled for the tests.
+        let selection = if cfg!(debug_assertions) { "--workspace" } else { "--release" };
+        cargo().args(["build", "--quiet", selection, "--bin", "clreport"]).succeeds();
         dependencies().with_file_name("clreport")
     });
     &BINARY

@@ -78,14 +78,15 @@ fn a_native_dump_shows_no_difference_from_an_import_of_the_same_drivers() {
 }
 
 /// A published report, and what the real clinfo prints when a driver serves its import.
-fn reprinted(name: &str, flags: &[&str]) -> Option<(String, String)> {
-    let original = fs::read_to_string(reference(&format!("corpus/{name}"))?).unwrap();
+fn reprinted(name: &str, flags: &[&str]) -> (String, String) {
+    let original = fs::read_to_string(reference(&format!("corpus/{name}"))).unwrap();
     let report: Report = import::read(&original).unwrap().remove(0);
-    Some((original, Machine::new().replay(Replay::new("imported", report)).clinfo(flags).succeeds()))
+    (original, Machine::new().replay(Replay::new("imported", report)).clinfo(flags).succeeds())
 }
 
 /// Compares lines as text, so that the importer is not its own judge.
 #[test]
+#[ignore = "needs ../shared"]
 fn clinfo_prints_the_lines_of_each_vendor_again() {
     let cases = [
         ("clinfo-human/amd-gfx1030-1.md", &[][..], 120),
@@ -96,7 +97,7 @@ fn clinfo_prints_the_lines_of_each_vendor_again() {
         ("clinfo-raw/amd-gfx1151-rusticl-llvmpipe-1.txt", &["--raw"], 220),
     ];
     for (name, flags, at_least) in cases {
-        let Some((original, again)) = reprinted(name, flags) else { return };
+        let (original, again) = reprinted(name, flags);
         let (original, again) = (property_lines(&original), property_lines(&again));
         // The two versions of clinfo differ in a few labels.
         let labels: HashSet<&String> = again.iter().map(|line| &line.0).collect();
@@ -121,8 +122,9 @@ fn property_lines(text: &str) -> HashSet<(String, String)> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn clinfo_prints_the_json_of_an_intel_gpu_again() {
-    let Some((original, again)) = reprinted("clinfo-json/intel-arc-b580-1.json", &["--json"]) else { return };
+    let (original, again) = reprinted("clinfo-json/intel-arc-b580-1.json", &["--json"]);
     let [original, again] = [original, again].map(|text| serde_json::from_str::<Json>(&text).unwrap());
     for pointer in ["/platforms/0", "/devices/0/online/0"] {
         let members = original.pointer(pointer).and_then(Json::as_object).unwrap();

@@ -35,8 +35,9 @@ fn the_manual_lists_every_rule_in_order() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn only_the_broken_machines_in_the_corpus_have_errors() {
-    let Some(corpus) = reference("corpus") else { return };
+    let corpus = reference("corpus");
     let expected: serde_json::Value = serde_json::from_slice(&fs::read(corpus.join("expected.json")).unwrap()).unwrap();
     let mut broken = Vec::new();
     for name in expected.as_object().unwrap().keys() {

@@ -20,11 +20,8 @@ fn convert(machine: &Machine, file: &PathBuf) -> String {
 
 #[test]
 fn the_published_schema_is_the_generated_one() {
-    let (path, generated) = (root().join("docs/dump.schema.json"), shared::report::schema::generate());
-    if fs::read_to_string(&path).ok().as_ref() != Some(&generated) {
-        fs::write(&path, generated).unwrap();
-        panic!("{} was stale and has been written again; review it and commit it", path.display());
-    }
+    let published = fs::read_to_string(root().join("docs/dump.schema.json")).unwrap();
+    assert!(published == shared::report::schema::generate(), "the schema is stale; run `cargo xtask schema`");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn summary(reports: &[Report]) -> Summary {
 
 /// Each file's name, its text, and what it should give.
 fn files() -> Vec<(String, String, Summary)> {
-    let Some(folder) = super::corpus() else { return Vec::new() };
+    let folder = super::corpus();
     let expected: BTreeMap<String, Summary> =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     let text = |name: &str| String::from_utf8_lossy(&fs::read(folder.join(name)).unwrap()).into_owned();
@@ -51,6 +51,7 @@ pub fn texts() -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_report_gives_the_expected_devices_and_survives_as_a_dump() {
     for (name, text, expected) in files() {
         let reports = import::read(&text).unwrap();
@@ -61,6 +62,7 @@ fn every_report_gives_the_expected_devices_and_survives_as_a_dump() {
 
 /// A line of text may hold several properties, and a property several lines, so this counts the properties.
 #[test]
+#[ignore = "needs ../shared"]
 fn nearly_every_property_line_is_understood() {
     let (mut properties, mut unread) = (0, 0);
     for report in texts().iter().flat_map(|text| import::read(text).unwrap()) {
@@ -81,14 +83,16 @@ fn nearly_every_property_line_is_understood() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn lookalikes_are_refused() {
-    let Some(folder) = super::corpus() else { return };
+    let folder = super::corpus();
     for file in fs::read_dir(folder.join("other")).unwrap().map(|entry| entry.unwrap().path()) {
         assert_eq!(import::read(&fs::read_to_string(&file).unwrap()), Err(ImportError::Unrecognised), "{file:?}");
     }
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_thread_of_all_reports_gives_each_of_them() {
     let files = files();
     let thread: String =

@@ -68,16 +68,14 @@ fn a_cut_at_either_end_never_gives_a_wrong_value() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn nor_does_it_in_other_peoples_reports() {
-    let texts = corpus::texts();
-    if !texts.is_empty() {
-        check_random_cuts(&texts, 200);
-    }
+    check_random_cuts(&corpus::texts(), 200);
 }
 
 #[test]
 #[ignore = "takes minutes, even with --release"]
-fn nor_does_any_cut_of_any_sample() {
+fn exhaustive_cuts_of_every_sample() {
     for text in clean_reports() {
         let whole = [one(&text)];
         for (head, tail) in (0..text.len()).map(|at| text.as_bytes().split_at(at)) {

@@ -9,7 +9,6 @@ mod pastes;
 mod reshaping;
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clreport_shared::compare::{Column, Comparison};
@@ -25,14 +24,9 @@ fn fixture(name: &str) -> String {
     fs::read_to_string(root().join("tests/fixtures").join(name)).unwrap()
 }
 
-/// Other people's reports, which are kept beside the repository.
-fn corpus() -> Option<PathBuf> {
-    let folder = Some(root().join("../shared/corpus")).filter(|folder| folder.is_dir());
-    folder.or_else(|| {
-        // The test runner would hide `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: there is no ../shared/corpus").ok();
-        None
-    })
+/// Other people's reports, which are kept beside the repository. Only an ignored test may read them.
+fn corpus() -> PathBuf {
+    root().join("../shared/corpus")
 }
 
 /// A whole, clean report in each format.

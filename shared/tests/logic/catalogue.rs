@@ -1,19 +1,14 @@
 use std::collections::BTreeSet;
-use std::io::Write;
 
 use clreport_shared::catalogue::{Key, Scope, Type, extension_docs, wire};
 use clreport_shared::report::{Failure, Value, Version};
 use proptest::prelude::*;
 
-/// The rows of a reference table, when the folder of reference material is there.
-fn reference(table: &str) -> Option<Vec<Vec<String>>> {
-    let Ok(text) = std::fs::read_to_string(format!("{}/../../shared/opencl/{table}", env!("CARGO_MANIFEST_DIR")))
-    else {
-        // The test runner would hide `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: ../shared/opencl/{table} is not there").ok();
-        return None;
-    };
-    Some(text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect())
+/// The rows of a table of the registry's facts.
+fn registry(table: &str) -> Vec<Vec<String>> {
+    let path = format!("{}/../tests/fixtures/registry/{table}", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect()
 }
 
 #[test]
@@ -28,7 +23,7 @@ fn every_row_is_complete_and_unique() {
 
 #[test]
 fn names_ids_and_providers_agree_with_the_registry() {
-    let Some(rows) = reference("queries.tsv") else { return };
+    let rows = registry("queries.tsv");
     assert_eq!(rows.len(), Key::ALL.iter().flat_map(|key| key.names()).count());
     for row in rows {
         let key = Key::from_name(&row[1]).unwrap_or_else(|| panic!("{} is missing", row[1]));
@@ -47,8 +42,10 @@ fn names_ids_and_providers_agree_with_the_registry() {
 }
 
 #[test]
-fn extension_links_agree_with_the_reference() {
-    for row in reference("extension-docs.tsv").unwrap_or_default() {
+fn extension_links_agree_with_the_registry() {
+    let rows = registry("extension-docs.tsv");
+    assert_eq!(rows.len(), 207);
+    for row in rows {
         assert_eq!(extension_docs(&row[0]).map(|docs| docs.url).unwrap_or_default(), row[1]);
     }
 }

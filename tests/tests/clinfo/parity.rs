@@ -95,8 +95,9 @@ fn a_recorded_nvidia_gpu() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn devices_from_public_reports() {
-    let Some(corpus) = reference("corpus") else { return };
+    let corpus = reference("corpus");
     let cases: [(&str, Marks); 6] = [
         ("clinfo-human/amd-gfx1030-1.md", &["CL_DEVICE_P2P_DEVICES_AMD"]),
         ("clinfo-human/intel-neo-gen9-1.md", &[PLANAR_YUV]),
