@@ -1,6 +1,6 @@
 //! Platforms and their devices.
 
-use super::{Errors, Failure, ImageFormats, Probe, Properties, record};
+use super::{Errors, Failure, ImageFormats, Probe, Properties, SelfTest, Speed, record};
 
 record! {
     pub struct Platform {
@@ -41,5 +41,10 @@ record! {
         pub image_formats: Option<ImageFormats>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub probe: Option<Probe>,
+        /// The self-tests of `--deep`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub tests: Vec<SelfTest>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub speed: Option<Speed>,
     }
 }
