@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use shared::compare::Fingerprint;
 use shared::diagnose::{Finding, findings};
-use shared::fleet::Query;
+use shared::fleet::DeviceFilter;
 use shared::report::DeviceRef;
 use shared::workspace::{DeviceId, Entry, ReportId, View};
 
@@ -46,7 +46,7 @@ impl Listed {
     /// In lower case, for a filter of plain words.
     pub fn searched_text(&self) -> &str {
         let name = &self.source.entry.name;
-        let text = || self.at().map_or_else(|| name.to_ascii_lowercase(), |at| Query::searched_text(name, at));
+        let text = || self.at().map_or_else(|| name.to_ascii_lowercase(), |at| DeviceFilter::searched_text(name, at));
         self.searched_text.get_or_init(text)
     }
 

@@ -33,16 +33,26 @@ impl PartialEq for Scene {
 /// Whether two views agree in all that something is derived from.
 type Agreement = fn(&View, &View) -> bool;
 
-struct Inputs(Scene, Agreement);
+/// A key for `use_memo` that changes when the reports change, or the views stop agreeing.
+pub struct Inputs {
+    scene: Scene,
+    agree: Agreement,
+}
 
-impl PartialEq for Inputs {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0.library, &other.0.library) && self.1(&self.0.view, &other.0.view)
+impl Scene {
+    pub fn inputs(&self, agree: Agreement) -> Inputs {
+        Inputs { scene: self.clone(), agree }
     }
 }
 
-/// Derives a value again only when the reports change, or the views stop agreeing.
+impl PartialEq for Inputs {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.scene.library, &other.scene.library) && (self.agree)(&self.scene.view, &other.scene.view)
+    }
+}
+
+/// Derives a value again only when its [`Inputs`] change.
 #[hook]
 pub fn use_derived<T: 'static>(scene: &Scene, agree: Agreement, derive: fn(&Scene) -> T) -> Rc<T> {
-    use_memo(Inputs(scene.clone(), agree), |inputs| derive(&inputs.0))
+    use_memo(scene.inputs(agree), |inputs| derive(&inputs.scene))
 }

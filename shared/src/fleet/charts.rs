@@ -1,11 +1,11 @@
 //! How versions, vendors and limits are spread over devices.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::{Field, SortKey};
+use super::Field;
 use crate::catalogue::Key::{self, *};
 use crate::display::{NaturalKey, quantity};
-use crate::order::sorted_by;
 use crate::report::{DeviceRef, Subject};
 
 /// Rarer categories share one last bar.
@@ -38,27 +38,31 @@ pub struct Bar {
 
 /// The charts that have at least one bar.
 pub fn charts(devices: &[DeviceRef]) -> Vec<Chart> {
-    let by_field = |field: Field| {
-        chart(field.title(), devices, &|at| field.text(at).map(|text| (SortKey::Text(NaturalKey::new(&text)), text)))
-    };
-    let categories = CATEGORIES.map(by_field).map(commonest_first);
-    let limits = LIMITS.map(|key| limit(key, devices));
-    VERSIONS.map(by_field).into_iter().chain(categories).chain(limits).filter(|chart| !chart.bars.is_empty()).collect()
+    let mut charts = Vec::new();
+    charts.extend(VERSIONS.map(|field| field_chart(field, devices)));
+    charts.extend(CATEGORIES.map(|field| commonest_first(field_chart(field, devices))));
+    charts.extend(LIMITS.map(|key| limit_chart(key, devices)));
+    charts.retain(|chart| !chart.bars.is_empty());
+    charts
 }
 
-fn chart(title: &'static str, devices: &[DeviceRef], place: &dyn Fn(DeviceRef) -> Option<(SortKey, String)>) -> Chart {
-    let (mut bars, mut unknown) = (HashMap::new(), Vec::new());
+/// One bar for each value, in their order.
+fn field_chart(field: Field, devices: &[DeviceRef]) -> Chart {
+    let mut bars = BTreeMap::new();
+    let mut unknown = Vec::new();
     for (index, &at) in devices.iter().enumerate() {
-        match place(at) {
-            Some((order, label)) => bars.entry(order).or_insert(Bar { label, devices: Vec::new() }).devices.push(index),
-            None => unknown.push(index),
-        }
+        let Some(label) = field.text(at) else {
+            unknown.push(index);
+            continue;
+        };
+        let bar = bars.entry(NaturalKey::new(&label)).or_insert(Bar { label, devices: Vec::new() });
+        bar.devices.push(index);
     }
-    Chart { title, bars: sorted_by(bars, |a, b| a.0.cmp(&b.0)).into_iter().map(|(_, bar)| bar).collect(), unknown }
+    Chart { title: field.title(), bars: bars.into_values().collect(), unknown }
 }
 
 fn commonest_first(mut chart: Chart) -> Chart {
-    chart.bars = sorted_by(chart.bars, |a, b| b.devices.len().cmp(&a.devices.len()));
+    chart.bars.sort_by_key(|bar| Reverse(bar.devices.len()));
     if chart.bars.len() > MAX_BARS {
         let rare = chart.bars.split_off(MAX_BARS - 1);
         let label = format!("{} others", rare.len());
@@ -67,14 +71,34 @@ fn commonest_first(mut chart: Chart) -> Chart {
     chart
 }
 
+/// The devices whose limits lie between one power of two and the next.
+struct Magnitude {
+    smallest: u64,
+    largest: u64,
+    devices: Vec<usize>,
+}
+
 /// One bar for each power of two, labelled with the smallest and largest value that it holds.
-fn limit(key: Key, devices: &[DeviceRef]) -> Chart {
-    let magnitude = |number: u64| SortKey::Number(number.checked_ilog2().map_or(0, |power| u64::from(power) + 1));
-    let mut chart = chart(key.label, devices, &|at| Some((magnitude(at.device.number(key)?), String::new())));
-    for bar in &mut chart.bars {
-        let numbers = bar.devices.iter().filter_map(|&index| devices[index].device.number(key));
-        let [low, high] = [numbers.clone().min(), numbers.max()].map(|number| quantity(number.unwrap_or(0), key.unit));
-        bar.label = if low == high { low } else { format!("{low} – {high}") };
+fn limit_chart(key: Key, devices: &[DeviceRef]) -> Chart {
+    let mut magnitudes = BTreeMap::new();
+    let mut unknown = Vec::new();
+    for (index, at) in devices.iter().enumerate() {
+        let Some(number) = at.device.number(key) else {
+            unknown.push(index);
+            continue;
+        };
+        let empty = Magnitude { smallest: number, largest: number, devices: Vec::new() };
+        let magnitude = magnitudes.entry(number.checked_ilog2()).or_insert(empty);
+        magnitude.smallest = magnitude.smallest.min(number);
+        magnitude.largest = magnitude.largest.max(number);
+        magnitude.devices.push(index);
     }
-    chart
+    let mut bars = Vec::new();
+    for Magnitude { smallest, largest, devices } in magnitudes.into_values() {
+        let low = quantity(smallest, key.unit);
+        let high = quantity(largest, key.unit);
+        let label = if low == high { low } else { format!("{low} – {high}") };
+        bars.push(Bar { label, devices });
+    }
+    Chart { title: key.label, bars, unknown }
 }

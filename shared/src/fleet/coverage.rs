@@ -1,71 +1,79 @@
 //! How many devices have each extension and OpenCL C feature.
 
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use crate::order::sorted_by;
-use crate::report::{DeviceRef, Subject};
+use super::name_list::NameList;
+use crate::report::DeviceRef;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
+    pub extensions: Shares,
+    pub features: Shares,
+}
+
+/// The extensions, or the features.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shares {
     /// The most common first.
-    pub extensions: Vec<Share>,
-    /// The same. A device older than OpenCL 3.0 has the features that its version and extensions imply.
-    pub features: Vec<Share>,
+    pub names: Vec<Share>,
+    /// The devices whose reports hold the list.
+    recorded: Vec<usize>,
+    /// The devices whose reports do not.
+    pub silent: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Share {
     pub name: String,
+    /// The devices that have it, in ascending order.
     pub devices: Vec<usize>,
     /// How many devices' reports say either way.
     pub known: usize,
-    /// Those devices, shared by all shares of one kind.
-    recorded: Rc<[usize]>,
+}
+
+pub fn coverage(devices: &[DeviceRef]) -> Coverage {
+    Coverage {
+        extensions: Shares::new(devices.iter().copied().map(NameList::extensions)),
+        features: Shares::new(devices.iter().copied().map(NameList::features)),
+    }
+}
+
+impl Shares {
+    fn new<'a>(lists: impl Iterator<Item = NameList<'a>>) -> Self {
+        let mut shares = Self::default();
+        let mut holders = BTreeMap::<&str, Vec<usize>>::new();
+        for (index, list) in lists.enumerate() {
+            if list.is_complete {
+                shares.recorded.push(index);
+            } else {
+                shares.silent.push(index);
+            }
+            for name in list.names {
+                holders.entry(name).or_default().push(index);
+            }
+        }
+        for (name, devices) in holders {
+            let known_from_platform = devices.iter().filter(|index| shares.silent.binary_search(index).is_ok()).count();
+            shares.names.push(Share { name: name.into(), devices, known: shares.recorded.len() + known_from_platform });
+        }
+        shares.names.sort_by_key(|share| Reverse(share.devices.len()));
+        shares
+    }
+
+    /// The devices whose reports say that they lack it.
+    pub fn lacking(&self, share: &Share) -> Vec<usize> {
+        self.recorded.iter().copied().filter(|index| share.devices.binary_search(index).is_err()).collect()
+    }
 }
 
 impl Share {
-    /// The devices whose reports say that they lack it.
-    pub fn lacking(&self) -> Vec<usize> {
-        self.recorded.iter().copied().filter(|index| self.devices.binary_search(index).is_err()).collect()
-    }
-
     /// Of the devices whose reports say. Only all of them make 100, and only none 0.
     pub fn percent(&self) -> usize {
         match self.devices.len() {
             0 => 0,
             with if with == self.known => 100,
-            with => ((with * 200 / self.known).div_ceil(2)).clamp(1, 99),
+            with => ((100.0 * with as f64 / self.known as f64).round() as usize).clamp(1, 99),
         }
     }
-}
-
-pub fn coverage(devices: &[DeviceRef]) -> Coverage {
-    Coverage {
-        extensions: shares(devices, |at| Some(at.device.extensions()?.names().collect())),
-        features: shares(devices, |at| at.device.features()),
-    }
-}
-
-fn shares<'a>(devices: &[DeviceRef<'a>], list: fn(DeviceRef<'a>) -> Option<Vec<&'a str>>) -> Vec<Share> {
-    let mut holders = HashMap::<&str, Vec<usize>>::new();
-    let mut recorded = Vec::new();
-    for (index, names) in devices.iter().enumerate().filter_map(|(index, &at)| Some((index, list(at)?))) {
-        recorded.push(index);
-        for name in names {
-            let holders = holders.entry(name).or_default();
-            // Some drivers list an extension twice.
-            if holders.last() != Some(&index) {
-                holders.push(index);
-            }
-        }
-    }
-    let recorded = Rc::<[usize]>::from(recorded);
-    let share = |(name, devices): (&str, _)| Share {
-        name: name.into(),
-        devices,
-        known: recorded.len(),
-        recorded: recorded.clone(),
-    };
-    sorted_by(holders.into_iter().map(share), |a, b| b.devices.len().cmp(&a.devices.len()).then(a.name.cmp(&b.name)))
 }

@@ -1,31 +1,42 @@
-//! Fisher's exact test, which stays honest for a handful of devices.
+//! Fisher's exact test, which holds for a handful of machines too.
 
 use super::Tally;
+
+/// A term this small against the first no longer changes the sum.
+const NEGLIGIBLE: f64 = 1e-12;
 
 pub(super) struct Fisher {
     log_factorials: Vec<f64>,
 }
 
 impl Fisher {
-    pub fn new(devices: usize) -> Self {
-        let sums = (1..=devices).scan(0.0, |sum, n| {
-            *sum += (n as f64).ln();
-            Some(*sum)
-        });
-        Self { log_factorials: std::iter::once(0.0).chain(sums).collect() }
+    /// For tallies that add up to at most `size`.
+    pub fn new(size: usize) -> Self {
+        let mut log_factorials = vec![0.0];
+        for n in 1..=size {
+            log_factorials.push(log_factorials[n - 1] + (n as f64).ln());
+        }
+        Self { log_factorials }
     }
 
     /// The natural logarithm of the chance that marks given at random put at least this many
-    /// failing devices among those with a trait. The chance itself underflows for thousands.
+    /// failures among those with a trait. The chance itself underflows for thousands.
     pub fn log_chance(&self, failing: Tally, working: Tally) -> f64 {
         let with = failing.with + working.with;
-        let log_exactly = |hits: usize| {
+        let log_chance_of_exactly = |hits: usize| {
             self.log_choose(failing.known, hits) + self.log_choose(working.known, with - hits)
                 - self.log_choose(failing.known + working.known, with)
         };
-        let first = log_exactly(failing.with);
-        let relative = (failing.with..=with.min(failing.known)).map(|hits| (log_exactly(hits) - first).exp());
-        first + relative.take_while(|&term| term > 1e-12).sum::<f64>().ln()
+        let first = log_chance_of_exactly(failing.with);
+        let mut sum_over_first = 0.0;
+        for hits in failing.with..=with.min(failing.known) {
+            let term = (log_chance_of_exactly(hits) - first).exp();
+            if term < NEGLIGIBLE {
+                break;
+            }
+            sum_over_first += term;
+        }
+        (first + f64::ln(sum_over_first)).min(0.0)
     }
 
     fn log_choose(&self, n: usize, k: usize) -> f64 {

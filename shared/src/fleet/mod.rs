@@ -5,11 +5,17 @@
 mod attributes;
 mod charts;
 mod coverage;
+mod field;
+mod filter;
 mod fisher;
-mod list;
-mod triage;
+mod name_list;
+mod ranking;
+mod sample;
+mod traits;
 
 pub use charts::{Bar, Chart, charts};
-pub use coverage::{Coverage, Share, coverage};
-pub use list::{Field, Query, SortKey};
-pub use triage::{Clue, Ranking, Strength, Tally, rank};
+pub use coverage::{Coverage, Share, Shares, coverage};
+pub use field::{Field, SortKey};
+pub use filter::DeviceFilter;
+pub use ranking::{Clue, Ranking, Strength, rank};
+pub use sample::{Split, Tally};

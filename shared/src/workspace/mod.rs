@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 pub use pack::{Packer, Unpacker};
-pub use view::{DeviceId, Mark, Note, ReportId, Sort, SortBy, Subset, Tab, View};
+pub use view::{DeviceId, Mark, Note, ReportId, Sort, SortBy, Subset, SubsetRule, Tab, View};
 
 use crate::import::{self, ImportError};
 use crate::json;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Entry;
 use crate::fleet::Field;
 use crate::report::Position;
+use crate::requirements::Outcome;
 
 /// Up to this many devices that are opened together join the comparison unasked.
 const AUTOMATIC_COLUMNS: usize = 20;
@@ -37,9 +38,13 @@ pub struct View {
     pub unfolded: bool,
     /// Narrows the comparison's rows.
     pub search: String,
+    /// How many of the comparison's columns are scrolled out of sight to the left.
+    pub first_column: usize,
+    /// Narrows the coverage's extensions and features.
+    pub coverage_search: String,
     /// Narrows the device list and the coverage.
     pub filter: String,
-    /// Narrows the device list further.
+    /// Narrows both further.
     pub subset: Option<Subset>,
     /// `None` is the order in which the reports were opened.
     pub sort: Option<Sort>,
@@ -68,6 +73,18 @@ pub enum Tab {
 pub struct Subset {
     pub title: String,
     pub devices: Vec<DeviceId>,
+    /// Takes the place of `devices`, for a subset that follows later changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<SubsetRule>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SubsetRule {
+    /// The devices with this verdict under the view's requirements.
+    Verdict(Outcome),
+    Marked(Mark),
+    Unmarked,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,7 +154,7 @@ impl View {
         let devices = |old: &[DeviceId]| old.iter().filter_map(device).collect();
         Self {
             columns: devices(&self.columns),
-            subset: self.subset.as_ref().map(|old| Subset { title: old.title.clone(), devices: devices(&old.devices) }),
+            subset: self.subset.as_ref().map(|old| Subset { devices: devices(&old.devices), ..old.clone() }),
             baseline: self.baseline.as_ref().and_then(device),
             report: self.report.and_then(new_id),
             notes,

@@ -1,50 +1,22 @@
-use clreport_shared::fleet::{Field, Query, Ranking, Strength, Tally, charts, coverage, rank};
+use clreport_shared::fleet::{DeviceFilter, Field, charts, coverage};
 use clreport_shared::report::{DeviceRef, Report};
-use clreport_shared::requirements::Outcome;
+use clreport_shared::requirements::{Outcome, Requirement, SyntaxError};
+use clreport_shared::{catalogue::Key, report::Value};
 use serde_json::json;
 
 use crate::{first, gpu};
 
-fn devices(reports: &[Report]) -> Vec<DeviceRef<'_>> {
+pub fn devices(reports: &[Report]) -> Vec<DeviceRef<'_>> {
     reports.iter().map(first).collect()
 }
 
-fn ranking(failing: &[Report], working: &[Report]) -> Ranking {
-    rank(&devices(failing), &devices(working))
-}
-
 /// Devices whose memory varies for no reason.
-fn with_drivers(versions: std::ops::Range<u64>) -> Vec<Report> {
+pub fn with_drivers(versions: std::ops::Range<u64>) -> Vec<Report> {
     versions.map(|minor| gpu(json!({ "CL_DRIVER_VERSION": format!("535.{minor}"), "CL_DEVICE_GLOBAL_MEM_SIZE": (1 + minor % 3) << 30 }))).collect()
 }
 
-#[test]
-fn a_driver_regression_is_found_as_a_threshold() {
-    let ranking = ranking(&with_drivers(100..110), &with_drivers(90..100));
-    let best = &ranking.clues[0];
-    assert_eq!(best.text, "On Test platform, the driver is at least 535.100");
-    assert_eq!((best.failing, best.working), (Tally { with: 10, known: 10 }, Tally { with: 0, known: 10 }));
-    assert_eq!(best.strength, Strength::Strong);
-    assert!(ranking.clues[1..].iter().all(|clue| clue.strength == Strength::CouldBeChance));
-}
-
-#[test]
-fn a_small_sample_is_called_one_and_silent_reports_are_not_counted() {
-    let failing =
-        [gpu(json!({ "CL_DEVICE_EXTENSIONS": ["cl_khr_icd"] })), gpu(json!({ "CL_DEVICE_EXTENSIONS": null }))];
-    let ranking = ranking(&failing, &[gpu(json!({}))]);
-    let [clue] = &ranking.clues[..] else { panic!("{ranking:?}") };
-    assert_eq!(
-        (clue.text.as_str(), clue.failing, clue.strength),
-        ("Lacks cl_khr_fp64", Tally { with: 1, known: 1 }, Strength::CouldBeChance)
-    );
-    assert!(ranking.caveat.starts_with("With only 2 failing and 1 working device,"), "{}", ranking.caveat);
-}
-
-#[test]
-fn identical_groups_give_no_clue() {
-    let ranking = ranking(&with_drivers(0..3), &with_drivers(0..3));
-    assert!(ranking.clues.is_empty() && ranking.caveat.starts_with("Nothing"), "{ranking:?}");
+fn judge(filter: &str, at: DeviceRef) -> Result<Outcome, SyntaxError> {
+    Ok(DeviceFilter::parse(filter)?.judge(&DeviceFilter::searched_text("bug-17.txt", at), Some(at)))
 }
 
 #[test]
@@ -52,9 +24,13 @@ fn coverage_counts_only_reports_that_say() {
     let reports = [json!(["cl_a", "cl_b", "cl_b"]), json!(null), json!(["cl_b"]), json!([])]
         .map(|list| gpu(json!({ "CL_DEVICE_EXTENSIONS": list })));
     let shares = coverage(&devices(&reports)).extensions;
-    assert_eq!(shares[1].lacking(), [2, 3]);
-    let shares: Vec<_> =
-        shares.iter().map(|share| (share.name.as_str(), share.devices.clone(), share.known, share.percent())).collect();
+    assert_eq!(shares.lacking(&shares.names[1]), [2, 3]);
+    assert_eq!(shares.silent, [1]);
+    let shares: Vec<_> = shares
+        .names
+        .iter()
+        .map(|share| (share.name.as_str(), share.devices.clone(), share.known, share.percent()))
+        .collect();
     assert_eq!(shares, [("cl_b", vec![0, 2], 3, 67), ("cl_a", vec![0], 3, 33)]);
 }
 
@@ -83,10 +59,83 @@ fn charts_group_spellings_of_a_vendor_and_sizes_of_one_magnitude() {
 fn a_list_sorts_by_value_and_filters_by_words_or_requirements() {
     let reports = with_drivers(9..11);
     assert!(Field::Driver.sort_key(first(&reports[0])) < Field::Driver.sort_key(first(&reports[1])));
-    let outcome = |text| Query::parse(text).map(|query| query.outcome("bug-17.txt", first(&reports[0])));
+    let outcome = |text| judge(text, first(&reports[0]));
     assert_eq!(outcome("TEST bug-17"), Ok(Outcome::Meets));
     assert_eq!(outcome(""), Ok(Outcome::Meets));
     assert_eq!(outcome("radeon"), Ok(Outcome::Fails));
     assert_eq!(outcome("memory > 1GiB"), Ok(Outcome::Fails));
     assert!(outcome("memroy > 1GiB").is_err());
+}
+
+#[test]
+fn words_and_requirements_mix_in_a_filter() {
+    use Outcome::*;
+    let report = gpu(json!({ "CL_DEVICE_NAME": "Tesla T4 (LLVM 15)", "CL_DEVICE_VENDOR": "NVIDIA Corporation" }));
+    let cases = [
+        ("nvidia gpu", Meets),
+        ("GPU Nvidia", Meets),
+        ("nvidia, gpu", Meets),
+        ("nvidia and gpu", Meets),
+        ("nvidia cpu", Fails),
+        ("amd gpu", Fails),
+        ("gpu not amd", Meets),
+        ("not nvidia", Fails),
+        ("tesla cl_khr_fp64", Meets),
+        ("tesla not cl_khr_fp64", Fails),
+        ("tesla memory >= 4GiB", Meets),
+        ("tesla memory>4GiB", Fails),
+        ("tesla compute_units != 3", Unknown),
+        ("tesla and (cpu or cl_khr_fp64)", Meets),
+        ("cpu and cl_khr_fp16 or gpu", Meets),
+        ("gpu # a comment", Meets),
+        ("t4 (llvm 15)", Meets),
+        ("test platform", Meets),
+        ("memory", Fails),
+    ];
+    for (filter, expected) in cases {
+        assert_eq!(judge(filter, first(&report)), Ok(expected), "{filter}");
+    }
+    let long = "word ".repeat(10_000);
+    let errors = ["not", "gpu and", "and gpu", "nvidia or amd", "tesla memory >=", "not (gpu", "CL_DEVICE_NAM", &long];
+    for filter in errors {
+        assert!(DeviceFilter::parse(filter).is_err(), "{filter:.40}");
+    }
+}
+
+#[test]
+fn a_filter_points_out_a_mistyped_extension() {
+    for filter in ["not cl_khr_f64", "cl_khr_fp46", "nvidia cl_khr_fp46"] {
+        let hints = DeviceFilter::parse(filter).unwrap().spelling_hints();
+        assert!(hints[0].to_string().ends_with("did you mean `cl_khr_fp64`?"), "{filter}: {hints:?}");
+    }
+    assert!(DeviceFilter::parse("not cl_khr_fp64").unwrap().spelling_hints().is_empty());
+}
+
+#[track_caller]
+pub fn assert_coverage_agrees_with_the_filter(devices: &[DeviceRef]) {
+    let coverage = coverage(devices);
+    for shares in [coverage.extensions, coverage.features] {
+        for share in &shares.names {
+            // A report that was cut or mangled can list what is no name.
+            let Ok(has_it) = Requirement::parse(&share.name) else { continue };
+            let with =
+                |outcome| Vec::from_iter((0..devices.len()).filter(|&index| has_it.outcome(devices[index]) == outcome));
+            assert_eq!(share.devices, with(Outcome::Meets), "{}", share.name);
+            assert_eq!(shares.lacking(share), with(Outcome::Fails), "{}", share.name);
+            assert_eq!(share.known + with(Outcome::Unknown).len(), devices.len(), "{}", share.name);
+        }
+    }
+}
+
+#[test]
+fn coverage_counts_a_platforms_extensions_as_the_filter_does() {
+    let mut reports = [json!(["cl_khr_fp64"]), json!(null), json!(["cl_khr_fp64"]), json!(null)]
+        .map(|list| gpu(json!({ "CL_DEVICE_EXTENSIONS": list })));
+    for report in &mut reports[..2] {
+        report.platforms[0].properties.insert(Key::CL_PLATFORM_EXTENSIONS, Value::Names(vec!["cl_khr_icd".into()]));
+    }
+    let shares = coverage(&devices(&reports)).extensions;
+    let icd = shares.names.iter().find(|share| share.name == "cl_khr_icd").unwrap();
+    assert_eq!((icd.devices.as_slice(), shares.lacking(icd), icd.known), ([0, 1].as_slice(), vec![2], 3));
+    assert_coverage_agrees_with_the_filter(&devices(&reports));
 }

@@ -6,6 +6,7 @@ mod compare;
 mod dump;
 mod export;
 mod fleet;
+mod ranking;
 mod requirements;
 
 use clreport_shared::compare::{Column, Comparison};

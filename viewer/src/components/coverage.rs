@@ -4,136 +4,160 @@ use std::rc::Rc;
 
 use shared::catalogue::extension_docs;
 use shared::display::{counted, grouped};
-use shared::fleet::{self, Chart, Share};
+use shared::fleet::{self, Chart, Share, Shares};
 use shared::workspace::{DeviceId, Subset, Tab};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::controls::{
-    OnClick, all, bar, button, clipped, documented, group, heading, paragraph, scroller, search_box, span, toolbar,
+    OnClick, bar, button, clipped, documented, heading, paragraph, scroller, search_box, span, typing, vacancy,
 };
-use crate::listing::{Listing, real};
+use super::scope::scope;
+use crate::listing::{Listing, with_ids};
 use crate::scene::{Same, Scene, use_derived};
 use crate::state::{Dispatch, Edit};
 
 /// The most names of one kind that are drawn at first, and at all.
 const FIRST_SHARES: usize = 30;
 const MAX_SHARES: usize = 600;
+const SEARCH_LABEL: &str = "Search extensions and features";
 
 struct Survey {
+    listing: Listing,
+    /// The charts and the shares hold indices into these.
     devices: Vec<DeviceId>,
     charts: Vec<Chart>,
     coverage: fleet::Coverage,
+    /// The title of the subset that was surveyed.
+    within: Option<String>,
+    dispatch: Dispatch,
 }
 
-fn survey(scene: &Scene) -> Survey {
-    let listing = Listing::new(&scene.library.devices, &scene.view.filter, None);
-    let (surveyed, devices) = real(&listing.devices);
-    Survey { devices, charts: fleet::charts(&surveyed), coverage: fleet::coverage(&surveyed) }
+impl Survey {
+    fn new(scene: &Scene) -> Self {
+        let listing = Listing::new(&scene.library.devices, &scene.view);
+        let (surveyed, devices) = with_ids(&listing.devices);
+        let charts = fleet::charts(&surveyed);
+        let coverage = fleet::coverage(&surveyed);
+        let within = scene.view.subset.as_ref().map(|subset| subset.title.clone());
+        Self { listing, devices, charts, coverage, within, dispatch: scene.dispatch.clone() }
+    }
+
+    /// Lists the devices behind a number.
+    fn list_on_click(&self, title: &str, indices: &[usize]) -> OnClick {
+        let title = match &self.within {
+            Some(within) => format!("{within} · {title}"),
+            None => title.into(),
+        };
+        let devices = indices.iter().map(|&index| self.devices[index]).collect();
+        self.dispatch.edit(Edit::Narrow(Subset { title, devices, rule: None }))
+    }
 }
 
 #[component]
 pub fn Coverage(scene: &Scene) -> Html {
-    let survey = use_derived(scene, |a, b| a.filter == b.filter, survey);
-    let search = use_state_eq(String::new);
-    let limit = use_state_eq(|| FIRST_SHARES);
-    let lister = Lister { survey: survey.clone(), dispatch: scene.dispatch.clone() };
-    let charts = use_memo(Same(survey.clone()), |_| {
-        group("charts", survey.charts.iter().map(|each| chart(each, &lister)).collect())
+    let Scene { view, dispatch, .. } = scene;
+    let survey = use_derived(scene, Listing::agree, Survey::new);
+    let charts = use_memo(Same(survey.clone()), |Same(survey)| {
+        html! { <div class="charts">{ for survey.charts.iter().map(|each| chart(each, survey)) }</div> }
     });
-    let sought = search.trim().to_ascii_lowercase();
-    let shares = |title, shares: &[Share]| {
-        let found: Vec<_> =
-            shares.iter().filter(|share| share.name.to_ascii_lowercase().contains(&sought)).take(MAX_SHARES).collect();
-        let mut rows: Vec<_> = found.iter().take(*limit).map(|each| share(each, &lister)).collect();
-        let limit = limit.clone();
-        let show_all =
-            || button("", &format!("Show all {}", found.len()), Callback::from(move |_| limit.set(MAX_SHARES)));
-        rows.extend((found.len() > rows.len()).then(show_all));
-        rows.extend(found.is_empty().then(|| paragraph("quiet", "None.")));
-        group("card shares", vec![heading(title), all(rows)])
+    let limit = use_state_eq(|| FIRST_SHARES);
+    let sought = searchable(view.coverage_search.trim());
+    let choose = dispatch.edit(Edit::Show(Tab::Devices));
+    let content = if survey.devices.is_empty() {
+        let advice = "Coverage counts the devices that the device list shows.";
+        vacancy("No device to count", advice, button("primary", "Go to the list", choose.clone()))
+    } else {
+        html! {
+            <>
+                if sought.is_empty() { { Rc::unwrap_or_clone(charts) } }
+                <div class="pair">
+                    { card("Extensions", &survey.coverage.extensions, &sought, &limit, &survey) }
+                    { card("OpenCL C features", &survey.coverage.features, &sought, &limit, &survey) }
+                </div>
+            </>
+        }
     };
-    let parts = vec![
-        if sought.is_empty() { (*charts).clone() } else { Html::default() },
-        group(
-            "pair",
-            vec![
-                shares("Extensions", &survey.coverage.extensions),
-                shares("OpenCL C features", &survey.coverage.features),
-            ],
-        ),
-    ];
-    let typed = search.setter();
-    let oninput =
-        Callback::from(move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value()));
-    let search = search_box("Search extensions and features", "Search extensions and features", &search, oninput);
-    all(vec![toolbar(vec![search, scope(&survey, scene)]), scroller("coverage", "Coverage", parts)])
-}
-
-fn scope(survey: &Survey, Scene { view, dispatch, .. }: &Scene) -> Html {
-    let devices = counted(survey.devices.len(), "device");
-    all(match view.filter.trim() {
-        "" => vec![
-            span("quiet", &format!("Across {devices}")),
-            button("plain", "Filter them", dispatch.edit(Edit::Show(Tab::Devices))),
-        ],
-        filter => vec![
-            span("quiet", &format!("Across {devices}, filtered by")),
-            button("chip", filter, dispatch.edit(Edit::Filter(String::new()))),
-        ],
-    })
-}
-
-/// Lists the devices behind a number.
-struct Lister {
-    survey: Rc<Survey>,
-    dispatch: Dispatch,
-}
-
-impl Lister {
-    fn on_click(&self, title: String, places: &[usize]) -> OnClick {
-        let (survey, places) = (self.survey.clone(), places.to_vec());
-        self.dispatch.calling(move |dispatch| {
-            let devices = places.iter().map(|&place| survey.devices[place]).collect();
-            dispatch.send(Edit::Narrow(Some(Subset { title: title.clone(), devices })).into());
-        })
+    html! {
+        <>
+            <div class="toolbar">
+                { search_box(SEARCH_LABEL, SEARCH_LABEL, &view.coverage_search, typing(dispatch, Edit::SearchCoverage)) }
+            </div>
+            <div class="status">
+                if !view.filter.trim().is_empty() {
+                    { button("chip", view.filter.trim(), dispatch.edit(Edit::Filter(String::new()))) }
+                }
+                { scope(&survey.listing, scene) }
+                { button("plain", "Filter them", choose) }
+            </div>
+            { scroller("coverage", "Coverage", vec![content]) }
+        </>
     }
 }
 
-fn bar_button(parts: [Html; 3], title: String, places: &[usize], lister: &Lister) -> Html {
-    let hint = format!("{title}: list {}", counted(places.len(), "device"));
-    html! { <button type="button" class="measure" title={hint} onclick={lister.on_click(title, places)}>{ for parts }</button> }
+/// Without case and underscores, so that `subgroup` finds `sub_group`.
+fn searchable(name: &str) -> String {
+    name.to_ascii_lowercase().replace('_', "")
 }
 
-fn chart(chart: &Chart, lister: &Lister) -> Html {
-    let unknown = (!chart.unknown.is_empty()).then_some(("unknown", "not known", &chart.unknown));
-    let bars: Vec<_> = chart.bars.iter().map(|bar| ("", bar.label.as_str(), &bar.devices)).chain(unknown).collect();
-    let longest = bars.iter().map(|(_, _, devices)| devices.len()).max().unwrap_or(1);
-    let draw = |(class, label, devices): (&'static str, &str, &Vec<usize>)| {
-        let parts = [
-            clipped(class, label),
-            bar((devices.len() * 100).div_ceil(longest)),
-            span("", &grouped(devices.len() as u64)),
-        ];
-        bar_button(parts, format!("{}: {label}", chart.title), devices, lister)
+fn chart(chart: &Chart, survey: &Survey) -> Html {
+    let longest = chart.bars.iter().map(|bar| bar.devices.len()).max().unwrap_or(1).max(chart.unknown.len());
+    let draw = |class: &'static str, label: &str, devices: &[usize]| {
+        let content = html! {
+            <>{ clipped(class, label) }{ bar((devices.len() * 100).div_ceil(longest)) }{ count("", devices) }</>
+        };
+        bar_button(content, &format!("{}: {label}", chart.title), devices, survey)
     };
-    group("card chart", vec![heading(chart.title), bars.into_iter().take(MAX_SHARES).map(draw).collect()])
+    html! {
+        <div class="card chart">
+            { heading(chart.title) }
+            { for chart.bars.iter().take(MAX_SHARES).map(|bar| draw("", &bar.label, &bar.devices)) }
+            if !chart.unknown.is_empty() { { draw("unknown", "not known", &chart.unknown) } }
+        </div>
+    }
 }
 
-fn share(share: &Share, lister: &Lister) -> Html {
+fn card(title: &str, shares: &Shares, sought: &str, limit: &UseStateHandle<usize>, survey: &Survey) -> Html {
+    let is_found = |share: &&Share| sought.split_whitespace().all(|word| searchable(&share.name).contains(word));
+    let found: Vec<_> = shares.names.iter().filter(is_found).take(MAX_SHARES).collect();
+    let set_limit = limit.setter();
+    let show_all = Callback::from(move |_| set_limit.set(MAX_SHARES));
+    let silent = format!("{} whose reports do not list them", counted(shares.silent.len(), "device"));
+    let list_silent = survey.list_on_click(&format!("{title}: not known"), &shares.silent);
+    html! {
+        <div class="card shares">
+            { heading(title) }
+            if !shares.silent.is_empty() {
+                <p class="quiet silent">{ "Not known for " }{ button("plain", &silent, list_silent) }</p>
+            }
+            { for found.iter().take(**limit).map(|each| share(each, shares, survey)) }
+            if found.len() > **limit { { button("", &format!("Show all {}", found.len()), show_all) } }
+            if found.is_empty() { { paragraph("quiet", "None.") } }
+        </div>
+    }
+}
+
+fn share(share: &Share, shares: &Shares, survey: &Survey) -> Html {
     let Share { name, devices, .. } = share;
-    let parts = [
-        bar(share.percent()),
-        span("", &format!("{}%", share.percent())),
-        span("quiet", &grouped(devices.len() as u64)),
-    ];
-    let name_link = html! { <code>{ documented(name, extension_docs(name)) }</code> };
-    let lacking = share.lacking();
-    let label = format!("{} without", grouped(lacking.len() as u64));
-    let lacking =
-        (!lacking.is_empty()).then(|| button("plain", &label, lister.on_click(format!("Lacks {name}"), &lacking)));
-    group(
-        "share",
-        vec![name_link, bar_button(parts, format!("Has {name}"), devices, lister), lacking.unwrap_or_default()],
-    )
+    let percent = share.percent();
+    let content = html! { <>{ bar(percent) }{ span("", &format!("{percent}%")) }{ count("quiet", devices) }</> };
+    let lacking = shares.lacking(share);
+    let without = format!("{} without", grouped(lacking.len() as u64));
+    html! {
+        <div class="share">
+            <code>{ documented(name, extension_docs(name)) }</code>
+            { bar_button(content, &format!("Has {name}"), devices, survey) }
+            if !lacking.is_empty() {
+                { button("plain", &without, survey.list_on_click(&format!("Lacks {name}"), &lacking)) }
+            }
+        </div>
+    }
+}
+
+fn count(class: &'static str, devices: &[usize]) -> Html {
+    span(class, &grouped(devices.len() as u64))
+}
+
+fn bar_button(content: Html, title: &str, devices: &[usize], survey: &Survey) -> Html {
+    let hint = format!("{title}: list {}", counted(devices.len(), "device"));
+    html! { <button type="button" class="measure" title={hint} onclick={survey.list_on_click(title, devices)}>{ content }</button> }
 }

@@ -1,9 +1,10 @@
 //! What is wrong with a report.
 
 use shared::diagnose::{Finding, Severity};
+use shared::display::counted;
 use yew::prelude::*;
 
-use super::controls::{all, clipped, disclosure, paragraph, prose, span};
+use super::controls::{clipped, paragraph, prose, span};
 
 /// The evidence, which unfolds to the fix.
 pub fn finding(finding: &Finding, is_open: bool) -> Html {
@@ -12,11 +13,13 @@ pub fn finding(finding: &Finding, is_open: bool) -> Html {
         Severity::Warning => "finding warning",
         Severity::Note => "finding note",
     };
-    let summary = all(vec![
-        badge(finding.severity, finding.severity.word()),
-        html! { <span>{ prose(&finding.evidence) }</span> },
-    ]);
-    disclosure(class, is_open, summary, all(vec![paragraph("fix", &finding.fix), span("rule", finding.id)]))
+    html! {
+        <details {class} open={is_open}>
+            <summary>{ badge(finding.severity, finding.severity.word()) }<span>{ prose(&finding.evidence) }</span></summary>
+            { paragraph("fix", &finding.fix) }
+            { span("rule", finding.id) }
+        </details>
+    }
 }
 
 pub fn badge(severity: Severity, label: &str) -> Html {
@@ -32,10 +35,10 @@ pub fn badge(severity: Severity, label: &str) -> Html {
 pub fn tally(findings: &[Finding]) -> Html {
     let Some(gravest) = findings.first().map(|finding| finding.severity) else { return Html::default() };
     let count = findings.iter().filter(|finding| finding.severity == gravest).count();
-    badge(gravest, &shared::display::counted(count, gravest.word()))
+    badge(gravest, &counted(count, gravest.word()))
 }
 
 /// The tally, over the id of the first finding.
 pub fn gravest(findings: &[Finding]) -> Html {
-    all(vec![tally(findings), findings.iter().take(1).map(|first| clipped("qualifier", first.id)).collect()])
+    html! { <>{ tally(findings) }{ findings.first().map(|first| clipped("qualifier", first.id)) }</> }
 }

@@ -11,6 +11,8 @@ mod intake;
 mod notices;
 mod reports;
 mod requirements;
+mod scope;
+mod scrolling;
 mod triage;
 mod welcome;
 mod windowed;

@@ -5,15 +5,14 @@ use std::rc::Rc;
 use shared::display::{counted, grouped};
 use shared::report::DeviceRef;
 use shared::requirements::{Outcome, Profile, ProfileError, Unmet, Verdict, verdict};
-use shared::workspace::{DeviceId, Subset};
+use shared::workspace::{Subset, SubsetRule};
 use yew::prelude::*;
 
 use super::controls::{
-    Pick, all, button, clipped, file_button, group, heading, list, paragraph, prose, scroller, span, text, toggle,
-    typing, vacancy, when,
+    Pick, button, disclosure, file_button, heading, list, paragraph, prose, scroller, span, text, toggle, typing,
+    vacancy,
 };
 use super::devices::{name, report_link};
-use super::windowed::{Windowed, cell, head};
 use crate::library::Listed;
 use crate::scene::{Scene, use_derived};
 use crate::session::{load, share};
@@ -21,17 +20,25 @@ use crate::state::Edit;
 
 const EXAMPLE: &str =
     "# One on each line, such as:\ncl_khr_fp64\nopencl >= 1.2\nmemory >= 4GiB\nCL_DEVICE_MAX_WORK_GROUP_SIZE >= 256";
-/// The most reasons that a column shows.
+const ADVICE: &str = "Join with `and`, `or` and `not`. `clreport check` reads the same file. \
+    Meeting requirements is necessary, not sufficient.";
+/// The most reasons that are drawn for one device.
 const MAX_REASONS: usize = 20;
+/// How many devices are drawn at first, and how many more on each request.
+const FIRST_DEVICES: usize = 50;
+const MORE_DEVICES: usize = 500;
 
 /// `None` until something is typed.
 pub type Parsed = Option<Result<Rc<Profile>, ProfileError>>;
 
-type Judged = Vec<(Rc<Listed>, Outcome)>;
+struct Judged {
+    device: Rc<Listed>,
+    outcome: Outcome,
+}
 
 fn parse(scene: &Scene) -> Parsed {
     let text = &scene.view.requirements;
-    (!text.trim().is_empty()).then(|| Profile::parse(text).map(Rc::new))
+    if text.trim().is_empty() { None } else { Some(Profile::parse(text).map(Rc::new)) }
 }
 
 #[hook]
@@ -39,104 +46,127 @@ pub fn use_requirements(scene: &Scene) -> Parsed {
     Rc::unwrap_or_clone(use_derived(scene, |a, b| a.requirements == b.requirements, parse))
 }
 
-fn judge(profile: &Profile, device: DeviceRef) -> Verdict {
-    verdict(&profile.requirements, device)
-}
-
 #[component]
 pub fn Verdicts(scene: &Scene) -> Html {
     let parsed = use_requirements(scene);
     let judged = use_derived(scene, |a, b| a.requirements == b.requirements, judge_all);
-    let results = match &parsed {
-        Some(Ok(profile)) => all(vec![tallies(&judged, scene), table(profile.clone(), judged, scene.clone())]),
-        _ => vacancy(
-            "Can these devices run it?",
-            "Pick a program, or write down what yours needs. Each device then gets a verdict.",
-            Html::default(),
-        ),
-    };
-    group("split requirements", vec![editor(&parsed, scene), group("stack", vec![results])])
+    let limit = use_state_eq(|| FIRST_DEVICES);
+    let advice = "Pick a program, or write down what yours needs. Each device then gets a verdict.";
+    html! {
+        <div class="split requirements">
+            { editor(&parsed, scene) }
+            <div class="stack">
+                if let Some(Ok(profile)) = &parsed {
+                    { tallies(&judged, scene) }
+                    { table(profile, &judged, limit, scene) }
+                } else {
+                    { vacancy("Can these devices run it?", advice, Html::default()) }
+                }
+            </div>
+        </div>
+    }
 }
 
-fn judge_all(scene: &Scene) -> Judged {
+fn judge_all(scene: &Scene) -> Vec<Judged> {
     let Some(Ok(profile)) = parse(scene) else { return Vec::new() };
-    let judged = |device: &Rc<Listed>| Some((device.clone(), profile.outcome(device.at()?)));
-    scene.library.devices.iter().filter_map(judged).collect()
+    let mut judged = Vec::new();
+    for device in &scene.library.devices {
+        if let Some(at) = device.at() {
+            judged.push(Judged { device: device.clone(), outcome: profile.outcome(at) });
+        }
+    }
+    judged
 }
 
-fn editor(parsed: &Parsed, Scene { view, dispatch, .. }: &Scene) -> Html {
-    let shipped = |name| {
-        let file = Profile::shipped_text(name).unwrap_or_default();
-        let is_on = view.requirements == file;
-        toggle("", name, is_on, dispatch.edit(Edit::Require(if is_on { "" } else { file }.into())))
-    };
+fn editor(parsed: &Parsed, scene: &Scene) -> Html {
+    let Scene { view, dispatch, .. } = scene;
     let open = Callback::from({
         let dispatch = dispatch.clone();
         move |files| load::requirements(&dispatch, files)
     });
     let typed = view.requirements.clone();
     let save = dispatch.calling(move |dispatch| share::save(dispatch, "requirements.txt", &typed));
-    let error = parsed.as_ref().and_then(|parsed| parsed.as_ref().err());
-    let parts = vec![
-        heading("Requirements"),
-        group("profiles", Profile::shipped_names().map(shipped).into()),
-        html! {
-            <>
-                <textarea rows="12" spellcheck="false" aria-label="Requirements" placeholder={EXAMPLE}
-                    aria-invalid={error.is_some().to_string()} value={view.requirements.clone()} oninput={typing(dispatch, Edit::Require)} />
-                <p class="failed" role="status">{ error.map(|error| prose(&error.to_string())) }</p>
-            </>
-        },
-        group(
-            "row",
-            vec![file_button("files", "Load a file", Pick::File, open), button("save", "Save as a file", save)],
-        ),
-        paragraph(
-            "quiet",
-            "Join with `and`, `or` and `not`. `clreport check` reads the same file. Meeting requirements is necessary, not sufficient.",
-        ),
-    ];
-    scroller("editor", "Requirements editor", parts)
-}
-
-fn tallies(judged: &Rc<Judged>, scene: &Scene) -> Html {
-    let tally = |(outcome, class, verb): (Outcome, &'static str, &'static str)| {
-        let devices: Vec<DeviceId> =
-            judged.iter().filter(|judged| judged.1 == outcome).map(|judged| judged.0.id).collect();
-        let label = format!("{} {verb}", grouped(devices.len() as u64));
-        button(
-            class,
-            &label,
-            scene.dispatch.edit(Edit::List(Subset { title: format!("Requirements: {outcome}"), devices })),
-        )
+    let error = match parsed {
+        Some(Err(error)) => Some(prose(&error.to_string())),
+        _ => None,
     };
-    let kinds = [
-        (Outcome::Meets, "meets", "meeting them"),
-        (Outcome::Fails, "fails", "failing"),
-        (Outcome::Unknown, "unknown", "unknown"),
-    ];
-    group("toolbar tallies", kinds.map(tally).into())
+    let content = html! {
+        <>
+            { heading("Requirements") }
+            <div class="profiles">{ for Profile::shipped_names().into_iter().map(|name| shipped_profile(name, scene)) }</div>
+            <textarea rows="12" spellcheck="false" aria-label="Requirements" placeholder={EXAMPLE}
+                aria-invalid={error.is_some().to_string()} value={view.requirements.clone()}
+                oninput={typing(dispatch, Edit::Require)} />
+            <p class="failed" role="status">{ error }</p>
+            <div class="row">
+                { file_button("files", "Load a file", Pick::File, open) }
+                { button("save", "Save as a file", save) }
+            </div>
+            { paragraph("quiet", ADVICE) }
+        </>
+    };
+    scroller("editor", "Requirements editor", vec![content])
 }
 
-fn table(profile: Rc<Profile>, judged: Rc<Judged>, scene: Scene) -> Html {
-    let titles = [("name", "Device"), ("medium", "Verdict"), ("", "Why")];
-    let head: Html = titles.into_iter().map(|(class, title)| head(class, text(title))).collect();
-    let rows = judged.len();
-    let row = Callback::from(move |index: usize| {
-        let (device, outcome) = &judged[index];
-        let unmet = device.at().map(|at| judge(&profile, at).unmet).unwrap_or_default();
-        let why = unmet.first().map(|first| {
-            let more = (unmet.len() > 1).then(|| format!("and {}", counted(unmet.len() - 1, "other")));
-            let more = more.map(|more| button("plain", &more, scene.dispatch.edit(Edit::Compare([device.id].into()))));
-            all(vec![group("row", vec![clipped("", &first.actual), more.unwrap_or_default()]), needed(first)])
-        });
-        all(vec![
-            cell("name", all(vec![clipped("", name(device, &scene)), report_link(device, &scene)])),
-            cell("", outcome_badge(*outcome)),
-            cell("", why.unwrap_or_default()),
-        ])
-    });
-    html! { <Windowed class="verdicts" label="Verdicts" {head} {rows} {row} /> }
+fn shipped_profile(name: &str, Scene { view, dispatch, .. }: &Scene) -> Html {
+    let file = Profile::shipped_text(name).unwrap_or_default();
+    let is_on = view.requirements == file;
+    let text_after_click = if is_on { "" } else { file };
+    toggle("", name, is_on, dispatch.edit(Edit::Require(text_after_click.into())))
+}
+
+fn tallies(judged: &[Judged], scene: &Scene) -> Html {
+    let tally = |outcome: Outcome, class: &'static str, words: &str| {
+        let count = judged.iter().filter(|judged| judged.outcome == outcome).count();
+        let rule = Some(SubsetRule::Verdict(outcome));
+        let subset = Subset { title: format!("Requirements: {outcome}"), devices: Vec::new(), rule };
+        button(class, &format!("{} {words}", grouped(count as u64)), scene.dispatch.edit(Edit::List(subset)))
+    };
+    html! {
+        <div class="toolbar tallies">
+            { tally(Outcome::Meets, "meets", "meeting them") }
+            { tally(Outcome::Fails, "fails", "failing") }
+            { tally(Outcome::Unknown, "unknown", "unknown") }
+        </div>
+    }
+}
+
+/// Its rows are as high as their reasons need, so it cannot be windowed as the other lists are.
+fn table(profile: &Profile, judged: &[Judged], limit: UseStateHandle<usize>, scene: &Scene) -> Html {
+    let rows: Vec<_> = judged.iter().take(*limit).map(|judged| row(profile, judged, scene)).collect();
+    let more = (judged.len() - rows.len()).min(MORE_DEVICES);
+    let show_more = Callback::from(move |_| limit.set(*limit + MORE_DEVICES));
+    let content = html! {
+        <>
+            <table>
+                <thead>
+                    <tr><th scope="col">{ "Device" }</th><th scope="col">{ "Verdict" }</th><th scope="col">{ "Why" }</th></tr>
+                </thead>
+                <tbody>{ for rows }</tbody>
+            </table>
+            if more > 0 { { button("", &format!("Show {}", counted(more, "more device")), show_more) } }
+        </>
+    };
+    scroller("verdicts", "Verdicts", vec![content])
+}
+
+fn row(profile: &Profile, Judged { device, outcome }: &Judged, scene: &Scene) -> Html {
+    let unmet = device.at().map(|at| verdict(&profile.requirements, at).unmet).unwrap_or_default();
+    let why = match unmet.as_slice() {
+        [] => Html::default(),
+        [only] => reason(only),
+        [first, others @ ..] => {
+            let summary = text(&format!("and {}", counted(others.len(), "other")));
+            html! { <>{ reason(first) }{ disclosure("", false, summary, reasons(others.iter())) }</> }
+        }
+    };
+    html! {
+        <tr>
+            <td class="name">{ span("clamped", name(device, scene)) }{ report_link(device, scene) }</td>
+            <td>{ outcome_badge(*outcome) }</td>
+            <td class="why">{ why }</td>
+        </tr>
+    }
 }
 
 pub fn outcome_badge(outcome: Outcome) -> Html {
@@ -149,17 +179,28 @@ pub fn outcome_badge(outcome: Outcome) -> Html {
 }
 
 pub fn verdict_in_full(profile: &Profile, device: DeviceRef) -> Html {
-    let Verdict { outcome, unmet } = judge(profile, device);
-    let reason = |unmet: &Unmet| {
-        let reason = unmet.reason.iter().map(|reason| span("qualifier", reason)).collect();
-        all(vec![text(&unmet.actual), needed(unmet), reason])
-    };
+    let Verdict { outcome, unmet, .. } = verdict(&profile.requirements, device);
     // What is unknown no longer matters once something fails.
-    let deciding = unmet.iter().filter(|unmet| unmet.outcome == outcome).take(MAX_REASONS);
-    all(vec![outcome_badge(outcome), list("reasons", deciding.map(reason).collect())])
+    let deciding = unmet.iter().filter(|unmet| unmet.outcome == outcome);
+    html! { <>{ outcome_badge(outcome) }{ reasons(deciding) }</> }
 }
 
-/// Left out where the actual value has named it already.
-fn needed(unmet: &Unmet) -> Html {
-    when(!unmet.actual.contains(&unmet.requirement), || clipped("symbol", &format!("needs {}", unmet.requirement)))
+fn reasons<'a>(unmet: impl Iterator<Item = &'a Unmet>) -> Html {
+    let mut items: Vec<_> = unmet.map(reason).collect();
+    if items.len() > MAX_REASONS {
+        let left_out = items.split_off(MAX_REASONS).len();
+        items.push(span("quiet", &format!("{}, which clreport check lists", counted(left_out, "more reason"))));
+    }
+    list("reasons", items)
+}
+
+/// The requirement is left out where the actual value has named it already.
+fn reason(unmet: &Unmet) -> Html {
+    html! {
+        <>
+            { text(&unmet.actual) }
+            if !unmet.actual.contains(&unmet.requirement) { { span("symbol", &format!("needs {}", unmet.requirement)) } }
+            if let Some(reason) = &unmet.reason { { span("qualifier", reason) } }
+        </>
+    }
 }

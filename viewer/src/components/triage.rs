@@ -5,13 +5,12 @@ use std::rc::Rc;
 use shared::catalogue::extension_docs;
 use shared::display::{counted, grouped};
 use shared::fleet::{Clue, Ranking, Strength, Tally, rank};
-use shared::workspace::{DeviceId, Mark, Subset, Tab};
+use shared::workspace::{DeviceId, Mark, Subset, SubsetRule, Tab};
 use yew::prelude::*;
 
-use super::controls::{all, bar, button, documented, group, heading, paragraph, scroller, span, text, vacancy, when};
-use super::windowed::{cell, head};
+use super::controls::{bar, button, documented, heading, paragraph, scroller, span, text, vacancy};
 use crate::library::Listed;
-use crate::listing::real;
+use crate::listing::with_ids;
 use crate::scene::{Scene, use_derived};
 use crate::session::work;
 use crate::state::{Devices, Edit};
@@ -28,25 +27,25 @@ struct Groups {
     ranking: Ranking,
 }
 
-fn sort_out(scene: &Scene) -> Groups {
-    let marked = |mark| -> Vec<Rc<Listed>> {
-        scene.library.devices.iter().filter(|device| scene.view.mark(device.id) == mark).cloned().collect()
-    };
-    let groups = [Some(Mark::Fails), Some(Mark::Works), None].map(marked);
-    let [failing, working, unmarked] = groups.each_ref().map(|group| real(group));
-    let left_out = groups[0].len() + groups[1].len() - failing.1.len() - working.1.len();
-    Groups {
-        left_out,
-        ranking: rank(&failing.0, &working.0),
-        failing: failing.1,
-        working: working.1,
-        unmarked: unmarked.1,
+impl Groups {
+    fn new(scene: &Scene) -> Self {
+        let marked_failing = marked(scene, Some(Mark::Fails));
+        let marked_working = marked(scene, Some(Mark::Works));
+        let (failing_devices, failing) = with_ids(&marked_failing);
+        let (working_devices, working) = with_ids(&marked_working);
+        let (_, unmarked) = with_ids(&marked(scene, None));
+        let left_out = marked_failing.len() + marked_working.len() - failing.len() - working.len();
+        Self { failing, working, unmarked, left_out, ranking: rank(&failing_devices, &working_devices) }
     }
+}
+
+fn marked(scene: &Scene, mark: Option<Mark>) -> Vec<Rc<Listed>> {
+    scene.library.devices.iter().filter(|device| scene.view.mark(device.id) == mark).cloned().collect()
 }
 
 #[component]
 pub fn Triage(scene: &Scene) -> Html {
-    let groups = use_derived(scene, |a, b| a.notes == b.notes, sort_out);
+    let groups = use_derived(scene, |a, b| a.notes == b.notes, Groups::new);
     let limit = use_state_eq(|| FIRST_CLUES);
     let Groups { failing, working, left_out, ranking, .. } = &*groups;
     if failing.is_empty() && working.is_empty() && *left_out == 0 {
@@ -58,66 +57,90 @@ pub fn Triage(scene: &Scene) -> Html {
     let hidden = ranking.clues.len().min(MAX_CLUES).saturating_sub(*limit);
     let shown = &ranking.clues[..ranking.clues.len().min(*limit)];
     let show_more = Callback::from(move |_| limit.set(MAX_CLUES));
-    let parts = vec![
-        heading("What sets the failing devices apart"),
-        tallies(&groups, scene),
-        paragraph("caution", &ranking.caveat),
-        when(*left_out > 0, || {
-            paragraph("quiet", &format!("Left out: {} with no device.", counted(*left_out, "marked report")))
-        }),
-        when(!shown.is_empty(), || table(shown)),
-        when(hidden > 0, || button("", &format!("Show {}", counted(hidden, "more trait")), show_more)),
-    ];
-    scroller("triage", "Ranking", vec![group("column", parts)])
+    let content = html! {
+        <div class="column">
+            { heading("What sets the failing devices apart") }
+            { tallies(&groups, scene) }
+            { paragraph("caution", &ranking.caveat) }
+            if *left_out > 0 {
+                { paragraph("quiet", &format!("Left out: {} with no device.", counted(*left_out, "marked report"))) }
+            }
+            if !shown.is_empty() { { table(shown) } }
+            if hidden > 0 { { button("", &format!("Show {}", counted(hidden, "more trait")), show_more) } }
+        </div>
+    };
+    scroller("triage", "Ranking", vec![content])
 }
 
 fn tallies(Groups { failing, working, unmarked, .. }: &Groups, scene: &Scene) -> Html {
-    let tally = |class, title: &str, devices: &[DeviceId]| {
-        let subset = Subset { title: title.into(), devices: devices.into() };
-        button(class, &format!("{} {title}", grouped(devices.len() as u64)), scene.dispatch.edit(Edit::List(subset)))
+    let dispatch = &scene.dispatch;
+    let tally = |class, title: &str, devices: &[DeviceId], rule| {
+        let subset = Subset { title: title.into(), devices: Vec::new(), rule: Some(rule) };
+        button(class, &format!("{} {title}", grouped(devices.len() as u64)), dispatch.edit(Edit::List(subset)))
     };
-    let marked: Devices = [&working[..], failing].concat().into();
-    let rest_work = (working.is_empty() && !unmarked.is_empty()).then(|| {
-        button(
-            "",
-            "Mark the rest as working",
-            scene.dispatch.edit(Edit::Mark(unmarked.as_slice().into(), Some(Mark::Works))),
-        )
+    let mark_rest = dispatch.edit(Edit::Mark(unmarked.as_slice().into(), Some(Mark::Works)));
+    let compare = Callback::from({
+        let scene = scene.clone();
+        let marked: Devices = working.iter().chain(failing).copied().collect();
+        move |_| work::choose(&scene, marked.clone(), Edit::Compare)
     });
-    let scene = scene.clone();
-    let parts = vec![
-        tally("fails", "failing", failing),
-        tally("meets", "working", working),
-        tally("unknown", "unmarked", unmarked),
-        span("gap", ""),
-        rest_work.unwrap_or_default(),
-        button("", "Compare the marked", Callback::from(move |_| work::choose(&scene, marked.clone(), Edit::Compare))),
-    ];
-    group("row tallies", parts)
-}
-
-fn table(clues: &[Clue]) -> Html {
-    let heads = ["Trait", "Failing", "Working", "Evidence"].map(|title| head("", text(title)));
-    let row = |clue: &Clue| {
-        let class = if clue.strength == Strength::Strong { "badge accent" } else { "badge" };
-        let cells = [
-            cell("", describe(clue)),
-            cell("failing", share(clue.failing)),
-            cell("working", share(clue.working)),
-            cell("", span(class, clue.strength.words())),
-        ];
-        html! { <tr>{ for cells }</tr> }
-    };
-    html! { <table class="card clues"><thead><tr>{ for heads }</tr></thead><tbody>{ for clues.iter().map(row) }</tbody></table> }
-}
-
-fn describe(clue: &Clue) -> Html {
-    match clue.extension.as_ref().and_then(|name| Some((clue.text.strip_suffix(name)?, name))) {
-        Some((verb, name)) => html! { <>{ text(verb) }<code>{ documented(name, extension_docs(name)) }</code></> },
-        None => span("clamped", &clue.text),
+    html! {
+        <div class="row tallies">
+            { tally("fails", "failing", failing, SubsetRule::Marked(Mark::Fails)) }
+            { tally("meets", "working", working, SubsetRule::Marked(Mark::Works)) }
+            { tally("unknown", "unmarked", unmarked, SubsetRule::Unmarked) }
+            <span class="gap" />
+            if working.is_empty() && !unmarked.is_empty() { { button("", "Mark the rest as working", mark_rest) } }
+            { button("", "Compare the marked", compare) }
+        </div>
     }
 }
 
-fn share(Tally { with, known }: Tally) -> Html {
-    all(vec![text(&format!("{} of {}", grouped(with as u64), grouped(known as u64))), bar(with * 100 / known.max(1))])
+fn table(clues: &[Clue]) -> Html {
+    html! {
+        <table class="card clues">
+            <thead>
+                <tr>
+                    <th scope="col">{ "Trait" }</th>
+                    <th scope="col">{ "Failing" }</th>
+                    <th scope="col">{ "Working" }</th>
+                    <th scope="col">{ "Evidence" }</th>
+                </tr>
+            </thead>
+            <tbody>{ for clues.iter().map(row) }</tbody>
+        </table>
+    }
+}
+
+fn row(clue: &Clue) -> Html {
+    let class = if clue.strength == Strength::Strong { "badge accent" } else { "badge" };
+    html! {
+        <tr>
+            <td>{ describe(clue) }</td>
+            <td class="failing">{ share(clue.failing, clue.machines.failing) }</td>
+            <td class="working">{ share(clue.working, clue.machines.working) }</td>
+            <td>{ span(class, clue.strength.words()) }</td>
+        </tr>
+    }
+}
+
+fn describe(clue: &Clue) -> Html {
+    if let Some(name) = &clue.extension
+        && let Some(verb) = clue.text.strip_suffix(name)
+    {
+        return html! { <>{ text(verb) }<code>{ documented(name, extension_docs(name)) }</code></> };
+    }
+    span("clamped", &clue.text)
+}
+
+fn share(devices: Tally, machines: Tally) -> Html {
+    html! {
+        <>
+            { format!("{} of {}", grouped(devices.with as u64), grouped(devices.known as u64)) }
+            { bar(devices.with * 100 / devices.known.max(1)) }
+            if machines != devices {
+                { span("qualifier", &format!("{} of {}", grouped(machines.with as u64), counted(machines.known, "machine"))) }
+            }
+        </>
+    }
 }

@@ -1,8 +1,9 @@
 //! A table of any length, of which only the rows in sight are drawn.
 
-use gloo::utils::window;
 use web_sys::Element;
 use yew::prelude::*;
+
+use super::scrolling::use_window_height;
 
 /// In pixels, as in the stylesheet.
 const ROW_HEIGHT: usize = 48;
@@ -15,6 +16,8 @@ const STRIDE: usize = 5;
 pub struct Props {
     pub class: &'static str,
     pub label: &'static str,
+    #[prop_or_default]
+    pub scroller: NodeRef,
     /// The header's cells.
     pub head: Html,
     pub rows: usize,
@@ -32,18 +35,13 @@ pub fn Windowed(props: &Props) -> Html {
             top_row.set(row - row % STRIDE)
         }
     };
-    let redraw = use_force_update();
-    use_effect_with((), move |()| {
-        let listener = gloo::events::EventListener::new(&window(), "resize", move |_| redraw.force_update());
-        move || drop(listener)
-    });
-    let in_sight = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT;
+    let in_sight = use_window_height() / ROW_HEIGHT;
     let ahead = in_sight + STRIDE - 1;
     let end = (*top_row + ahead).min(props.rows);
     let start = end.saturating_sub(ahead + MARGIN);
     let row = |index: usize| html! { <Row key={index} {index} cells={&props.row} /> };
     html! {
-        <section class={classes!("scroller", "listing", props.class)} aria-label={props.label} tabindex="0" {onscroll}>
+        <section ref={&props.scroller} class={classes!("scroller", "listing", props.class)} aria-label={props.label} tabindex="0" {onscroll}>
             <table aria-rowcount={(props.rows + 1).to_string()}>
                 <thead><tr aria-rowindex="1">{ props.head.clone() }</tr></thead>
                 { spacer(start) }

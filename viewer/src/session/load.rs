@@ -6,7 +6,6 @@ use std::rc::Rc;
 use js_sys::Date;
 use shared::archive::{self, ArchiveError, MAX_ARCHIVE_BYTES};
 use shared::display::NaturalKey;
-use shared::fleet::SortKey;
 use shared::import;
 use shared::requirements::ProfileError;
 use shared::workspace::link::Link;
@@ -18,7 +17,6 @@ use super::work::Work;
 use super::{history, remote};
 use crate::browser::describe;
 use crate::browser::files::{self, Named, Offered};
-use crate::listing;
 use crate::state::{Action, Dispatch, Edit, Problem};
 
 /// Small files are read this much at a time.
@@ -138,9 +136,9 @@ impl Loader {
         }
         self.work.progress.total = files.len();
         // A folder's files come in no order; those that were picked one by one keep theirs.
-        let key = |file: &Named| file.name.contains('/').then(|| SortKey::Text(NaturalKey::new(&file.name)));
-        let keys: Vec<_> = files.iter().map(key).collect();
-        listing::order(&keys, false).into_iter().map(|place| files[place].clone()).collect()
+        let (mut of_folders, picked): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.name.contains('/'));
+        of_folders.sort_by_cached_key(|file| NaturalKey::new(&file.name));
+        [of_folders, picked].concat()
     }
 
     /// The browser reads each batch while the one before it is parsed.

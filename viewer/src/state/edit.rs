@@ -14,7 +14,8 @@ pub enum Edit {
     /// Shows the device list with just these, whatever the filter was.
     List(Subset),
     /// The same, within the filter.
-    Narrow(Option<Subset>),
+    Narrow(Subset),
+    ClearSubset,
     /// Goes back or forward to the tab, report, filter and subset of this view.
     Return(Rc<View>),
     /// Shows a comparison of just these.
@@ -29,6 +30,9 @@ pub enum Edit {
     ExactValues(bool),
     Fold(bool),
     Search(String),
+    /// Scrolls the comparison sideways, past this many columns.
+    ScrollTo(usize),
+    SearchCoverage(String),
     Filter(String),
     Sort(Option<Sort>),
     Require(String),
@@ -40,12 +44,17 @@ impl Edit {
             Self::Show(tab) => view.tab = tab,
             Self::OpenReport(report) => (view.tab, view.report) = (Tab::Reports, report),
             Self::List(subset) => (view.tab, view.subset, view.filter) = (Tab::Devices, Some(subset), String::new()),
-            Self::Narrow(subset) => (view.tab, view.subset) = (Tab::Devices, subset),
+            Self::Narrow(subset) => (view.tab, view.subset) = (Tab::Devices, Some(subset)),
+            Self::ClearSubset => view.subset = None,
             Self::Return(place) => {
                 (view.tab, view.report) = (place.tab, place.report);
                 (view.filter, view.subset) = (place.filter.clone(), place.subset.clone());
             }
-            Self::Compare(devices) => (view.tab, view.columns) = (Tab::Compare, devices.to_vec()),
+            Self::Compare(devices) => {
+                view.tab = Tab::Compare;
+                view.columns = devices.to_vec();
+                view.first_column = 0;
+            }
             Self::AddColumns(devices) => {
                 let present: HashSet<_> = view.columns.iter().copied().collect();
                 view.columns.extend(devices.iter().filter(|device| !present.contains(device)));
@@ -72,6 +81,8 @@ impl Edit {
             Self::ExactValues(on) => view.exact_values = on,
             Self::Fold(on) => view.unfolded = !on,
             Self::Search(text) => view.search = text,
+            Self::ScrollTo(column) => view.first_column = column,
+            Self::SearchCoverage(text) => view.coverage_search = text,
             Self::Filter(text) => view.filter = text,
             Self::Sort(sort) => view.sort = sort,
             Self::Require(text) => view.requirements = text,

@@ -1,0 +1,31 @@
+//! Hooks for the parts of the page that scroll.
+
+use gloo::events::EventListener;
+use gloo::utils::window;
+use web_sys::Element;
+use yew::prelude::*;
+
+/// Scrolls to the top whenever `choice` changes, as a new filter or order makes the old place meaningless.
+#[hook]
+pub fn use_top_on_change<T: PartialEq + 'static>(scroller: &NodeRef, choice: T) {
+    let is_first_draw = use_mut_ref(|| true);
+    let scroller = scroller.clone();
+    use_effect_with(choice, move |_| {
+        if !is_first_draw.replace(false)
+            && let Some(scroller) = scroller.cast::<Element>()
+        {
+            scroller.set_scroll_top(0);
+        }
+    });
+}
+
+/// The window's height in pixels. The component is drawn again whenever the window's size changes.
+#[hook]
+pub fn use_window_height() -> usize {
+    let redraw = use_force_update();
+    use_effect_with((), move |()| {
+        let listener = EventListener::new(&window(), "resize", move |_| redraw.force_update());
+        move || drop(listener)
+    });
+    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize
+}
