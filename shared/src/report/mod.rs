@@ -6,7 +6,6 @@ mod call;
 mod device;
 mod drivers;
 mod failure;
-mod hidden_bits;
 mod host;
 mod images;
 mod language;

@@ -1,0 +1,230 @@
+//! Builds one report from the facts of its lines.
+
+use super::builder::CUT_OFF;
+use super::placing::Placer;
+use super::{completeness, cuts};
+use crate::catalogue::{Key, Scope};
+use crate::import::common::fact::Fact;
+use crate::import::common::format::Layout;
+use crate::import::common::line::{PastedLine, has_gap};
+use crate::import::common::messages;
+use crate::report::{Call, Device, Failure, Platform, Report, SourceFormat, Subject, Value};
+
+const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+
+pub struct Assembler<'a> {
+    placer: Placer<'a>,
+    /// The program has printed its last device, or has given up.
+    is_past_devices: bool,
+    /// The lines since the heading of a build log, until the next entry.
+    build_log: Option<String>,
+    entries: usize,
+    /// The entries whose value still stands in a column.
+    aligned_entries: usize,
+}
+
+impl<'a> Assembler<'a> {
+    pub fn new(format: &SourceFormat, layout: &'a Layout) -> Self {
+        let placer = Placer::new(format.clone(), layout);
+        Self { placer, is_past_devices: false, build_log: None, entries: 0, aligned_entries: 0 }
+    }
+
+    pub fn report(&mut self) -> &mut Report {
+        &mut self.placer.builder.report
+    }
+
+    /// Whether these facts belong to another report, which lacks its first line.
+    pub fn is_ended_by(&self, facts: &[Fact]) -> bool {
+        let (key, value) = match facts.first() {
+            Some(Fact::Property(key, value)) => (*key, Some(value)),
+            Some(Fact::Failed(key, _)) => (*key, None),
+            _ => return false,
+        };
+        if self.is_past_devices {
+            return !self.is_name_in_context(key);
+        }
+        let placer = &self.placer;
+        match key.scope() {
+            Scope::Platform => key != Key::CL_PLATFORM_NAME && !placer.builder.platforms.listings.is_empty(),
+            Scope::Device => {
+                let starts_device = placer.builder.devices().is_empty() || placer.is_of_next_device(key, value);
+                starts_device && placer.is_listing_full() && placer.unplaced_name.is_none()
+            }
+        }
+    }
+
+    pub fn take_entry(&mut self, line: &PastedLine, facts: Vec<Fact<'a>>) {
+        self.entries += 1;
+        if has_gap(line.trimmed()) {
+            self.aligned_entries += 1;
+        }
+        for fact in facts {
+            if cuts::is_whole(&fact, line, self.placer.builder.devices()) {
+                self.apply(line, fact);
+            } else {
+                self.leave_out(line);
+            }
+        }
+        self.build_log = None;
+    }
+
+    /// Takes the lines between two entries: a build log, a mark of omission, unknown properties and messages.
+    pub fn take_other_lines(&mut self, lines: &[PastedLine]) {
+        for line in lines {
+            let text = line.trimmed();
+            if let Some(log) = &mut self.build_log {
+                append_to_log(log, line);
+            } else if text == messages::BUILD_LOG_HEADING {
+                self.build_log = Some(String::new());
+            } else if messages::is_elision(text) {
+                self.apply(line, Fact::Gap);
+            } else if line.is_entry || self.looks_like_property(text) {
+                self.placer.builder.keep_unread(line.number, text);
+            } else if messages::is_worth_keeping(text) {
+                self.report().output.push(text.into());
+            }
+        }
+    }
+
+    /// `trailing` are the lines after its last entry. `None` if what was read is no report.
+    pub fn finish(mut self, trailing: &[PastedLine]) -> Option<Report> {
+        let own_count = trailing.iter().take_while(|line| self.is_unread_last_property(line)).count();
+        let (own, after) = trailing.split_at(own_count);
+        self.take_other_lines(own);
+
+        let placer = &mut self.placer;
+        placer.place_lone_name();
+        if placer.layout.has_null_platform_section {
+            drop_repeated_names(placer);
+        }
+        let ends_with_dots =
+            !self.is_past_devices && trailing.first().is_some_and(|line| messages::is_elision(&line.text));
+        let has_known_ends = !placer.layout.lists_only_names;
+        if ends_with_dots || (has_known_ends && !completeness::reaches_its_end(placer)) {
+            placer.builder.mark_incomplete(CUT_OFF);
+        }
+        if has_known_ends && !completeness::has_first_line(placer) {
+            placer.builder.mark_start_missing();
+        }
+        let is_mostly_read = placer.builder.report.source.unread.len() <= self.entries;
+        if !is_mostly_read || !completeness::is_report(placer) {
+            return None;
+        }
+        Some(self.placer.builder.finish(after))
+    }
+
+    fn is_unread_last_property(&self, line: &PastedLine) -> bool {
+        let is_property = line.is_entry || (line.indent() > 0 && self.looks_like_property(line.trimmed()));
+        is_property && !self.is_past_devices && !line.may_be_cut
+    }
+
+    fn leave_out(&mut self, line: &PastedLine) {
+        let advice = if line.may_be_cut { "; if it is whole, end the file with a line break" } else { "" };
+        let warning = format!("Line {} may be cut short, so its value is left out{advice}.", line.number);
+        self.placer.builder.mark_incomplete(&warning);
+        self.placer.builder.keep_unread(line.number, line.trimmed());
+    }
+
+    fn apply(&mut self, line: &PastedLine, fact: Fact<'a>) {
+        match fact {
+            Fact::PlatformCount(count) => self.placer.announced_platforms = Some(count),
+            Fact::DeviceCount(count) => self.placer.start_listing().announced_devices = Some(count),
+            Fact::OfflineDevices => self.placer.builder.offline = true,
+            Fact::Tag(tag) => self.placer.follow_tag(tag),
+            Fact::NextPlatform(index) => self.placer.start_numbered_listing(index),
+            Fact::NextDevice => self.placer.builder.add_device(),
+            Fact::Property(key, Value::Text(name)) if self.is_name_in_context(key) => self.name_in_context(key, name),
+            Fact::Property(key, value) | Fact::PerhapsCut(key, value) => self.placer.record(key, Ok(value)),
+            Fact::Failed(key, failure) => self.placer.record(key, Err(failure)),
+            Fact::KernelMultiple(outcome) => self.placer.builder.record_probe(outcome, self.build_log.take()),
+            Fact::PastDevices => {
+                self.is_past_devices = true;
+                self.placer.builder.last_key = None;
+            }
+            Fact::Null(attempt) => self.report().null_platform.push(attempt),
+            Fact::Loader(field, text) => self.placer.builder.record_loader(field, text),
+            Fact::NoPlatforms(failure) => self.report().platform_error = Some(failure),
+            Fact::NoDevices(failure) => self.record_no_devices(line, failure),
+            Fact::Gap => {
+                self.placer.after_gap = true;
+                self.placer.builder.mark_incomplete(&format!("Lines are missing near line {}.", line.number));
+            }
+            Fact::Warning(warning) => self.placer.builder.warn(warning),
+        }
+    }
+
+    /// clinfo gives up after a platform's description, and AMD's after the name that starts its listing.
+    fn record_no_devices(&mut self, line: &PastedLine, failure: Failure) {
+        self.report().output.push(line.trimmed().into());
+        if self.placer.unplaced_name.is_none()
+            && let Some(described) = self.placer.builder.platforms.descriptions.last_mut()
+        {
+            described.device_error = Some(failure);
+            return;
+        }
+        let listing = self.placer.start_listing();
+        listing.announced_devices = Some(0);
+        if failure != DEVICE_NOT_FOUND {
+            listing.device_error = Some(failure);
+        }
+    }
+
+    /// A context made without a platform is followed by the names of its platform and its devices.
+    fn is_name_in_context(&self, key: Key) -> bool {
+        let report = &self.placer.builder.report;
+        let Some(attempt) = report.null_platform.last() else { return false };
+        let is_context = attempt.error.is_none() && attempt.call.function() == Call::clCreateContextFromType;
+        let is_awaited = key == Key::CL_DEVICE_NAME || (key == Key::CL_PLATFORM_NAME && attempt.platform.is_none());
+        report.loader.is_none() && is_context && is_awaited
+    }
+
+    fn name_in_context(&mut self, key: Key, name: String) {
+        let Some(attempt) = self.report().null_platform.last_mut() else { return };
+        if key == Key::CL_PLATFORM_NAME {
+            attempt.platform = Some(name);
+        } else {
+            attempt.devices.push(name);
+        }
+    }
+
+    /// Whether a line has the shape of an entry, though with an unknown label, and not that of a driver's message.
+    fn looks_like_property(&self, text: &str) -> bool {
+        let label = text.split("  ").flat_map(|part| part.split('\t')).next().unwrap_or_default();
+        if !label.starts_with(|c: char| c.is_ascii_alphabetic()) || messages::is_message(label) {
+            return false;
+        }
+        let takes_colon = self.placer.layout.labels_end_with_colon;
+        if has_gap(text) {
+            return label.ends_with(':') == takes_colon;
+        }
+        let is_spacing_collapsed = self.aligned_entries * 2 < self.entries;
+        let is_sentence = text.ends_with(['.', '!', '?']);
+        is_spacing_collapsed
+            && text.starts_with(|c: char| c.is_ascii_uppercase())
+            && text.contains(':') == takes_colon
+            && !is_sentence
+    }
+}
+
+fn append_to_log(log: &mut String, line: &PastedLine) {
+    if log.is_empty() {
+        log.push_str(line.trimmed());
+    } else {
+        log.push('\n');
+        log.push_str(&line.text);
+    }
+}
+
+/// After `grep`, the names in the NULL platform section look like more platforms and devices.
+fn drop_repeated_names(placer: &mut Placer) {
+    let platforms = &mut placer.builder.platforms;
+    let surely_real = platforms.descriptions.len().max(1);
+    while platforms.listings.len() > surely_real && platforms.listings.last().is_some_and(holds_only_names) {
+        platforms.listings.pop();
+    }
+}
+
+fn holds_only_names(listing: &Platform) -> bool {
+    let has_only_name = |device: &Device| device.properties.iter().count() == 1 && device.name().is_some();
+    listing.announced_devices.is_none() && !listing.devices.is_empty() && listing.devices.iter().all(has_only_name)
+}
