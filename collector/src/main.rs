@@ -3,6 +3,7 @@
 mod cli;
 mod collect;
 mod commands;
+mod disassembler;
 mod host;
 mod input;
 mod manual;

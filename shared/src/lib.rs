@@ -3,6 +3,8 @@
 //! This crate is an internal part of clreport and offers no stable API.
 
 pub mod archive;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod binary;
 pub mod catalogue;
 pub mod clinfo;
 pub mod compare;

@@ -23,6 +23,12 @@ pub const FOR_TESTS: &[Package] = &[
     Package { name: "chromium", provides: &["chromium", "google-chrome"] },
     Package { name: "chromium-driver", provides: &["chromedriver"] },
     Package { name: "firefox-esr", provides: &["firefox-esr", "firefox"] },
+    // These build program binaries, and say what is in them.
+    Package { name: "clang-15", provides: &["clang-15"] },
+    Package { name: "lld-15", provides: &["ld.lld-15"] },
+    Package { name: "llvm-15", provides: &["llvm-mc-15"] },
+    Package { name: "llvm-spirv-15", provides: &["llvm-spirv-15"] },
+    Package { name: "spirv-tools", provides: &["spirv-dis"] },
 ];
 
 pub const BINUTILS: Package = Package { name: "binutils", provides: &["readelf"] };

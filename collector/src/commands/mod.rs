@@ -6,6 +6,7 @@ pub mod collect;
 pub mod convert;
 pub mod diff;
 pub mod doctor;
+pub mod inspect;
 pub mod view;
 
 /// How a command that did its job ends: exit status 0 or 1.

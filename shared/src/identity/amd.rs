@@ -73,17 +73,16 @@ pub fn identify(found: DeviceRef) -> Identity {
             .filter(|major| (6..=8).contains(major))
             .map(|major| (major, 0, 0)),
     };
-    let architecture = match (generation, target.as_deref()) {
-        (Some(generation), _) => architecture(generation),
-        (None, Some("cayman")) => Some("TeraScale 3"),
-        (None, target) => target.map(|_| "TeraScale 2"),
+    let architecture = match &target {
+        Some(target) => architecture_of_target(target),
+        None => generation.and_then(architecture),
     };
     let stack = stack(found, generation.map(|(major, ..)| major));
     Identity { architecture: architecture.map(Into::into), target, stack }
 }
 
 /// Reads `gfx906:sramecc+:xnack-`, `Ellesmere`, `AMD RAVEN (DRM 3.35.0, …)` and `… (radeonsi, navi33, …)`.
-fn target(name: &str) -> Option<String> {
+pub fn target(name: &str) -> Option<String> {
     // Mesa ends a name with versions, and a kernel's can hold any word.
     let name = name.split("DRM ").next()?.split("LLVM ").next()?.to_ascii_lowercase();
     name.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).find_map(|word| {
@@ -91,6 +90,14 @@ fn target(name: &str) -> Option<String> {
             CODE_NAMES.iter().find(|(target, names)| word == *target || names.split(' ').any(|name| name == word));
         known.map(|row| row.0).or(generation(word).map(|_| word)).map(Into::into)
     })
+}
+
+pub fn architecture_of_target(target: &str) -> Option<&'static str> {
+    match target {
+        _ if target.starts_with("gfx") => architecture(generation(target)?),
+        "cayman" => Some("TeraScale 3"),
+        _ => Some("TeraScale 2"),
+    }
 }
 
 /// The major number, minor number and stepping of a target such as `gfx90a`.

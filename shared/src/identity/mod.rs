@@ -1,7 +1,7 @@
 //! What a device is, derived from what its driver reports.
 
-mod amd;
-mod nvidia;
+pub(crate) mod amd;
+pub(crate) mod nvidia;
 mod vendor;
 
 pub(crate) use vendor::{DriverFamily, Vendor, pci_vendor};

@@ -63,6 +63,7 @@ impl ProbeStep {
 }
 
 words! {
+    #[derive(Default)]
     pub enum BinaryFormat {
         Ptx,
         SpirV,
@@ -73,6 +74,7 @@ words! {
         Gallium,
         Rocm,
         Pocl,
+        #[default]
         Unrecognised,
     }
 }

@@ -53,7 +53,10 @@ fn manifest() -> Result<Table> {
 fn add_shared_dependencies(dependencies: &mut Table) -> Result<()> {
     dependencies.remove("shared");
     let mut shared = read("shared/Cargo.toml")?;
-    for (name, wanted) in table(&mut shared, "dependencies")?.iter() {
+    let mut all = table(&mut shared, "dependencies")?.clone();
+    let native = table(table(&mut shared, "target")?, r#"cfg(not(target_arch = "wasm32"))"#)?;
+    all.extend(table(native, "dependencies")?.clone());
+    for (name, wanted) in &all {
         // The optional ones serve only the tests.
         if wanted.get("optional").is_some() {
             continue;

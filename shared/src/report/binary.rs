@@ -1,0 +1,119 @@
+//! What a program's binary says about itself.
+
+use super::{BinaryFormat, is_default, record};
+use crate::catalogue::Unit;
+use crate::display::quantity;
+
+record! {
+    pub struct Binary {
+        pub format: BinaryFormat,
+        /// In bytes.
+        pub size: u64,
+        /// The version of the format: of PTX, of SPIR-V, or of ROCm's code object.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub version: Option<String>,
+        /// Such as `gfx906`, `sm_90` or `spir64`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub target: Option<String>,
+        /// Such as `GCN 1.4` or `Hopper`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub generation: Option<String>,
+        #[serde(default)]
+        pub kernels: Vec<KernelResources>,
+        /// The instructions, as text.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub code: Option<String>,
+        /// Why there is no code, or what it lacks.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub code_note: Option<String>,
+    }
+}
+
+record! {
+    /// What a kernel needs. A figure that the binary does not record is absent.
+    pub struct KernelResources {
+        pub name: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub vector_registers: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub scalar_registers: Option<u64>,
+        /// PTX's registers, which the driver later maps to fewer real ones.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub virtual_registers: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub spilled_vector_registers: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub spilled_scalar_registers: Option<u64>,
+        /// Local memory for each work-group, without what arguments add.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub local_bytes: Option<u64>,
+        /// Private memory outside registers, for each work-item.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub scratch_bytes: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub wavefront_size: Option<u64>,
+        /// The size of its machine code.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub code_bytes: Option<u64>,
+        /// The length of its PTX or SPIR-V.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub instructions: Option<u64>,
+        /// Registers and memory are rounded up to the blocks that the hardware allocates.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub rounded_up: bool,
+    }
+}
+
+/// One number about a kernel, ready to be shown or compared.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    /// Its member's name in a dump.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub unit: Unit,
+    pub value: u64,
+}
+
+impl Figure {
+    pub fn text(&self) -> String {
+        quantity(self.value, self.unit)
+    }
+}
+
+impl Binary {
+    /// Such as `PTX 8.7 for sm_90 (Hopper)`.
+    pub fn title(&self) -> String {
+        let mut title = self.format.title().to_string();
+        match (&self.format, &self.version) {
+            (BinaryFormat::Rocm, Some(version)) => title += &format!(" code object {version}"),
+            (_, Some(version)) => title += &format!(" {version}"),
+            (_, None) => {}
+        }
+        match (&self.target, &self.generation) {
+            (Some(target), Some(generation)) => format!("{title} for {target} ({generation})"),
+            (Some(name), None) | (None, Some(name)) => format!("{title} for {name}"),
+            (None, None) => title,
+        }
+    }
+}
+
+impl KernelResources {
+    /// The figures that the binary records.
+    pub fn figures(&self) -> Vec<Figure> {
+        let all = [
+            ("vector_registers", "Vector registers", Unit::None, self.vector_registers),
+            ("scalar_registers", "Scalar registers", Unit::None, self.scalar_registers),
+            ("virtual_registers", "Virtual registers", Unit::None, self.virtual_registers),
+            ("spilled_vector_registers", "Spilled vector registers", Unit::None, self.spilled_vector_registers),
+            ("spilled_scalar_registers", "Spilled scalar registers", Unit::None, self.spilled_scalar_registers),
+            ("local_bytes", "Declared local memory", Unit::Bytes, self.local_bytes),
+            ("scratch_bytes", "Scratch memory", Unit::Bytes, self.scratch_bytes),
+            ("wavefront_size", "Wavefront size", Unit::None, self.wavefront_size),
+            ("code_bytes", "Code size", Unit::Bytes, self.code_bytes),
+            ("instructions", "Instructions", Unit::None, self.instructions),
+        ];
+        let recorded =
+            |(name, label, unit, value): (_, _, _, Option<u64>)| Some(Figure { name, label, unit, value: value? });
+        all.into_iter().filter_map(recorded).collect()
+    }
+}
