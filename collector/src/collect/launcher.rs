@@ -13,7 +13,6 @@ use super::{DriverArgs, system};
 
 /// cl3's own variable: libraries to try, separated by semicolons.
 const CL3_LIBRARIES: &str = "OPENCL_DYLIB_PATH";
-const GLIBC_TUNABLES: &str = "GLIBC_TUNABLES";
 
 pub struct Launcher {
     program: PathBuf,
@@ -37,11 +36,6 @@ impl Launcher {
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.arg(WORKER_ARGUMENT).env(CL3_LIBRARIES, self.libraries.join(";"));
-        // Loading the drivers is nearly all of a run, and a fifth of that is page faults in a growing heap.
-        // This lets glibc 2.35 and later use huge pages for it. Other C libraries ignore it.
-        if env::var_os(GLIBC_TUNABLES).is_none() {
-            command.env(GLIBC_TUNABLES, "glibc.malloc.hugetlb=1");
-        }
         command
     }
 }

@@ -4,7 +4,7 @@
 //! `docs/collecting.md` describes what a user sees of it.
 
 mod alone;
-mod draft;
+mod builder;
 mod launcher;
 mod mask;
 mod null;
@@ -24,7 +24,7 @@ mod worker;
 use std::path::Path;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 use shared::report::{Host, Library, Loader, Report, Source};
 
 pub use protocol::WORKER_ARGUMENT;
@@ -33,20 +33,18 @@ pub use system::owns_its_window;
 pub use worker::serve;
 
 use crate::host;
-use draft::Draft;
+use builder::ReportBuilder;
 use launcher::Launcher;
-use protocol::{OpenedLoader, Task};
 use session::Session;
-
-const CANNOT_START: &str = "cannot start a worker process";
+use worker::loading::{OpenLoader, OpenedLoader};
 
 /// Fails only when no worker can be started or `--library` is wrong. What drivers do goes into the report.
 pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
     let launcher = Launcher::new(args)?;
-    let mut session = Session::start(&launcher, "the OpenCL library").context(CANNOT_START)?;
+    let mut session = Session::start(&launcher, "the OpenCL library").map_err(cannot_start)?;
     // Loading a driver can load kernel modules and create device nodes. The worker waits for its first task.
     let host = request.evidence.then(host::gather);
-    let loader = match session.prepare(Task::OpenLoader(launcher.libraries.clone())) {
+    let loader = match session.prepare(OpenLoader(launcher.libraries.clone())) {
         Ok(OpenedLoader { path, supported_opencl }) => {
             Loader { path: Some(path), supported_opencl: Some(supported_opencl), ..Loader::default() }
         }
@@ -58,7 +56,7 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
     };
     let file = loader.path.as_ref().map(|path| host::inspect_loader(Path::new(path))).unwrap_or_default();
     let host = host.map(|host| list_loader(host, &file));
-    let mut report = run::run(&launcher, request, session, Draft::new(loader, file)).context(CANNOT_START)?;
+    let mut report = run::run(&launcher, request, session, ReportBuilder::new(loader, file));
     report.host = host;
     report.source = Source {
         tool_version: Some(env!("CARGO_PKG_VERSION").into()),
@@ -69,6 +67,12 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
         ..report.source
     };
     if request.keep_identifiers { Ok(report) } else { mask::mask(report, &mask::Personal::of_this_run()) }
+}
+
+fn cannot_start(error: std::io::Error) -> anyhow::Error {
+    anyhow!(
+        "cannot start a worker process: {error}; check the limits on processes, memory and open files (`ulimit -a`)"
+    )
 }
 
 /// `--library` can name a file that the search for loaders does not find.

@@ -1,31 +1,28 @@
 //! What the loader does for a program that names no platform. The calls are those that clinfo reports on.
 
-use cl3::device as kinds;
 use cl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_INVALID_PLATFORM};
 use shared::catalogue::Key;
-use shared::report::{Failure, NullAttempt, Platform, Subject};
+use shared::report::{Call, Failure, NullAttempt, NullCall, Platform, RequestedType, Subject};
 
 use super::NullPlatform;
-use super::protocol::{NullAnswer, NullCall, Task};
 use super::session::Session;
+use super::worker::null::{NullAnswer, TryNull};
 
-const DEVICE_TYPES: [(&str, u64); 6] = [
-    ("DEFAULT", kinds::CL_DEVICE_TYPE_DEFAULT),
-    ("CPU", kinds::CL_DEVICE_TYPE_CPU),
-    ("GPU", kinds::CL_DEVICE_TYPE_GPU),
-    ("ACCELERATOR", kinds::CL_DEVICE_TYPE_ACCELERATOR),
-    ("CUSTOM", kinds::CL_DEVICE_TYPE_CUSTOM),
-    ("ALL", kinds::CL_DEVICE_TYPE_ALL),
-];
+const NO_DEVICE: Failure = Failure::Error(CL_DEVICE_NOT_FOUND);
 
 /// Stops at the first call that crashes or hangs: the others reach the same driver.
 pub fn attempts(session: &mut Session, wanted: NullPlatform, platforms: &[Platform]) -> Vec<NullAttempt> {
+    if wanted == NullPlatform::Skip || platforms.is_empty() {
+        return Vec::new();
+    }
     let mut attempts = Attempts { session, platforms, default: None, made: Vec::new() };
-    if wanted != NullPlatform::Skip && !platforms.is_empty() {
-        attempts.make("clGetPlatformInfo(NULL, CL_PLATFORM_NAME, ...)", Ok(NullCall::PlatformName));
-        attempts.default = attempts.make("clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, ...)", Ok(NullCall::Devices));
-        if wanted == NullPlatform::All {
-            attempts.make_contexts();
+    attempts.make(NullCall::PlatformName, TryNull::PlatformName);
+    attempts.default = attempts.make(NullCall::Devices, TryNull::Devices);
+    if wanted == NullPlatform::All {
+        attempts.make_default_context();
+        attempts.make_other_context();
+        for requested in RequestedType::EACH {
+            attempts.make(NullCall::ContextFromType(requested), TryNull::ContextFromType(requested));
         }
     }
     attempts.made
@@ -40,45 +37,49 @@ struct Attempts<'s, 'a> {
 }
 
 impl Attempts<'_, '_> {
-    fn make_contexts(&mut self) {
-        let default = self.default;
-        let has_device = |&index: &usize| self.platforms.get(index).is_some_and(|it| !it.devices.is_empty());
-        let context = |platform: Option<usize>| platform.map(NullCall::Context).ok_or(CL_DEVICE_NOT_FOUND);
-        let is_empty = |attempt: &NullAttempt| attempt.error == Some(Failure::Error(CL_DEVICE_NOT_FOUND));
-        let has_default = default.is_some() || self.made.iter().any(is_empty);
-        let on_default = if has_default { context(default.filter(has_device)) } else { Err(CL_INVALID_PLATFORM) };
-        let on_other = context((0..self.platforms.len()).filter(has_device).find(|&index| Some(index) != default));
-        self.make("clCreateContext(NULL, ...) [default]", on_default);
-        if default.is_none() || self.platforms.len() > 1 {
-            self.make("clCreateContext(NULL, ...) [other]", on_other);
-        }
-        for (name, kind) in DEVICE_TYPES {
-            let label = format!("clCreateContextFromType(NULL, CL_DEVICE_TYPE_{name})");
-            self.make(&label, Ok(NullCall::ContextFromType(kind)));
+    fn make_default_context(&mut self) {
+        let call = NullCall::DefaultContext;
+        let found_no_device = self.made.iter().any(|attempt| attempt.error == Some(NO_DEVICE));
+        match self.default {
+            Some(default) if self.has_device(default) => {
+                self.make(call, TryNull::Context(default));
+            }
+            None if !found_no_device => self.record_impossible(call, Failure::Error(CL_INVALID_PLATFORM)),
+            _ => self.record_impossible(call, NO_DEVICE),
         }
     }
 
-    /// Makes a call, or records the error code that says why there is none to make. Returns the platform that
-    /// answered.
-    fn make(&mut self, label: &str, call: Result<NullCall, i32>) -> Option<usize> {
-        let has_died = self.made.iter().filter_map(|attempt| attempt.error.as_ref()).any(Failure::is_fatal);
-        if has_died || self.session.has_given_up() {
+    fn make_other_context(&mut self) {
+        if self.default.is_some() && self.platforms.len() == 1 {
+            return;
+        }
+        let other = (0..self.platforms.len()).find(|&index| self.has_device(index) && Some(index) != self.default);
+        if let Some(other) = other {
+            self.make(NullCall::OtherContext, TryNull::Context(other));
+        } else {
+            self.record_impossible(NullCall::OtherContext, NO_DEVICE);
+        }
+    }
+
+    /// Returns the platform that answered.
+    fn make(&mut self, call: NullCall, task: TryNull) -> Option<usize> {
+        if self.has_stopped() {
             return None;
         }
-        let asked = |call| self.session.ask::<NullAnswer>(Task::Null(call)).map_err(|fault| fault.failure);
-        let outcome = call.map_err(Failure::Error).and_then(asked);
-        let error = outcome.as_ref().err().cloned();
+        let (mut answer, error) = match self.session.ask(task) {
+            Ok(answer) => (answer, None),
+            Err(fault) => (NullAnswer::default(), Some(fault.failure)),
+        };
         if let Some(incident) = self.session.journal.incidents.last_mut() {
-            incident.platform = if let Ok(NullCall::Context(platform)) = call { Some(platform) } else { self.default };
+            incident.platform = if let TryNull::Context(platform) = task { Some(platform) } else { self.default };
         }
-        let mut answer = outcome.unwrap_or_default();
-        if matches!((call, &error), (Ok(NullCall::Devices), Some(Failure::Error(CL_DEVICE_NOT_FOUND)))) {
+        if call == NullCall::Devices && error == Some(NO_DEVICE) {
             answer.platform = self.only_platform_without_devices();
         }
         let platform = answer.platform.and_then(|index| self.platforms.get(index));
         let text = |key| platform?.text(key).map(String::from);
         self.made.push(NullAttempt {
-            call: label.into(),
+            call: Call::Null(call),
             error,
             platform: answer.platform_name.or_else(|| text(Key::CL_PLATFORM_NAME)),
             suffix: text(Key::CL_PLATFORM_ICD_SUFFIX_KHR),
@@ -88,8 +89,24 @@ impl Attempts<'_, '_> {
         answer.platform
     }
 
+    /// Records the error that says why there is no device to make the call with.
+    fn record_impossible(&mut self, call: NullCall, error: Failure) {
+        if !self.has_stopped() {
+            self.made.push(NullAttempt { call: Call::Null(call), error: Some(error), ..NullAttempt::default() });
+        }
+    }
+
+    fn has_stopped(&self) -> bool {
+        let mut errors = self.made.iter().filter_map(|attempt| attempt.error.as_ref());
+        errors.any(Failure::is_fatal) || self.session.has_given_up()
+    }
+
+    fn has_device(&self, platform: usize) -> bool {
+        self.platforms.get(platform).is_some_and(|platform| !platform.devices.is_empty())
+    }
+
     fn only_platform_without_devices(&self) -> Option<usize> {
-        let mut empty = (0..self.platforms.len()).filter(|&index| self.platforms[index].devices.is_empty());
-        empty.next().filter(|_| empty.next().is_none())
+        let empty: Vec<usize> = (0..self.platforms.len()).filter(|&index| !self.has_device(index)).collect();
+        if let [only] = empty[..] { Some(only) } else { None }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use shared::display::printable;
+use shared::report::Call;
 
 /// A healthy run is over by then, and shows nothing.
 const QUIET: Duration = Duration::from_secs(1);
@@ -14,11 +15,12 @@ pub struct Progress {
     /// Absent when standard error is no terminal.
     width: Option<usize>,
     started: Instant,
-    line: Mutex<Line>,
+    line: Mutex<ProgressLine>,
 }
 
 #[derive(Default)]
-struct Line {
+struct ProgressLine {
+    /// The call and the time waited, by driver.
     waits: BTreeMap<String, String>,
     shown: String,
 }
@@ -30,19 +32,22 @@ impl Progress {
         Self { width, started: Instant::now(), line: Mutex::default() }
     }
 
-    pub fn waiting(&self, driver: &str, call: &str, waited: Duration) {
+    pub fn waiting(&self, driver: &str, call: &Call, waited: Duration) {
         if self.started.elapsed() >= QUIET {
-            self.change(|waits| waits.insert(driver.into(), format!("{call}, {} s", waited.as_secs())));
+            self.update(driver, Some(format!("{call}, {} s", waited.as_secs())));
         }
     }
 
     pub fn done(&self, driver: &str) {
-        self.change(|waits| waits.remove(driver));
+        self.update(driver, None);
     }
 
-    fn change(&self, change: impl FnOnce(&mut BTreeMap<String, String>) -> Option<String>) {
+    fn update(&self, driver: &str, detail: Option<String>) {
         let (Some(width), Ok(mut line)) = (self.width, self.line.lock()) else { return };
-        change(&mut line.waits);
+        match detail {
+            Some(detail) => line.waits.insert(driver.into(), detail),
+            None => line.waits.remove(driver),
+        };
         let waits: Vec<_> = line.waits.iter().map(|(driver, detail)| format!("{driver} ({detail})")).collect();
         let text = if waits.is_empty() { String::new() } else { format!("Waiting for {}", waits.join(", ")) };
         let text: String = printable(&text).chars().take(width.saturating_sub(1)).collect();

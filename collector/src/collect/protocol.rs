@@ -1,136 +1,56 @@
 //! What the supervisor and a worker say to each other, as one JSON value a line.
 //!
-//! The supervisor sends lists of tasks. The worker answers each task in order, and names each function before it
-//! calls it, so that the supervisor knows where a worker died.
+//! The supervisor sends lists of orders. The worker answers each in turn, and names each function before it calls
+//! it, so that the supervisor knows where a worker died. `worker::tasks` lists what can be asked.
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use shared::catalogue::Key;
-use shared::report::{Failure, ImageQuery, Position, Version};
+use shared::report::{Call, Failure, Position};
 
-pub use super::worker::Function;
+use super::worker::listing::{Query, Target};
+use super::worker::tasks::{AnyDeviceTask, AnyTask};
 
 /// The first argument that makes this program a worker.
 pub const WORKER_ARGUMENT: &str = "__worker";
 
-/// Each comment ends with the type of the answer. A task redoes whatever it needs of an earlier one, except
-/// loading libraries and listing platforms, so a new worker can take over at any point.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Task {
-    /// Loads the first of these libraries that loads: [`OpenedLoader`].
-    OpenLoader(Vec<String>),
-    /// [`LoaderIdentity`].
-    IdentifyLoader,
-    /// The index after the last platform then stands for the NULL platform: `usize`.
-    ListPlatforms,
-    /// Looks for a driver among those that the loader has loaded: `Option<`[`LoadedDriver`]`>`.
-    FindDriver(String),
-    /// Loads a driver without a loader, and gives its path: `Option<String>`.
-    OpenDriver(String),
-    /// Adds the platforms of the driver that was opened last: `usize`.
-    ListDriverPlatforms,
-    /// `usize`.
-    ListDevices(usize),
-    /// `usize`.
-    ListOfflineDevices(usize),
-    /// [`Reply`].
-    Query(Target, Key),
-    Exercise(Position, Exercise),
-    /// [`NullAnswer`].
-    Null(NullCall),
+pub enum Order {
+    Task(AnyTask),
+    OnDevice(Position, AnyDeviceTask),
     /// Ends the process as any program does, through the drivers' exit handlers. It has no answer.
     Exit,
     /// The same, but closes the worker's output as soon as those handlers have run.
-    Leave,
+    ExitAndCloseOutput,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Target {
-    Platform(usize),
-    Device(Position),
-    OfflineDevice(Position),
-}
-
-impl Target {
-    pub fn platform(self) -> usize {
+impl Order {
+    /// The index of the device that it is about.
+    pub fn device(&self) -> Option<usize> {
         match self {
-            Self::Platform(platform) => platform,
-            Self::Device(position) | Self::OfflineDevice(position) => position.platform,
+            Self::OnDevice(position, _) => Some(position.device),
+            Self::Task(AnyTask::Query(Query(Target::Device(position), _))) => Some(position.device),
+            Self::Task(AnyTask::ReleaseContext(task)) => Some(task.device),
+            _ => None,
+        }
+    }
+
+    /// The call that a worker is in when it has announced this function, with the property if it is a query.
+    pub fn call(&self, function: &Call) -> Call {
+        match (self, function) {
+            (Self::Task(AnyTask::Query(Query(_, key))), Call::clGetPlatformInfo | Call::clGetDeviceInfo) => {
+                Call::Query(*key)
+            }
+            _ => function.clone(),
         }
     }
 }
 
-/// Work in a device's context.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Exercise {
-    /// `()`.
-    CreateContext,
-    /// `Vec<ImageFormat>`.
-    ImageFormats(ImageQuery),
-    /// `()`.
-    Build,
-    /// `String`.
-    BuildLog,
-    /// `u64`.
-    WorkGroupMultiple,
-    /// What the kernel wrote: `Vec<u32>`.
-    Run,
-    /// `Option<BinaryFormat>`.
-    BinaryFormat,
-    /// `()`.
-    Release,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum NullCall {
-    PlatformName,
-    Devices,
-    /// With the first device of this platform.
-    Context(usize),
-    ContextFromType(u64),
-}
-
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Message {
-    /// It holds until the next one, across tasks.
-    Calling(Function),
+    /// The worker has started, and has loaded nothing yet.
+    Ready,
+    /// It holds until the next one, across orders.
+    Calling(Call),
     Done(Box<RawValue>),
     Failed(Failure),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct OpenedLoader {
-    pub path: String,
-    pub supported_opencl: Version,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct LoaderIdentity {
-    pub name: Option<String>,
-    pub vendor: Option<String>,
-    pub version: Option<String>,
-    pub declared_opencl: Option<String>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct LoadedDriver {
-    pub path: Option<String>,
-    /// For each of the loader's platforms, its index among this driver's own.
-    pub places: Vec<Option<usize>>,
-}
-
-/// A property as the driver gave it.
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Reply {
-    Bytes(Vec<u8>),
-    /// The strings behind an array of pointers.
-    Strings(Vec<String>),
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct NullAnswer {
-    /// The platform that answered.
-    pub platform: Option<usize>,
-    pub platform_name: Option<String>,
-    pub device_names: Vec<String>,
 }

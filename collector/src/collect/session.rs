@@ -1,25 +1,33 @@
-//! A worker that seems never to die: when one does, the call is recorded and the next goes on after it.
+//! A series of workers that acts as one: when a worker dies, the call is recorded and the next goes on after it.
 
 use std::io;
 use std::process::Command;
 
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
-use shared::report::{Failure, Incident};
+use shared::report::{Call, Failure, Incident, Position};
 
 use super::launcher::Launcher;
 use super::process::Process;
-use super::protocol::{Function, Message, Target, Task};
+use super::protocol::{Message, Order};
+use super::worker::tasks::{DeviceTask, Task};
 
-/// A driver is left alone when its patience runs out. A crash costs 1, and each answer earns 1 back.
-const PATIENCE: u32 = 12;
+/// A driver is asked nothing more when its allowance is spent. A crash costs 1, and each answer earns 1 back.
+const FAULT_ALLOWANCE: u32 = 12;
 const TIMEOUT_COST: u32 = 4;
 
 /// A task's failure, with the function that the worker was in.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    pub function: Function,
+    /// Absent when the task was not tried, because the session had given up.
+    pub call: Option<Call>,
     pub failure: Failure,
+}
+
+impl Fault {
+    fn untried() -> Self {
+        Self { call: None, failure: Failure::Other("not tried after the driver's earlier faults".into()) }
+    }
 }
 
 /// What a session has seen besides answers.
@@ -34,10 +42,11 @@ pub struct Session<'a> {
     launcher: &'a Launcher,
     adjust: fn(&mut Command),
     worker: Option<Process>,
-    /// The tasks that load and list, with the answers that a new worker must give too.
-    setup: Vec<(Task, Box<RawValue>)>,
-    function: Function,
-    patience: u32,
+    /// The orders that load and list, with the answers that a new worker must give too.
+    setup: Vec<(Order, Box<RawValue>)>,
+    /// The function that the worker announced last.
+    function: Call,
+    allowance: u32,
     /// No new worker could reach the point where the last one was.
     is_lost: bool,
     /// Who is being called, for the progress line.
@@ -57,8 +66,8 @@ impl<'a> Session<'a> {
             adjust,
             worker: None,
             setup: Vec::new(),
-            function: Function::Load,
-            patience: PATIENCE,
+            function: Call::Load,
+            allowance: FAULT_ALLOWANCE,
             is_lost: false,
             callee: callee.into(),
             journal: Journal::default(),
@@ -70,44 +79,72 @@ impl<'a> Session<'a> {
     fn spawn(&mut self) -> io::Result<()> {
         let mut command = self.launcher.command();
         (self.adjust)(&mut command);
-        (self.worker, self.function) = (Some(Process::spawn(command)?), Function::Load);
+        self.worker = Some(Process::spawn(command)?);
+        self.function = Call::Load;
         Ok(())
     }
 
     /// Performs a task that every later worker must repeat before it can take over.
-    pub fn prepare<T: DeserializeOwned>(&mut self, task: Task) -> Result<T, Fault> {
-        let answer: Box<RawValue> = self.ask(task.clone())?;
+    pub fn prepare<T: Task>(&mut self, task: T) -> Result<T::Answer, Fault> {
+        let order = Order::Task(task.into());
+        let answer: Box<RawValue> = self.order_one(order.clone())?;
         let parsed = self.parse(&answer);
-        self.setup.push((task, answer));
+        self.setup.push((order, answer));
         parsed
     }
 
-    pub fn ask<T: DeserializeOwned>(&mut self, task: Task) -> Result<T, Fault> {
-        let untried = || Failure::Other("not tried after the driver's earlier faults".into());
-        self.ask_all(&[task]).pop().unwrap_or_else(|| Err(Fault { function: Function::Load, failure: untried() }))
+    pub fn ask<T: Task>(&mut self, task: T) -> Result<T::Answer, Fault> {
+        self.order_one(Order::Task(task.into()))
+    }
+
+    pub fn ask_device<T: DeviceTask>(&mut self, position: Position, task: T) -> Result<T::Answer, Fault> {
+        self.order_one(Order::OnDevice(position, task.into()))
     }
 
     /// Answers in order. There are fewer answers than tasks if the session [gave up](Self::has_given_up).
-    pub fn ask_all<T: DeserializeOwned>(&mut self, tasks: &[Task]) -> Vec<Result<T, Fault>> {
+    pub fn ask_all<T: Task>(&mut self, tasks: impl IntoIterator<Item = T>) -> Vec<Result<T::Answer, Fault>> {
+        let orders: Vec<_> = tasks.into_iter().map(|task| Order::Task(task.into())).collect();
+        self.order_all(&orders)
+    }
+
+    /// Like [`ask_all`](Self::ask_all), on one device.
+    pub fn ask_device_all<T: DeviceTask>(
+        &mut self,
+        position: Position,
+        tasks: impl IntoIterator<Item = T>,
+    ) -> Vec<Result<T::Answer, Fault>> {
+        let orders: Vec<_> = tasks.into_iter().map(|task| Order::OnDevice(position, task.into())).collect();
+        self.order_all(&orders)
+    }
+
+    fn order_one<A: DeserializeOwned>(&mut self, order: Order) -> Result<A, Fault> {
+        self.order_all(&[order]).pop().unwrap_or_else(|| Err(Fault::untried()))
+    }
+
+    fn order_all<A: DeserializeOwned>(&mut self, orders: &[Order]) -> Vec<Result<A, Fault>> {
         let mut answers = Vec::new();
-        while answers.len() < tasks.len() && self.patience > 0 && self.revive() {
-            let rest = &tasks[answers.len()..];
+        while answers.len() < orders.len() && self.allowance > 0 && self.ensure_worker() {
+            let rest = &orders[answers.len()..];
             self.send(rest);
-            for task in rest {
-                let answer = self.receive(task).inspect_err(|failure| self.record(task, failure));
-                let answer = answer.map_err(|failure| Fault { function: self.function, failure });
-                answers.push(answer.and_then(|answer| self.parse(&answer)));
+            for order in rest {
+                answers.push(match self.receive(order) {
+                    Ok(answer) => self.parse(&answer),
+                    Err(failure) => {
+                        self.record_if_fatal(order, &failure);
+                        Err(self.fault(failure))
+                    }
+                });
                 if self.worker.is_none() {
                     break;
                 }
-                self.patience = PATIENCE.min(self.patience + 1);
+                self.allowance = FAULT_ALLOWANCE.min(self.allowance + 1);
             }
         }
         answers
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.patience == 0 || self.is_lost
+        self.allowance == 0 || self.is_lost
     }
 
     pub fn is_lost(&self) -> bool {
@@ -115,29 +152,31 @@ impl<'a> Session<'a> {
     }
 
     /// For the next driver, which is not to blame for the last.
-    pub fn renew_patience(&mut self) {
-        self.patience = PATIENCE;
+    pub fn renew_allowance(&mut self) {
+        self.allowance = FAULT_ALLOWANCE;
     }
 
-    /// For the same driver's next device, which may be sound.
+    /// For the same driver's next device, which may work.
     pub fn grant_one_try(&mut self) {
-        self.patience = self.patience.max(1);
+        self.allowance = self.allowance.max(1);
     }
 
     /// Ends the worker as a program ends, and records a crash or a hang on the way out.
     pub fn check_exit(&mut self) {
         if self.worker.is_some() {
-            self.send(&[Task::Exit]);
-            match self.receive(&Task::Exit) {
+            self.send(&[Order::Exit]);
+            match self.receive(&Order::Exit) {
                 Ok(_) | Err(Failure::Exit(0)) => {}
-                Err(failure) => self.record(&Task::Exit, &failure),
+                Err(failure) => self.record_if_fatal(&Order::Exit, &failure),
             }
         }
     }
 
     /// The quickest way to end the worker, for when nobody asked how the drivers behave at exit.
     pub fn dismiss(&mut self) {
-        self.journal.printed.extend(self.worker.take().into_iter().flat_map(Process::dismiss));
+        if let Some(worker) = self.worker.take() {
+            self.journal.printed.extend(worker.dismiss());
+        }
     }
 
     pub fn close(mut self) -> Journal {
@@ -147,39 +186,45 @@ impl<'a> Session<'a> {
 
     /// Says whether the worker could not be killed.
     fn stop(&mut self) -> bool {
-        let Some(remains) = self.worker.take().map(Process::stop) else { return false };
-        self.journal.printed.extend(remains.printed);
-        remains.unkillable
+        let Some(worker) = self.worker.take() else { return false };
+        let stopped = worker.stop();
+        self.journal.printed.extend(stopped.printed);
+        stopped.unkillable
     }
 
     /// Makes sure of a worker that has loaded and listed what the last one had.
-    fn revive(&mut self) -> bool {
-        if self.worker.is_none() && !self.is_lost {
-            let (started, setup) = (self.spawn().is_ok(), self.setup.clone());
-            let repeats = |(task, expected): &(Task, Box<RawValue>)| {
-                self.send(std::slice::from_ref(task));
-                self.receive(task).is_ok_and(|answer| answer.get() == expected.get())
-            };
-            self.is_lost = !(started && setup.iter().all(repeats));
-            if self.is_lost {
-                self.stop();
-            }
+    fn ensure_worker(&mut self) -> bool {
+        if self.worker.is_none() && !self.is_lost && !(self.spawn().is_ok() && self.repeat_setup()) {
+            self.is_lost = true;
+            self.stop();
         }
         !self.is_lost
     }
 
-    fn send(&mut self, tasks: &[Task]) {
+    /// Says whether every answer was the same as the first time.
+    fn repeat_setup(&mut self) -> bool {
+        for (order, expected) in self.setup.clone() {
+            self.send(std::slice::from_ref(&order));
+            if !self.receive(&order).is_ok_and(|answer| answer.get() == expected.get()) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn send(&mut self, orders: &[Order]) {
         if let Some(worker) = &mut self.worker {
-            worker.send(tasks);
+            worker.send(orders);
         }
     }
 
-    fn receive(&mut self, task: &Task) -> Result<Box<RawValue>, Failure> {
+    fn receive(&mut self, order: &Order) -> Result<Box<RawValue>, Failure> {
         let Launcher { timeout, progress, .. } = self.launcher;
         let worker = self.worker.as_mut().ok_or_else(Failure::default)?;
         let answer = loop {
-            let waiting = |waited| progress.waiting(&self.callee, &call(self.function, task), waited);
+            let waiting = |waited| progress.waiting(&self.callee, &order.call(&self.function), waited);
             match worker.receive(*timeout, waiting) {
+                Ok(Message::Ready) => {}
                 Ok(Message::Calling(function)) => self.function = function,
                 Ok(Message::Done(answer)) => break Ok(answer),
                 Ok(Message::Failed(failure)) | Err(failure) => break Err(failure),
@@ -189,39 +234,29 @@ impl<'a> Session<'a> {
         answer
     }
 
-    fn record(&mut self, task: &Task, failure: &Failure) {
+    fn record_if_fatal(&mut self, order: &Order, failure: &Failure) {
         if !failure.is_fatal() {
             return;
         }
         let is_hang = *failure == Failure::Timeout;
-        self.patience = self.patience.saturating_sub(if is_hang { TIMEOUT_COST } else { 1 });
+        self.allowance = self.allowance.saturating_sub(if is_hang { TIMEOUT_COST } else { 1 });
         let waiting_in = self.worker.as_ref().filter(|_| is_hang).and_then(Process::waiting_in);
         let unkillable = self.stop();
-        let device = match task {
-            Task::Query(Target::Device(position), _) | Task::Exercise(position, _) => Some(position.device),
-            _ => None,
-        };
-        let (call, failure) = (call(self.function, task), failure.clone());
         self.journal.incidents.push(Incident {
-            call: call.into(),
-            failure,
-            device,
+            call: order.call(&self.function),
+            failure: failure.clone(),
+            device: order.device(),
             waiting_in,
             unkillable,
             ..Incident::default()
         });
     }
 
-    fn parse<T: DeserializeOwned>(&self, answer: &RawValue) -> Result<T, Fault> {
-        let garbled = |error| Fault { function: self.function, failure: Failure::BadReply(format!("{error}")) };
-        serde_json::from_str(answer.get()).map_err(garbled)
+    fn parse<A: DeserializeOwned>(&self, answer: &RawValue) -> Result<A, Fault> {
+        serde_json::from_str(answer.get()).map_err(|error| self.fault(Failure::BadReply(error.to_string())))
     }
-}
 
-/// A call as the dump names it.
-fn call(function: Function, task: &Task) -> String {
-    match (function, task) {
-        (Function::clGetPlatformInfo | Function::clGetDeviceInfo, Task::Query(_, key)) => format!("{function}({key})"),
-        _ => function.to_string(),
+    fn fault(&self, failure: Failure) -> Fault {
+        Fault { call: Some(self.function.clone()), failure }
     }
 }

@@ -5,8 +5,8 @@ use std::mem;
 use shared::catalogue::{Key, Type, wire};
 use shared::report::{Device, Errors, Failure, Incident, Platform, Position, Properties, Subject, Value};
 
-use super::protocol::{Reply, Target, Task};
 use super::session::Session;
+use super::worker::listing::{ListDevices, ListOfflineDevices, Query, Reply, Target};
 use super::{Request, probe};
 
 /// AMD's offline devices crash in most other queries.
@@ -28,26 +28,22 @@ pub struct Survey {
 }
 
 pub fn survey(session: &mut Session, request: &Request, index: usize) -> Survey {
-    let is_chosen = |device: Option<usize>| {
-        let matches = |chosen: &Position| chosen.platform == index && device.is_none_or(|it| it == chosen.device);
-        request.devices.as_ref().is_none_or(|chosen| chosen.iter().any(matches))
-    };
-    if !is_chosen(None) {
+    if request.devices.as_ref().is_some_and(|chosen| chosen.iter().all(|position| position.platform != index)) {
         return Survey::default();
     }
     let earlier = session.journal.incidents.len();
-    session.renew_patience();
+    session.renew_allowance();
     let mut platform: Platform = describe(session, request, Target::Platform(index));
     note_giving_up(session, "its platform");
 
     session.grant_one_try();
-    let listed = session.ask(Task::ListDevices(index));
+    let listed = session.ask(ListDevices(index));
     platform.device_error = listed.as_ref().err().map(|fault| fault.failure.clone());
-    let surveyed = |device| match is_chosen(Some(device)) {
-        true => survey_device(session, request, Position { platform: index, device }),
-        false => Device::default(),
-    };
-    platform.devices = (0..listed.unwrap_or(0)).map(surveyed).collect();
+    for device in 0..listed.unwrap_or(0) {
+        let position = Position { platform: index, device };
+        let is_chosen = request.devices.as_ref().is_none_or(|chosen| chosen.contains(&position));
+        platform.devices.push(if is_chosen { survey_device(session, request, position) } else { Device::default() });
+    }
 
     if request.offline_devices && platform.has_extension("cl_amd_offline_devices") == Some(true) {
         match offline_devices(session, index) {
@@ -73,15 +69,14 @@ fn survey_device(session: &mut Session, request: &Request, position: Position) -
 }
 
 fn offline_devices(session: &mut Session, platform: usize) -> Result<Vec<Device>, Failure> {
-    let count = session.ask(Task::ListOfflineDevices(platform)).map_err(|fault| fault.failure)?;
+    let count = session.ask(ListOfflineDevices(platform)).map_err(|fault| fault.failure)?;
     let request = Request { only: Some(OFFLINE_KEYS.into()), verbatim_lists: true, ..Request::default() };
-    let target = |device| Target::OfflineDevice(Position { platform, device });
-    let described = |device| {
-        let mut described = Device::default();
-        query(session, &request, target(device), &OFFLINE_KEYS, &mut described);
-        described
-    };
-    Ok((0..count).map(described).collect())
+    let mut devices = vec![Device::default(); count];
+    for (index, device) in devices.iter_mut().enumerate() {
+        let target = Target::OfflineDevice(Position { platform, device: index });
+        query(session, &request, target, &OFFLINE_KEYS, device);
+    }
+    Ok(devices)
 }
 
 fn note_giving_up(session: &mut Session, subject: &str) {
@@ -93,7 +88,7 @@ fn note_giving_up(session: &mut Session, subject: &str) {
 
 /// A platform or a device that is being filled in.
 trait Described: Subject + Default {
-    /// Besides its version and extensions, what decides which other properties apply.
+    /// The properties that decide which others apply.
     const DECIDERS: &[Key];
 
     /// Its properties, errors and verbatim lists.
@@ -125,11 +120,13 @@ fn describe<S: Described>(session: &mut Session, request: &Request, target: Targ
         let name = wanted.iter().filter(|&&key| key == S::NAME);
         let first: Vec<Key> = name.chain(S::DECIDERS).copied().collect();
         query(session, request, target, &first, &mut subject);
-        let second: Vec<Key> = [(S::VERSION, S::NUMERIC_VERSION), (S::EXTENSIONS, S::EXTENSIONS_WITH_VERSION)]
-            .into_iter()
-            .filter(|&(usual, other)| subject.errors().get(usual).is_some() && subject.advertises(other) != Some(false))
-            .map(|(_, other)| other)
-            .collect();
+        // Where the version or the extensions could not be read, their newer forms may say the same.
+        let mut second = Vec::new();
+        for (usual, newer) in [(S::VERSION, S::NUMERIC_VERSION), (S::EXTENSIONS, S::EXTENSIONS_WITH_VERSION)] {
+            if subject.errors().get(usual).is_some() && subject.advertises(newer) != Some(false) {
+                second.push(newer);
+            }
+        }
         query(session, request, target, &second, &mut subject);
         wanted.retain(|key| !first.contains(key) && !second.contains(key));
     }
@@ -141,8 +138,8 @@ fn describe<S: Described>(session: &mut Session, request: &Request, target: Targ
 }
 
 fn query<S: Described>(session: &mut Session, request: &Request, target: Target, keys: &[Key], subject: &mut S) {
-    let tasks: Vec<Task> = keys.iter().map(|&key| Task::Query(target, key)).collect();
-    for (&key, reply) in keys.iter().zip(session.ask_all::<Reply>(&tasks)) {
+    let replies = session.ask_all(keys.iter().map(|&key| Query(target, key)));
+    for (&key, reply) in keys.iter().zip(replies) {
         // Where the version or the extensions are unknown, so is whether a refusal is a fault.
         let was_a_guess = !request.unadvertised && subject.advertises(key).is_none();
         let (properties, errors, verbatim) = subject.maps();

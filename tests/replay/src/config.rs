@@ -58,6 +58,15 @@ pub enum Effect {
     Delay(Duration),
     /// Leaves a child process that holds every open descriptor for this long. The log names it too.
     Fork(Duration),
+    /// Forks, and both processes return from the call.
+    ForkAndReturn,
+    /// Closes these descriptors, and opens `/dev/null` in their places if `reopen` is set.
+    Close {
+        descriptors: std::ops::Range<i32>,
+        reopen: bool,
+    },
+    /// Reads from standard input.
+    ReadInput,
     /// Calls C's `exit`.
     Exit(i32),
     /// Returns this OpenCL error code.

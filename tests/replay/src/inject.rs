@@ -36,6 +36,10 @@ fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
         },
         Effect::Delay(time) => thread::sleep(*time),
         Effect::Fork(time) => log(fork_sleeper(*time), call),
+        // SAFETY: meant to be careless.
+        Effect::ForkAndReturn => assert!(unsafe { libc::fork() } >= 0),
+        Effect::Close { descriptors, reopen } => close(descriptors.clone(), *reopen),
+        Effect::ReadInput => drop(io::stdin().read_line(&mut String::new())),
         Effect::Exit(status) => process::exit(*status),
         Effect::Error(code) => return Err(*code),
         Effect::BuildFailure(_) => return Err(CL_BUILD_PROGRAM_FAILURE),
@@ -49,6 +53,17 @@ fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
         | Effect::WrongResult => {}
     }
     Ok(())
+}
+
+fn close(descriptors: std::ops::Range<i32>, reopen: bool) {
+    for descriptor in descriptors {
+        // SAFETY: meant to be careless. `open` takes the lowest free number, which has just been closed.
+        unsafe {
+            if libc::close(descriptor) == 0 && reopen {
+                libc::open(c"/dev/null".as_ptr(), libc::O_RDWR);
+            }
+        }
+    }
 }
 
 fn fork_sleeper(time: Duration) -> u32 {

@@ -103,6 +103,26 @@ fn a_fault_in_the_test_kernel_is_recorded_at_its_step() {
 }
 
 #[test]
+fn a_crash_in_the_kernel_query_stays_the_cause_when_the_driver_is_broken_afterwards() {
+    for broken_call in [Call::Load, Call::clCreateContext] {
+        let query = Call::clGetKernelWorkGroupInfo;
+        // The delay leaves time to break the driver for the next worker.
+        let delay = Effect::Delay(std::time::Duration::from_secs(2));
+        let driver = Replay::gpu("bad").fault(query.clone(), delay).fault(query.clone(), Effect::Crash);
+        let machine = Machine::new().replay(driver.clone());
+        let report = thread::scope(|scope| {
+            let collecting = scope.spawn(|| collect(&machine, &[]));
+            wait_until(|| machine.calls("bad").iter().any(|logged| logged.call == query));
+            let broken = driver.fault(broken_call, Effect::Crash).config;
+            fs::write(machine.library("bad").with_extension("json"), shared::json::compact(&broken)).unwrap();
+            collecting.join().unwrap()
+        });
+        let failure = device(&report, "bad").probe.clone().unwrap().failure.unwrap();
+        assert_eq!((failure.step, failure.error), (ProbeStep::QueryKernel, Failure::Crash("SIGSEGV".into())));
+    }
+}
+
+#[test]
 fn a_fault_at_exit_is_traced_to_its_driver() {
     each_case(&fatal_effects(), |(effect, failure)| assert_whole(&survive(Call::Exit, effect, "exit", failure), "bad"));
 }

@@ -10,6 +10,8 @@ use std::ptr;
 use std::time::Duration;
 
 use clreport_tests::{Call, Effect, Machine, Replay, Run, binary};
+use shared::catalogue::Key;
+use shared::report::Report;
 
 use crate::{assert_whole, collect, each_case, wait_until};
 
@@ -103,4 +105,49 @@ fn a_terminal_is_told_which_driver_is_slow() {
     }
     signal(&supervisor, libc::SIGINT);
     supervisor.wait().unwrap();
+}
+
+#[test]
+fn a_driver_that_is_careless_with_the_process_is_reported_whole() {
+    let effects = [
+        Effect::Close { descriptors: 3..1024, reopen: false },
+        Effect::Close { descriptors: 3..1024, reopen: true },
+        Effect::Close { descriptors: 0..1, reopen: true },
+        Effect::ReadInput,
+        Effect::ForkAndReturn,
+    ];
+    for call in [Call::Load, Call::clGetDeviceIDs, Call::Query(Key::CL_DEVICE_VENDOR), Call::clBuildProgram] {
+        each_case(&effects, |effect| {
+            let careless = Replay::gpu("careless").fault(call.clone(), effect.clone());
+            let report = collect(&Machine::new().replay(careless).replay(Replay::gpu("other")), &[]);
+            assert_eq!(report.incidents, [], "in {call}");
+            assert_whole(&report, "careless");
+            assert_whole(&report, "other");
+        });
+    }
+}
+
+#[test]
+fn a_limit_on_processes_gives_a_dump_or_an_error_that_names_it() {
+    let machine = Machine::new().replay(Replay::gpu("gpu")).icd("gone", "libgone.so").icd("lost", "liblost.so");
+    // The limit does not bind root, who therefore runs a copy as a user without other processes.
+    let copy = machine.path("clreport");
+    fs::copy(binary(), &copy).unwrap();
+    machine.command("chmod").args(["-R", "a+rwX"]).arg(machine.path("")).succeeds();
+    for limit in 1..=10 {
+        let mut command = machine.command("prlimit");
+        // SAFETY: it takes no pointer.
+        if unsafe { libc::geteuid() } == 0 {
+            command.uid(54_000 + limit);
+        }
+        let outcome = command.arg(format!("--nproc={limit}")).arg(&copy).args(["-o", "-"]).outcome();
+        if outcome.code == Some(0) {
+            let report: Report = serde_json::from_str(&outcome.stdout).unwrap();
+            assert_eq!(report.incidents, [], "limit {limit}");
+            assert_whole(&report, "gpu");
+        } else {
+            assert_eq!(outcome.code, Some(2), "limit {limit}: {}", outcome.stderr);
+            assert!(outcome.stderr.contains("ulimit"), "limit {limit}: {}", outcome.stderr);
+        }
+    }
 }

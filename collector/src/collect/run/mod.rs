@@ -2,162 +2,181 @@
 
 mod blame;
 
-use std::{io, mem, panic, thread};
+use std::mem;
 
-use shared::report::{Failure, Loader, Report};
+use shared::report::{Failure, Report};
 
 use super::alone::try_each;
-use super::draft::Draft;
+use super::builder::ReportBuilder;
 use super::launcher::Launcher;
-use super::protocol::{LoadedDriver, LoaderIdentity, Task};
 use super::session::Session;
 use super::survey::survey;
+use super::worker::listing::ListPlatforms;
+use super::worker::loading::{FindDriver, IdentifyLoader};
 use super::{NullPlatform, Request, null, short_name};
 use blame::is_hang;
 
 /// `session` has opened the loader, or failed to.
-pub fn run(launcher: &Launcher, request: &Request, session: Session, draft: Draft) -> io::Result<Report> {
-    let mut run = Run { launcher, request, draft };
-    if run.draft.loader.error.is_some() {
-        run.without_loader(session)?;
+pub fn run(launcher: &Launcher, request: &Request, session: Session, builder: ReportBuilder) -> Report {
+    let mut run = Run { launcher, request, builder };
+    if run.builder.loader.error.is_some() {
+        run.without_loader(session);
     } else {
-        run.with_loader(session)?;
+        run.with_loader(session);
     }
-    Ok(run.draft.finish(request.evidence))
+    run.builder.finish(request.evidence)
 }
 
 struct Run<'a> {
     launcher: &'a Launcher,
     request: &'a Request,
-    draft: Draft,
+    builder: ReportBuilder,
 }
 
 impl<'a> Run<'a> {
     /// No program has any platform here, so the drivers are only checked, not surveyed.
-    fn without_loader(&mut self, session: Session) -> io::Result<()> {
-        let incidents = self.draft.add_output(session.close());
-        self.draft.add_incidents(incidents, self.launcher.libraries.first().map(String::as_str));
-        if self.request.evidence { self.try_idle_drivers(None, |_| Ok(())) } else { Ok(()) }
+    fn without_loader(&mut self, session: Session) {
+        let incidents = self.builder.keep_output(session.close());
+        self.builder.add_incidents(incidents, self.launcher.libraries.first().map(String::as_str));
+        if self.request.evidence {
+            self.try_unlisted_drivers(None, |_| {});
+        }
     }
 
-    fn with_loader(&mut self, mut session: Session) -> io::Result<()> {
-        self.call_on_everyone(&mut session);
-        let listed = session.prepare(Task::ListPlatforms).map_err(|fault| fault.failure);
-        self.draft.report.platform_error = listed.clone().err();
+    fn with_loader(&mut self, mut session: Session) {
+        session.callee = self.name_for_any_driver();
+        let listed = session.prepare(ListPlatforms).map_err(|fault| fault.failure);
+        self.builder.report.platform_error = listed.clone().err();
         if listed.as_ref().is_err_and(Failure::is_fatal) {
-            return self.rescue(session);
+            self.blame_listing(session);
+            return;
         }
-        let places = self.attribute(&mut session, listed.unwrap_or(0));
+        let own_indices = self.match_platforms_to_drivers(&mut session, listed.unwrap_or(0));
         if !self.request.evidence {
-            self.together(&mut session, &places)?;
+            self.survey_through_loader(&mut session, &own_indices);
             session.dismiss();
-            self.draft.add_output(session.close());
-            return Ok(());
+            self.builder.keep_output(session.close());
+            return;
         }
-        self.try_idle_drivers(self.request_for_lone_drivers(), |run| {
-            run.together(&mut session, &places)?;
-            run.call_on_everyone(&mut session);
+        let mut at_exit = Vec::new();
+        self.try_unlisted_drivers(self.request_for_lone_drivers(), |run| {
+            run.survey_through_loader(&mut session, &own_indices);
+            session.callee = run.name_for_any_driver();
             session.check_exit();
-            Ok(())
-        })?;
-        let at_exit = self.draft.add_output(session.close());
-        at_exit.into_iter().try_for_each(|incident| self.blame_exit(incident))
+            at_exit = run.builder.keep_output(session.close());
+        });
+        for incident in at_exit {
+            self.blame_exit(incident);
+        }
     }
 
-    /// For the calls in which the loader goes through all its drivers.
-    fn call_on_everyone(&self, session: &mut Session) {
-        let libraries = self.draft.libraries(|_| true);
+    /// For the progress line, during the calls in which the loader goes through all its drivers.
+    fn name_for_any_driver(&self) -> String {
+        let libraries = self.builder.libraries();
         let names: Vec<_> = libraries.iter().map(|library| short_name(library)).collect();
-        session.callee = match names[..] {
+        match names[..] {
             [] => "the OpenCL library".into(),
             [only] => only.into(),
             _ => format!("one of {}", names.join(", ")),
-        };
+        }
     }
 
-    /// A library such as Apple's takes no drivers, so theirs are not the platforms that it lacks.
+    /// `None` where the library takes no drivers, as Apple's does: their platforms are then not missing from it.
     fn request_for_lone_drivers(&self) -> Option<&'a Request> {
-        let has_driver = self.draft.drivers.iter().any(|driver| !driver.platforms.is_empty());
-        (self.draft.is_icd_loader || has_driver).then_some(self.request)
+        let has_driver = self.builder.drivers.iter().any(|driver| !driver.platforms.is_empty());
+        (self.builder.is_icd_loader || has_driver).then_some(self.request)
     }
 
     /// Learns which driver each platform comes from. Returns each one's index among its driver's own.
-    fn attribute(&mut self, session: &mut Session, platforms: usize) -> Vec<Option<usize>> {
-        let mut places = vec![None; platforms];
-        for index in 0..self.draft.drivers.len() {
-            let driver = &mut self.draft.drivers[index];
+    fn match_platforms_to_drivers(&mut self, session: &mut Session, platforms: usize) -> Vec<Option<usize>> {
+        let mut own_indices = vec![None; platforms];
+        for index in 0..self.builder.drivers.len() {
+            let driver = &mut self.builder.drivers[index];
             if driver.problem.is_some() {
                 continue;
             }
             let library = driver.library.clone();
             session.callee = short_name(&library).into();
-            if let Ok(Some(LoadedDriver { path, places: own })) = session.ask(Task::FindDriver(library.clone())) {
-                driver.resolved = path;
-                driver.platforms = (0..own.len()).filter(|&platform| own[platform].is_some()).collect();
-                places.iter_mut().zip(own).for_each(|(place, own)| *place = place.or(own));
+            if let Ok(Some(loaded)) = session.ask(FindDriver(library.clone())) {
+                driver.resolved = loaded.path;
+                for (platform, own_index) in loaded.own_indices.into_iter().enumerate().take(platforms) {
+                    if let Some(own_index) = own_index {
+                        driver.platforms.push(platform);
+                        own_indices[platform].get_or_insert(own_index);
+                    }
+                }
             }
-            self.draft.add_incidents(mem::take(&mut session.journal.incidents), Some(&library));
+            self.builder.add_incidents(mem::take(&mut session.journal.incidents), Some(&library));
         }
-        places
+        own_indices
     }
 
-    /// Tries each driver that has no platform yet alone, while the other work goes on.
-    fn try_idle_drivers(
-        &mut self,
-        request: Option<&Request>,
-        meanwhile: impl FnOnce(&mut Self) -> io::Result<()>,
-    ) -> io::Result<()> {
-        self.draft.resolve_drivers();
-        let (launcher, idle) = (self.launcher, self.draft.libraries(|driver| driver.platforms.is_empty()));
-        let trials = thread::scope(|scope| {
-            let trials = scope.spawn(|| try_each(launcher, &idle, request));
-            meanwhile(self).and(trials.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
-        })?;
-        idle.iter().zip(trials).for_each(|(library, trial)| self.draft.add_trial(library, trial));
-        Ok(())
+    /// Tries each driver that has no platform yet alone, while the other work goes on. Says whether all could be tried.
+    fn try_unlisted_drivers(&mut self, request: Option<&Request>, meanwhile: impl FnOnce(&mut Self)) -> bool {
+        self.builder.resolve_drivers();
+        let unlisted = self.builder.libraries_where(|driver| driver.platforms.is_empty());
+        let trials = try_each(self.launcher, &unlisted, request, || meanwhile(self));
+        let all_were_tried = trials.iter().all(Result::is_ok);
+        for (library, trial) in unlisted.iter().zip(trials) {
+            match trial {
+                Ok(trial) => self.builder.add_trial(library, trial),
+                Err(error) => {
+                    let warning =
+                        format!("{} was not tried alone, as no worker could start: {error}", short_name(library));
+                    self.builder.report.source.warnings.push(warning);
+                }
+            }
+        }
+        all_were_tried
     }
 
     /// The platforms are asked in turn: drivers share libraries such as LLVM, which two threads must not enter.
-    fn together(&mut self, session: &mut Session, places: &[Option<usize>]) -> io::Result<()> {
+    fn survey_through_loader(&mut self, session: &mut Session, own_indices: &[Option<usize>]) {
         self.identify_loader(session);
-        for (index, &place) in places.iter().enumerate() {
-            let owner = self.draft.owner(index);
-            session.callee = owner.as_deref().map_or_else(|| format!("platform {index}"), |it| short_name(it).into());
+        for (index, &own_index) in own_indices.iter().enumerate() {
+            let library = self.builder.library_of(index);
+            session.callee = match &library {
+                Some(library) => short_name(library).into(),
+                None => format!("platform {index}"),
+            };
             let was_lost = session.is_lost();
             let mut surveyed = survey(session, self.request, index);
-            if let (Some(library), Some(place)) = (&owner, place) {
-                surveyed = self.second_opinion(surveyed, library, place, was_lost)?;
+            if let (Some(library), Some(own_index)) = (&library, own_index) {
+                surveyed = self.survey_again_alone(surveyed, library, own_index, was_lost);
             }
-            self.draft.add_survey(surveyed, owner.as_deref().or(self.draft.loader.path.clone().as_deref()));
+            let answerable = library.or_else(|| self.builder.loader.path.clone());
+            self.builder.add_survey(surveyed, answerable.as_deref());
         }
         self.try_null_platform(session);
-        Ok(())
     }
 
     fn identify_loader(&mut self, session: &mut Session) {
-        if self.request.loader_identity {
-            let LoaderIdentity { name, vendor, version, declared_opencl } =
-                session.ask(Task::IdentifyLoader).unwrap_or_default();
-            self.draft.loader = Loader { name, vendor, version, declared_opencl, ..mem::take(&mut self.draft.loader) };
-            let path = self.draft.loader.path.clone();
-            self.draft.add_incidents(mem::take(&mut session.journal.incidents), path.as_deref());
+        if !self.request.loader_identity {
+            return;
         }
+        let identity = session.ask(IdentifyLoader).unwrap_or_default();
+        let loader = &mut self.builder.loader;
+        loader.name = identity.name;
+        loader.vendor = identity.vendor;
+        loader.version = identity.version;
+        loader.declared_opencl = identity.declared_opencl;
+        self.builder.add_loader_incidents(mem::take(&mut session.journal.incidents));
     }
 
     fn try_null_platform(&mut self, session: &mut Session) {
-        let report = &mut self.draft.report;
+        let report = &mut self.builder.report;
         let wanted = match self.request.null_platform {
             NullPlatform::All if report.incidents.iter().any(is_hang) => NullPlatform::Queries,
             wanted => wanted,
         };
         session.callee = "the default platform".into();
-        session.renew_patience();
+        session.renew_allowance();
         report.null_platform = null::attempts(session, wanted, &report.platforms);
         for incident in mem::take(&mut session.journal.incidents) {
-            let owner = self.draft.owner(incident.platform.unwrap_or(0)).or(self.draft.loader.path.clone());
+            let library = self.builder.library_of(incident.platform.unwrap_or(0)).or(self.builder.loader.path.clone());
             // The attempt holds the failure. The fault behind it is most likely one that is already recorded.
-            if !self.draft.report.incidents.iter().any(|known| known.driver == owner) {
-                self.draft.add_incidents([incident], owner.as_deref());
+            if !self.builder.report.incidents.iter().any(|known| known.driver == library) {
+                self.builder.add_incidents([incident], library.as_deref());
             }
         }
     }

@@ -6,11 +6,19 @@ mod conventions;
 mod registry;
 #[cfg(unix)]
 mod unix;
+#[cfg(unix)]
+mod unix_link;
 #[cfg(windows)]
 mod windows;
+#[cfg(windows)]
+mod windows_link;
 
 pub use conventions::{THIS, libraries, vendors_directory};
 #[cfg(unix)]
 pub use unix::*;
+#[cfg(unix)]
+pub use unix_link::{SupervisorLink, connect_worker};
 #[cfg(windows)]
 pub use windows::*;
+#[cfg(windows)]
+pub use windows_link::{SupervisorLink, connect_worker};

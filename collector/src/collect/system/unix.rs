@@ -1,8 +1,7 @@
 //! Processes, libraries and names on Linux, Android and macOS.
 
 use std::ffi::{CStr, OsStr, c_int, c_void};
-use std::fs::{self, File};
-use std::os::fd::{AsFd, AsRawFd};
+use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
@@ -18,15 +17,15 @@ unsafe extern "C" {
 }
 
 /// A worker and whatever its drivers start: a process group.
-pub struct Family(libc::pid_t);
+pub struct ProcessTree(libc::pid_t);
 
-impl Family {
+impl ProcessTree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         // SAFETY: it installs no handler. Were the signal ignored, as a parent can arrange, no status could be read.
         unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
         let child = command.process_group(0).spawn()?;
-        let family = Self(child.id().cast_signed());
-        Ok((child, family))
+        let tree = Self(child.id().cast_signed());
+        Ok((child, tree))
     }
 
     pub fn kill(&self) {
@@ -68,25 +67,11 @@ pub fn become_worker() {
     }
 }
 
-/// Ends this worker and its family without running any driver's code.
+/// Ends this worker and all that it started, without running any driver's code.
 pub fn end_worker() -> ! {
-    Family(std::process::id().cast_signed()).kill();
+    ProcessTree(std::process::id().cast_signed()).kill();
     // SAFETY: it takes no pointer.
     unsafe { libc::_exit(1) }
-}
-
-/// Returns standard input and output, and leaves nothing and standard error in their places.
-pub fn take_standard_streams() -> io::Result<(File, File)> {
-    let input = io::stdin().as_fd().try_clone_to_owned()?;
-    let output = io::stdout().as_fd().try_clone_to_owned()?;
-    let nothing = File::open("/dev/null")?;
-    for (from, to) in [(nothing.as_raw_fd(), libc::STDIN_FILENO), (libc::STDERR_FILENO, libc::STDOUT_FILENO)] {
-        // SAFETY: both descriptors are open, and stay so.
-        if unsafe { libc::dup2(from, to) } < 0 {
-            return Err(io::Error::last_os_error());
-        }
-    }
-    Ok((input.into(), output.into()))
 }
 
 fn open(name: &str, flags: c_int) -> Result<Library, libloading::Error> {

@@ -1,9 +1,8 @@
 //! Processes, libraries and the registry on Windows.
 
 use std::ffi::{OsString, c_void};
-use std::fs::File;
 use std::os::windows::ffi::OsStringExt;
-use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
+use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::{io, ptr};
@@ -25,9 +24,9 @@ unsafe extern "C" {
 }
 
 /// A worker and whatever its drivers start: a job, which Windows kills when the supervisor ends.
-pub struct Family(OwnedHandle);
+pub struct ProcessTree(OwnedHandle);
 
-impl Family {
+impl ProcessTree {
     /// A worker loads nothing before its first task, so it joins the job in time.
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         // SAFETY: both pointers are optional, and the new handle has no other owner.
@@ -74,18 +73,6 @@ pub fn end_worker() -> ! {
     // SAFETY: the handle stands for this process.
     unsafe { TerminateProcess(GetCurrentProcess(), 1) };
     std::process::abort()
-}
-
-/// Returns standard input and output, and leaves nothing and standard error in their places.
-pub fn take_standard_streams() -> io::Result<(File, File)> {
-    let input = io::stdin().as_handle().try_clone_to_owned()?;
-    let output = io::stdout().as_handle().try_clone_to_owned()?;
-    // SAFETY: it passes a C string. In a console program, `dup2` also replaces the process's standard handles.
-    let replaced = unsafe {
-        let nothing = libc::open(c"NUL".as_ptr(), libc::O_RDONLY);
-        nothing >= 0 && libc::dup2(nothing, 0) == 0 && libc::dup2(2, 1) == 0
-    };
-    if replaced { Ok((input.into(), output.into())) } else { Err(io::Error::last_os_error()) }
 }
 
 pub fn open_loader(name: &str) -> Result<Library, libloading::Error> {

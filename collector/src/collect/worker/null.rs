@@ -1,52 +1,70 @@
 //! The calls of a program that names no platform.
 
-use std::ptr::{null, null_mut};
-
+use cl3::device as types;
+use serde::{Deserialize, Serialize};
 use shared::catalogue::{Key, wire};
-use shared::report::Failure;
+use shared::report::{Failure, RequestedType};
 
-use super::api::{Api, Handle, create};
-use super::buffers;
-use super::platforms::{Platforms, devices_in, devices_of, property};
-use crate::collect::protocol::{NullAnswer, NullCall};
+use super::Worker;
+use super::opencl::{Context, Device};
+use super::tasks::Task;
 
-pub fn attempt(loader: Api, platforms: &mut Platforms, call: NullCall) -> Result<NullAnswer, Failure> {
-    let name = |object, key| property(loader, object, key).map(|bytes| wire::text(&bytes));
-    let mut answer = NullAnswer::default();
-    match call {
-        NullCall::PlatformName => answer.platform_name = Some(name(null_mut(), Key::CL_PLATFORM_NAME)?),
-        NullCall::Devices => answer.platform = owner(loader, platforms, &devices_of(loader, null_mut())?)?,
-        NullCall::Context(platform) => {
-            let device = platforms.get(platform)?.device(0)?;
-            // SAFETY: it passes one device.
-            let context = create(|status| unsafe {
-                loader.clCreateContext(null(), 1, &raw const device, None, null_mut(), status)
-            })?;
-            answer.platform = Some(platform);
-            release(loader, context);
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum TryNull {
+    PlatformName,
+    Devices,
+    /// With the first device of the platform with this index.
+    Context(usize),
+    ContextFromType(RequestedType),
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct NullAnswer {
+    /// The platform that answered.
+    pub platform: Option<usize>,
+    pub platform_name: Option<String>,
+    pub device_names: Vec<String>,
+}
+
+impl Task for TryNull {
+    type Answer = NullAnswer;
+
+    fn perform(self, worker: &mut Worker) -> Result<NullAnswer, Failure> {
+        let null = worker.loader()?.null_platform();
+        let mut answer = NullAnswer::default();
+        match self {
+            Self::PlatformName => answer.platform_name = Some(wire::text(&null.property(Key::CL_PLATFORM_NAME)?)),
+            Self::Devices => answer.platform = platform_of_first(worker, &null.devices()?)?,
+            Self::Context(platform) => {
+                Context::new(null, worker.platforms.get(platform)?.device(0)?)?;
+                answer.platform = Some(platform);
+            }
+            Self::ContextFromType(requested) => {
+                let context = Context::from_type(null, device_type(requested))?;
+                let devices = context.devices()?;
+                answer.platform = platform_of_first(worker, &devices)?;
+                for device in devices {
+                    answer.device_names.push(wire::text(&device.property(Key::CL_DEVICE_NAME)?));
+                }
+            }
         }
-        NullCall::ContextFromType(kind) => {
-            // SAFETY: every pointer but the status is optional.
-            let context =
-                create(|status| unsafe { loader.clCreateContextFromType(null(), kind, None, null_mut(), status) })?;
-            let devices = devices_in(loader, context)?;
-            answer.platform = owner(loader, platforms, &devices)?;
-            answer.device_names =
-                devices.iter().map(|&device| name(device, Key::CL_DEVICE_NAME)).collect::<Result<_, _>>()?;
-            release(loader, context);
-        }
+        Ok(answer)
     }
-    Ok(answer)
 }
 
-/// The platform of the first of these devices.
-fn owner(loader: Api, platforms: &Platforms, devices: &[Handle]) -> Result<Option<usize>, Failure> {
-    let Some(&device) = devices.first() else { return Ok(None) };
-    let handles = buffers::handles(&property(loader, device, Key::CL_DEVICE_PLATFORM)?);
-    Ok(handles.first().and_then(|&handle| platforms.index_of(handle)))
+fn platform_of_first(worker: &Worker, devices: &[Device]) -> Result<Option<usize>, Failure> {
+    let Some(device) = devices.first() else { return Ok(None) };
+    let platform = device.platform()?;
+    Ok(worker.platforms.iter().position(|listed| Some(listed) == platform))
 }
 
-fn release(loader: Api, context: Handle) {
-    // SAFETY: the context is not used again.
-    let _ = unsafe { loader.clReleaseContext(context) };
+fn device_type(requested: RequestedType) -> u64 {
+    match requested {
+        RequestedType::Default => types::CL_DEVICE_TYPE_DEFAULT,
+        RequestedType::Cpu => types::CL_DEVICE_TYPE_CPU,
+        RequestedType::Gpu => types::CL_DEVICE_TYPE_GPU,
+        RequestedType::Accelerator => types::CL_DEVICE_TYPE_ACCELERATOR,
+        RequestedType::Custom => types::CL_DEVICE_TYPE_CUSTOM,
+        RequestedType::All => types::CL_DEVICE_TYPE_ALL,
+    }
 }

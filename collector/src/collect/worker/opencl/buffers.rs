@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use shared::report::Failure;
 
-use super::api::{Handle, check};
+use super::api::check;
 
 /// The longest known reply, PoCL 7's list of sub-group sizes, is 32 KiB.
 const MAX_REPLY: usize = 1 << 20;
@@ -45,15 +45,25 @@ pub fn fetch_sized(size: usize, info: &impl Info) -> Result<Vec<u8>, Failure> {
     if buffer[size..][..WATCHED].iter().any(|&byte| byte != 0) {
         return Err(Failure::BadReply(format!("more than the {size} bytes that it announced")));
     }
-    Ok(buffer[..if written == 0 { size } else { written.min(size) }].to_vec())
+    let length = if written == 0 { size } else { written.min(size) };
+    Ok(buffer[..length].to_vec())
+}
+
+/// Fetches a property that is one `size_t`.
+pub fn fetch_size(info: &impl Info) -> Result<usize, Failure> {
+    let reply = fetch_sized(size_of::<usize>(), info)?;
+    let size = words(&reply).next();
+    size.ok_or_else(|| Failure::BadReply(format!("{} bytes, expected {}", reply.len(), size_of::<usize>())))
 }
 
 /// The addresses or sizes in a reply.
-pub fn words(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    bytes.as_chunks().0.iter().copied().map(usize::from_ne_bytes)
+fn words(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let (words, _) = bytes.as_chunks();
+    words.iter().copied().map(usize::from_ne_bytes)
 }
 
-pub fn handles(bytes: &[u8]) -> Vec<Handle> {
+/// The pointers in a reply that are not null.
+pub fn pointers<T>(bytes: &[u8]) -> Vec<*mut T> {
     words(bytes).filter(|&address| address != 0).map(std::ptr::with_exposed_provenance_mut).collect()
 }
 
@@ -117,7 +127,9 @@ mod tests {
                 // SAFETY: `list` passes a count, and room for an entry or no array.
                 unsafe {
                     *count = claimed;
-                    entries.as_mut().into_iter().for_each(|first| *first = 7);
+                    if let Some(first) = entries.as_mut() {
+                        *first = 7;
+                    }
                 }
                 Ok(0)
             })

@@ -9,7 +9,7 @@ use super::{printed, registered};
 use crate::host;
 
 #[derive(Default)]
-pub struct Draft {
+pub struct ReportBuilder {
     pub report: Report,
     pub loader: Loader,
     /// Its file shows that it loads drivers, unlike Apple's framework or a vendor's whole library.
@@ -18,7 +18,7 @@ pub struct Draft {
     printed: Vec<String>,
 }
 
-impl Draft {
+impl ReportBuilder {
     /// `file` is what the loader's file tells about it.
     pub fn new(loader: Loader, file: Library) -> Self {
         let is_icd_loader = file.vendors.is_some() || file.reads.as_ref().is_some_and(|reads| !reads.is_empty());
@@ -26,8 +26,12 @@ impl Draft {
         Self { loader, is_icd_loader, drivers, ..Self::default() }
     }
 
-    /// The libraries of the sound entries that pass the test, each file once.
-    pub fn libraries(&self, test: impl Fn(&Driver) -> bool) -> Vec<String> {
+    /// The libraries of the entries with no known problem, each file once.
+    pub fn libraries(&self) -> Vec<String> {
+        self.libraries_where(|_| true)
+    }
+
+    pub fn libraries_where(&self, test: impl Fn(&Driver) -> bool) -> Vec<String> {
         let mut chosen: Vec<&Driver> = Vec::new();
         for driver in self.drivers.iter().filter(|driver| driver.problem.is_none() && test(driver)) {
             if !chosen.iter().any(|known| is_same_file(known, driver)) {
@@ -45,7 +49,7 @@ impl Draft {
     }
 
     /// The library that a platform comes from.
-    pub fn owner(&self, platform: usize) -> Option<String> {
+    pub fn library_of(&self, platform: usize) -> Option<String> {
         self.drivers.iter().find(|driver| driver.platforms.contains(&platform)).map(|driver| driver.library.clone())
     }
 
@@ -64,28 +68,39 @@ impl Draft {
         self.report.incidents.extend(blamed);
     }
 
-    /// Returns its incidents, for the caller to lay at a driver's door.
-    pub fn add_output(&mut self, journal: Journal) -> Vec<Incident> {
+    pub fn add_loader_incidents(&mut self, incidents: impl IntoIterator<Item = Incident>) {
+        let loader = self.loader.path.clone();
+        self.add_incidents(incidents, loader.as_deref());
+    }
+
+    /// Keeps what the workers printed. Returns the incidents, since only the caller knows which driver caused them.
+    pub fn keep_output(&mut self, journal: Journal) -> Vec<Incident> {
         self.printed.extend(journal.printed);
         journal.incidents
     }
 
     /// Records what a library did alone, in every entry that names it.
     pub fn add_trial(&mut self, library: &str, trial: Trial) {
-        let (mut platforms, mut only_alone) = (Vec::new(), trial.lists_platforms);
+        let mut platforms = Vec::new();
+        let mut only_alone = trial.lists_platforms;
         for survey in trial.surveys {
-            let listed = self.unowned_platform_like(&survey);
-            only_alone &= listed.is_none();
-            platforms.push(listed.unwrap_or_else(|| self.add_survey(survey, Some(library))));
+            if let Some(listed) = self.unowned_platform_like(&survey) {
+                only_alone = false;
+                platforms.push(listed);
+            } else {
+                platforms.push(self.add_survey(survey, Some(library)));
+            }
         }
-        let incidents = self.add_output(trial.journal);
+        let incidents = self.keep_output(trial.journal);
         self.add_incidents(incidents, Some(library));
 
         let Some(tried) = self.drivers.iter().find(|driver| driver.library == library).cloned() else { return };
         for driver in self.drivers.iter_mut().filter(|it| it.problem.is_none() && is_same_file(it, &tried)) {
             driver.resolved = trial.resolved.clone().or(driver.resolved.take());
-            (driver.problem, driver.error) = (trial.problem.clone(), trial.error.clone());
-            (driver.platforms, driver.only_alone) = (platforms.clone(), only_alone);
+            driver.problem = trial.problem.clone();
+            driver.error = trial.error.clone();
+            driver.platforms = platforms.clone();
+            driver.only_alone = only_alone;
         }
     }
 
@@ -93,12 +108,16 @@ impl Draft {
     fn unowned_platform_like(&self, survey: &Survey) -> Option<usize> {
         let name = survey.platform.name().filter(|_| self.report.platform_error.is_none())?;
         let mut platforms = self.report.platforms.iter().enumerate();
-        platforms.position(|(index, platform)| platform.name() == Some(name) && self.owner(index).is_none())
+        platforms.position(|(index, platform)| platform.name() == Some(name) && self.library_of(index).is_none())
     }
 
     pub fn finish(self, with_drivers: bool) -> Report {
-        let (loader, drivers) = (Some(self.loader), with_drivers.then_some(self.drivers));
-        Report { loader, drivers, output: printed::merge(&self.printed), ..self.report }
+        Report {
+            loader: Some(self.loader),
+            drivers: with_drivers.then_some(self.drivers),
+            output: printed::merge(&self.printed),
+            ..self.report
+        }
     }
 }
 

@@ -7,18 +7,17 @@ use std::ptr::null_mut;
 
 use libloading::Library;
 use shared::catalogue::wire;
-use shared::report::{Failure, Version};
+use shared::report::{Call, Failure, Version};
 
-use super::api::{Api, Function, Handle, Resolver};
-use super::buffers;
-use super::channel::announce;
-use crate::collect::protocol::{LoaderIdentity, OpenedLoader};
+use super::api::{Api, PlatformHandle, Resolver};
+use super::{Platform, buffers};
 use crate::collect::system;
+use crate::collect::worker::channel::announce;
 
 const LOOK_UP: &CStr = c"clGetExtensionFunctionAddress";
 
 /// A function that each version of OpenCL added.
-const LANDMARKS: [(Version, &CStr); 7] = [
+const FIRST_FUNCTIONS: [(Version, &CStr); 7] = [
     (Version::new(1, 1, 0), c"clCreateSubBuffer"),
     (Version::new(1, 2, 0), c"clCreateImage"),
     (Version::new(2, 0, 0), c"clSVMAlloc"),
@@ -33,7 +32,7 @@ struct Loaded(ManuallyDrop<Library>);
 impl Loaded {
     /// Fails with the system's own words.
     fn open(name: &str, open: fn(&str) -> Result<Library, libloading::Error>) -> Result<Self, String> {
-        announce(Function::Load);
+        announce(Call::Load);
         let words = |error: libloading::Error| error.source().map_or_else(|| error.to_string(), ToString::to_string);
         open(name).map(|library| Self(ManuallyDrop::new(library))).map_err(words)
     }
@@ -48,7 +47,7 @@ impl Loaded {
     fn extension(&self, name: &CStr) -> Option<*const c_void> {
         type LookUp = unsafe extern "system" fn(*const c_char) -> *const c_void;
         let look_up = self.symbol(LOOK_UP)?;
-        announce(Function::clGetExtensionFunctionAddress);
+        announce(Call::clGetExtensionFunctionAddress);
         // SAFETY: that is the function's signature.
         let address = unsafe { mem::transmute::<*const c_void, LookUp>(look_up)(name.as_ptr()) };
         (!address.is_null()).then_some(address)
@@ -86,32 +85,37 @@ impl LoaderLibrary {
         Ok(Self { library, name: name.into(), functions })
     }
 
-    pub fn api(&self) -> Api {
-        Api::Loader(self.functions)
+    pub fn path(&self) -> String {
+        self.library.path(c"clGetPlatformIDs").unwrap_or_else(|| self.name.clone())
     }
 
-    pub fn describe(&self) -> OpenedLoader {
-        let exported = LANDMARKS.iter().take_while(|(_, function)| self.library.symbol(function).is_some());
-        OpenedLoader {
-            path: self.library.path(c"clGetPlatformIDs").unwrap_or_else(|| self.name.clone()),
-            supported_opencl: exported.last().map_or(Version::new(1, 0, 0), |&(version, _)| version),
-        }
+    /// The newest version whose functions it exports.
+    pub fn supported_opencl(&self) -> Version {
+        let exported = FIRST_FUNCTIONS.iter().take_while(|(_, function)| self.library.symbol(function).is_some());
+        exported.last().map_or(Version::new(1, 0, 0), |&(version, _)| version)
     }
 
-    pub fn identity(&self) -> LoaderIdentity {
+    /// One of the loader's own properties, if it has any.
+    pub fn info(&self, id: u32) -> Option<String> {
         type GetInfo = unsafe extern "system" fn(u32, usize, *mut c_void, *mut usize) -> i32;
-        let Some(address) = self.library.extension(c"clGetICDLoaderInfoOCLICD") else {
-            return LoaderIdentity::default();
-        };
-        announce(Function::clGetICDLoaderInfoOCLICD);
-        let [declared_opencl, version, name, vendor] = [1, 2, 3, 4].map(|id| {
-            // SAFETY: that is the function's signature, and `fetch` passes a buffer with that much room.
-            let info = |room, value, size| unsafe {
-                Ok(mem::transmute::<*const c_void, GetInfo>(address)(id, room, value, size))
-            };
-            buffers::fetch(&info).ok().map(|bytes| wire::text(&bytes))
-        });
-        LoaderIdentity { name, vendor, version, declared_opencl }
+        let address = self.library.extension(c"clGetICDLoaderInfoOCLICD")?;
+        announce(Call::clGetICDLoaderInfoOCLICD);
+        // SAFETY: that is the function's signature, and `fetch` passes a buffer with that much room.
+        let info =
+            |room, value, size| unsafe { Ok(mem::transmute::<*const c_void, GetInfo>(address)(id, room, value, size)) };
+        buffers::fetch(&info).ok().map(|bytes| wire::text(&bytes))
+    }
+
+    pub fn platforms(&self) -> Result<Vec<Platform>, Failure> {
+        let api = Api::Loader(self.functions);
+        // SAFETY: `list` passes an array with that much room.
+        let handles =
+            buffers::list(null_mut(), |room, array, count| unsafe { api.clGetPlatformIDs(room, array, count) })?;
+        Ok(handles.into_iter().map(|handle| Platform { api, handle }).collect())
+    }
+
+    pub fn null_platform(&self) -> Platform {
+        Platform { api: Api::Loader(self.functions), handle: null_mut() }
     }
 }
 
@@ -131,20 +135,20 @@ impl DriverLibrary {
     }
 
     /// Fails with `MissingFunction` when the library is no driver.
-    pub fn platforms(&self) -> Result<Vec<Handle>, Failure> {
-        type List = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> i32;
+    pub fn platforms(&self) -> Result<Vec<Platform>, Failure> {
+        type List = unsafe extern "system" fn(u32, *mut PlatformHandle, *mut u32) -> i32;
         let address = self.0.extension(c"clIcdGetPlatformIDsKHR").ok_or(Failure::MissingFunction)?;
-        announce(Function::clIcdGetPlatformIDsKHR);
+        announce(Call::clIcdGetPlatformIDsKHR);
         // SAFETY: that is the function's signature, and `list` passes an array with that much room.
-        buffers::list(null_mut(), |room, platforms, count| unsafe {
+        let handles = buffers::list(null_mut(), |room, platforms, count| unsafe {
             Ok(mem::transmute::<*const c_void, List>(address)(room, platforms, count))
-        })
-    }
-
-    pub fn api(&self, platform: Handle) -> Api {
+        })?;
         let address = self.0.extension(c"clIcdGetFunctionAddressForPlatformKHR");
         // SAFETY: that is the function's signature.
         let resolver = address.map(|address| unsafe { mem::transmute::<*const c_void, Resolver>(address) });
-        Api::Direct { platform, resolver }
+        Ok(handles
+            .into_iter()
+            .map(|handle| Platform { api: Api::Direct { platform: handle, resolver }, handle })
+            .collect())
     }
 }

@@ -1,0 +1,32 @@
+//! A memory object.
+
+use cl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
+use shared::report::Failure;
+
+use super::Context;
+use super::api::{Api, MemoryHandle, create, release};
+
+pub struct Memory {
+    pub(super) api: Api,
+    pub(super) handle: MemoryHandle,
+}
+
+impl Memory {
+    /// A buffer that starts as a copy of these bytes.
+    pub fn buffer_from(context: &Context, contents: &[u8]) -> Result<Self, Failure> {
+        let api = context.api;
+        let flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
+        let host = contents.as_ptr().cast_mut().cast();
+        // SAFETY: with these flags the driver only reads the bytes, and only during the call.
+        let handle =
+            create(|status| unsafe { api.clCreateBuffer(context.handle, flags, contents.len(), host, status) })?;
+        Ok(Self { api, handle })
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // SAFETY: the handle is not used again.
+        release(|| unsafe { self.api.clReleaseMemObject(self.handle) });
+    }
+}

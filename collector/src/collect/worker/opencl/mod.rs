@@ -1,0 +1,24 @@
+//! Safe wrappers around OpenCL. Each holds a handle that a driver gave, and releases it when it is dropped.
+//!
+//! To add a call, declare it in `api` and wrap it in the file of the object that it acts on.
+
+mod api;
+mod buffers;
+mod context;
+mod device;
+mod kernel;
+mod libraries;
+mod memory;
+mod platform;
+mod program;
+mod properties;
+mod queue;
+
+pub use context::Context;
+pub use device::Device;
+pub use kernel::Kernel;
+pub use libraries::{DriverLibrary, LoaderLibrary};
+pub use memory::Memory;
+pub use platform::Platform;
+pub use program::Program;
+pub use queue::Queue;
