@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use shared::compare::Fingerprint;
+use shared::compare::Inventory;
 use shared::diagnose::{Finding, findings};
 use shared::fleet::DeviceFilter;
 use shared::report::DeviceRef;
@@ -23,16 +23,20 @@ pub struct Library {
 pub struct Opened {
     pub entry: Entry,
     findings: OnceCell<Vec<Finding>>,
+    inventory: OnceCell<Rc<Inventory>>,
 }
 
 pub struct Listed {
     pub id: DeviceId,
     pub source: Rc<Opened>,
-    fingerprint: OnceCell<Option<Fingerprint>>,
     searched_text: OnceCell<String>,
 }
 
 impl Opened {
+    pub fn inventory(&self) -> &Rc<Inventory> {
+        self.inventory.get_or_init(|| Rc::new(Inventory::of(&self.entry.report)))
+    }
+
     pub fn findings(&self) -> &[Finding] {
         self.findings.get_or_init(|| findings(&self.entry.report))
     }
@@ -49,10 +53,6 @@ impl Listed {
         let text = || self.at().map_or_else(|| name.to_ascii_lowercase(), |at| DeviceFilter::searched_text(name, at));
         self.searched_text.get_or_init(text)
     }
-
-    pub fn fingerprint(&self) -> Option<Fingerprint> {
-        *self.fingerprint.get_or_init(|| self.at().map(Fingerprint::of))
-    }
 }
 
 impl Library {
@@ -64,15 +64,8 @@ impl Library {
     pub fn with(&self, entries: Vec<Entry>) -> Self {
         let (mut reports, mut devices) = (self.reports.clone(), self.devices.clone());
         for entry in entries {
-            let source = Rc::new(Opened { entry, findings: OnceCell::new() });
-            let listed = |id| {
-                Rc::new(Listed {
-                    id,
-                    source: source.clone(),
-                    fingerprint: OnceCell::new(),
-                    searched_text: OnceCell::new(),
-                })
-            };
+            let source = Rc::new(Opened { entry, findings: OnceCell::new(), inventory: OnceCell::new() });
+            let listed = |id| Rc::new(Listed { id, source: source.clone(), searched_text: OnceCell::new() });
             let place = devices.partition_point(|device| device.id.report < source.entry.id);
             devices.splice(place..place, source.entry.columns().into_iter().map(listed));
             reports.insert(reports.partition_point(|report| report.entry.id < source.entry.id), source);

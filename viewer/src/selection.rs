@@ -1,8 +1,6 @@
 //! The chosen devices as columns: folded, and cut into pages.
 
-use std::collections::HashMap;
-
-use shared::compare::{Column, Filter};
+use shared::compare::{Column, Filter, Heading, Layout, Options};
 use shared::workspace::{DeviceId, View};
 
 use crate::library::Library;
@@ -20,19 +18,10 @@ pub struct Selection {
 impl Selection {
     /// Identical devices fold together unless a person has named or marked them differently.
     pub fn new(library: &Library, view: &View) -> Self {
-        let mut groups: Vec<Vec<DeviceId>> = Vec::new();
-        let mut places = HashMap::new();
-        for &id in &view.columns {
-            let fingerprint = library.device(id).filter(|_| !view.unfolded).and_then(|device| device.fingerprint());
-            let twin =
-                fingerprint.map(|print| *places.entry((print, view.label(id), view.mark(id))).or_insert(groups.len()));
-            match twin.and_then(|place| groups.get_mut(place)) {
-                Some(group) => group.push(id),
-                None => groups.push(vec![id]),
-            }
-        }
-        let baseline = view.baseline.and_then(|id| groups.iter().position(|group| group.contains(&id))).unwrap_or(0);
-        Self { groups: groups.into_iter().map(Into::into).collect(), baseline }
+        let layout =
+            Layout::new(&columns(&view.columns, library, view), Options { side_by_side: true, ..options(view) });
+        let devices = |heading: &Heading| heading.members.iter().map(|&member| view.columns[member]).collect();
+        Self { groups: layout.headings.iter().map(devices).collect(), baseline: layout.baseline }
     }
 
     pub fn agree(a: &View, b: &View) -> bool {
@@ -54,13 +43,25 @@ impl Selection {
     }
 }
 
-pub fn columns<'a>(groups: &[Devices], library: &'a Library, view: &View) -> Vec<Column<'a>> {
-    let column = |group: &Devices| {
-        let (id, entry) = (group[0], &library.device(group[0])?.source.entry);
-        let twins = group[1..].iter().filter_map(|&twin| library.device(twin)?.at()).collect();
-        Some(Column { twins, ..Column::new(view.label(id).unwrap_or(&entry.name), &entry.report, id.position) })
+pub fn columns<'a>(devices: &[DeviceId], library: &'a Library, view: &View) -> Vec<Column<'a>> {
+    let column = |&id: &DeviceId| {
+        let source = &library.device(id)?.source;
+        Some(Column {
+            file: source.entry.name.to_string(),
+            label: view.label(id).map(Into::into),
+            report: &source.entry.report,
+            inventory: source.inventory().clone(),
+            position: id.position,
+            mark: view.mark(id),
+            verdict: None,
+        })
     };
-    groups.iter().filter_map(column).collect()
+    devices.iter().filter_map(column).collect()
+}
+
+pub fn options(view: &View) -> Options {
+    let baseline = view.columns.iter().position(|&id| Some(id) == view.baseline);
+    Options { fold: !view.unfolded, baseline, side_by_side: false }
 }
 
 pub fn filter(view: &View) -> Filter {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use shared::compare::{Column, Comparison, Filter};
+use shared::compare::{self, Column, Comparison};
 use shared::export;
 use shared::workspace::{Entry, Packer, ReportId, View, page};
 
@@ -56,8 +56,10 @@ pub fn run(args: Args) -> Result<Answer> {
 }
 
 fn full_page(viewer: &str, reports: Vec<Named>) -> Result<String> {
-    let entry = |(id, Named { name, report })| Entry { id: ReportId(id), name: name.into(), report: Rc::new(report) };
-    let entries: Vec<_> = (0..).zip(reports).map(entry).collect();
+    let mut entries = Vec::new();
+    for (id, Named { name, report }) in (0..).zip(reports) {
+        entries.push(Entry { id: ReportId(id), name: name.into(), report: Rc::new(report) });
+    }
     let mut view = View::default();
     view.welcome(&entries);
     let mut packer = Packer::new(&entries, &view);
@@ -70,14 +72,15 @@ fn full_page(viewer: &str, reports: Vec<Named>) -> Result<String> {
 fn plain_page(reports: &[Named]) -> String {
     output::remark(WITHOUT_VIEWER);
     let columns: Vec<_> = reports.iter().flat_map(|named| Column::all_of(&named.name, &named.report)).collect();
-    export::html(&Comparison::new(&columns, 0), &Filter::default(), Some(WITHOUT_VIEWER))
+    let comparison = Comparison::arranged(&columns, compare::Options { fold: true, ..Default::default() });
+    export::html(&comparison, &export::Options::default(), Some(WITHOUT_VIEWER))
 }
 
 /// The file outlives this process, since the browser reads it later, and again on each reload.
 fn show(page: &str) -> Result<()> {
-    let file = tempfile::Builder::new().prefix("clreport-").suffix(".html").tempfile();
     let advice = "cannot write a temporary file; choose a place for the page with -o";
-    let file = file.and_then(|file| std::fs::write(&file, page).map(|()| file)).context(advice)?;
+    let file = tempfile::Builder::new().prefix("clreport-").suffix(".html").tempfile().context(advice)?;
+    std::fs::write(&file, page).context(advice)?;
     let (_, path) = file.keep().context(advice)?;
     output::print(&format!("{}\n", path.display()))?;
     if !has_desktop() || open::that_detached(&path).is_err() {

@@ -2,93 +2,119 @@
 
 use std::borrow::Cow;
 
-use crate::catalogue::{Key, Nature, Type};
-use crate::order::set;
-use crate::report::{Failure, QueueFamily, Reading, Value, Version};
+use crate::catalogue::{Key, Type};
+use crate::report::{Failure, QueueFamily, SourceFormat, Value, Version};
 
 /// The part of a cell that is compared.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Basis<'a> {
+pub(super) enum Basis {
     /// Not recorded, masked or volatile: it differs from nothing.
     Unknown,
     NotOffered,
     /// `promised` is false for what the device does not advertise: only some sources ask for that.
-    /// `hidden` holds the flags that the source never prints.
     Value {
-        value: Cow<'a, Value>,
+        value: Value,
         promised: bool,
-        hidden: u64,
+        precision: Precision,
     },
     Failed {
-        failure: &'a Failure,
+        failure: Failure,
         promised: bool,
     },
     /// An extension or a feature, with its version if the source has it.
     Listed(Option<Version>),
+    /// A paste holds less evidence than a dump, so findings are compared only between reports of one format.
+    Findings {
+        format: SourceFormat,
+        ids: Vec<String>,
+    },
 }
 
-impl<'a> Basis<'a> {
-    pub fn of(key: Key, reading: Reading<'a>, promised: bool, hidden: u64) -> Self {
-        match reading {
-            _ if key.nature == Nature::Volatile => Self::Unknown,
-            Reading::NotRecorded | Reading::Value(Value::Masked) => Self::Unknown,
-            Reading::NotOffered => Self::NotOffered,
-            Reading::Failed(failure) => Self::Failed { failure, promised },
-            Reading::Value(value) => Self::Value { value: canonical(key, value), promised, hidden },
-        }
-    }
+/// What a source loses of a number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Precision {
+    /// The flags that it never prints.
+    pub hidden_bits: u64,
+}
 
-    pub fn owned(value: Value) -> Self {
-        Self::Value { value: Cow::Owned(value), promised: true, hidden: 0 }
+impl Basis {
+    /// A value that is known exactly.
+    pub fn exactly(value: Value) -> Self {
+        Self::Value { value, promised: true, precision: Precision::default() }
     }
 
     pub fn differs_from(&self, other: &Self) -> bool {
-        use Basis::*;
+        use Basis::{Failed, Findings, Listed, NotOffered, Unknown};
         match (self, other) {
             (Unknown, _) | (_, Unknown) | (NotOffered, NotOffered) => false,
-            (NotOffered, Value { promised, .. } | Failed { promised, .. })
-            | (Value { promised, .. } | Failed { promised, .. }, NotOffered) => *promised,
-            (Value { value, hidden, .. }, Value { value: other, hidden: also_hidden, .. }) => {
-                values_differ(value, other, hidden | also_hidden)
+            (NotOffered, Self::Value { promised, .. } | Failed { promised, .. })
+            | (Self::Value { promised, .. } | Failed { promised, .. }, NotOffered) => *promised,
+            (Self::Value { value, precision, .. }, Self::Value { value: other, precision: other_precision, .. }) => {
+                values_differ(value, other, precision.combined_with(*other_precision))
             }
-            // For an empty list NVIDIA gives size 0 and then fails the fetch, which clinfo reports as an error.
-            (Value { value, .. }, Failed { failure, .. }) | (Failed { failure, .. }, Value { value, .. }) => {
-                **failure != Failure::INVALID_VALUE || **value != crate::report::Value::Numbers(Vec::new())
-            }
+            (Self::Value { value, .. }, Failed { failure, .. })
+            | (Failed { failure, .. }, Self::Value { value, .. }) => !is_empty_list_seen_as_error(value, failure),
             (Failed { failure, .. }, Failed { failure: other, .. }) => failure != other,
             (Listed(version), Listed(other)) => version.is_some() && other.is_some() && version != other,
+            (Findings { format, ids }, Findings { format: other_format, ids: other_ids }) => {
+                format == other_format && ids != other_ids
+            }
             _ => true,
         }
     }
 }
 
-fn values_differ(left: &Value, right: &Value, hidden: u64) -> bool {
-    let families_differ = |(left, right): (&QueueFamily, &QueueFamily)| {
-        (&left.name, left.count, left.properties) != (&right.name, right.count, right.properties)
-            || left.capabilities.zip(right.capabilities).is_some_and(|(left, right)| left != right)
-    };
+impl Precision {
+    fn combined_with(self, other: Self) -> Self {
+        Self { hidden_bits: self.hidden_bits | other.hidden_bits }
+    }
+
+    fn tells_apart(self, left: u64, right: u64) -> bool {
+        (left ^ right) & !self.hidden_bits != 0
+    }
+}
+
+/// For an empty list NVIDIA gives size 0 and then fails the fetch, which clinfo reports as an error.
+fn is_empty_list_seen_as_error(value: &Value, failure: &Failure) -> bool {
+    *failure == Failure::INVALID_VALUE && *value == Value::Numbers(Vec::new())
+}
+
+fn values_differ(left: &Value, right: &Value, precision: Precision) -> bool {
     match (left, right) {
-        (Value::Number(left), Value::Number(right)) => (left ^ right) & !hidden != 0,
+        (&Value::Number(left), &Value::Number(right)) => precision.tells_apart(left, right),
         (Value::QueueFamilies(left), Value::QueueFamilies(right)) => {
-            left.len() != right.len() || left.iter().zip(right).any(families_differ)
+            left.len() != right.len() || left.iter().zip(right).any(|(left, right)| queue_families_differ(left, right))
         }
         _ => left != right,
     }
+}
+
+fn queue_families_differ(left: &QueueFamily, right: &QueueFamily) -> bool {
+    (&left.name, left.count, left.properties) != (&right.name, right.count, right.properties)
+        || left.capabilities.zip(right.capabilities).is_some_and(|(left, right)| left != right)
 }
 
 /// A value without what sources and drivers vary at will: spacing, the order of a set, a list's terminator.
 pub fn canonical(key: Key, value: &Value) -> Cow<'_, Value> {
     Cow::Owned(match (value, key.ty) {
         (Value::Text(text), _) => Value::Text(text.split_whitespace().collect::<Vec<_>>().join(" ")),
-        (Value::Names(names), _) => Value::Names(set(names.clone())),
-        (Value::NamedVersions(entries), _) => Value::NamedVersions(set(entries.clone())),
+        (Value::Names(names), _) => Value::Names(as_set(names)),
+        (Value::NamedVersions(entries), _) => Value::NamedVersions(as_set(entries)),
         (Value::Numbers(numbers), Type::PointerSizedEnums(_) | Type::WideEnums(_)) => {
-            Value::Numbers(set(numbers.clone()).into_iter().filter(|&number| number != 0).collect())
+            Value::Numbers(as_set(numbers).into_iter().filter(|&number| number != 0).collect())
         }
         // There, the order says which interfaces combine.
         (Value::Numbers(numbers), Type::Enums(_)) if key != Key::CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL => {
-            Value::Numbers(set(numbers.clone()))
+            Value::Numbers(as_set(numbers))
         }
         _ => return Cow::Borrowed(value),
     })
+}
+
+/// In ascending order, each once.
+pub(super) fn as_set<T: Clone + Ord>(items: &[T]) -> Vec<T> {
+    let mut items = items.to_vec();
+    items.sort();
+    items.dedup();
+    items
 }

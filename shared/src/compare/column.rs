@@ -1,44 +1,68 @@
-//! What one column of a comparison stands for.
+//! The input of a comparison: one chosen device.
 
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Inventory;
 use crate::catalogue::{Key, Scope};
 use crate::report::{DeviceRef, Platform, Position, Reading, Report, Subject};
+use crate::requirements::Verdict;
 
-/// A device, or a report that has none.
+/// A device, or a report that has none. Columns that borrow the same report are one machine.
 #[derive(Clone, Debug)]
 pub struct Column<'a> {
-    /// The report's file name, or a name that the user gave the column.
-    pub title: String,
+    /// The name of the report's file.
+    pub file: String,
+    /// A name that the user gave the device.
+    pub label: Option<String>,
     pub report: &'a Report,
+    pub inventory: Rc<Inventory>,
     pub position: Option<Position>,
-    /// Identical devices that are folded into this column.
-    pub twins: Vec<DeviceRef<'a>>,
+    pub mark: Option<Mark>,
+    /// Whether the device meets the user's requirements.
+    pub verdict: Option<Verdict>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Heading {
-    pub title: String,
-    /// The device's name, or words that say that there is none.
-    pub device: String,
-    pub platform: Option<String>,
-    pub position: Option<Position>,
-    /// How many identical devices it stands for.
-    pub count: usize,
-    pub is_baseline: bool,
+/// What the user said about a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mark {
+    Works,
+    Fails,
+}
+
+impl Mark {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Works => "works",
+            Self::Fails => "fails",
+        }
+    }
 }
 
 impl<'a> Column<'a> {
-    pub fn new(title: impl Into<String>, report: &'a Report, position: Option<Position>) -> Self {
-        Self { title: title.into(), report, position, twins: Vec::new() }
+    /// Takes the report's inventory anew. For several devices of one report, use [`Column::all_of`].
+    pub fn new(file: impl Into<String>, report: &'a Report, position: Option<Position>) -> Self {
+        let inventory = Rc::new(Inventory::of(report));
+        Self { file: file.into(), label: None, report, inventory, position, mark: None, verdict: None }
     }
 
     /// A column for each device of a report, or one for a report without any.
-    pub fn all_of(title: &str, report: &'a Report) -> Vec<Self> {
-        let columns: Vec<_> = report.devices().map(|device| Self::new(title, report, Some(device.position))).collect();
-        if columns.is_empty() { vec![Self::new(title, report, None)] } else { columns }
+    pub fn all_of(file: &str, report: &'a Report) -> Vec<Self> {
+        let without_device = Self::new(file, report, None);
+        let columns: Vec<_> =
+            report.devices().map(|device| Self { position: Some(device.position), ..without_device.clone() }).collect();
+        if columns.is_empty() { vec![without_device] } else { columns }
     }
 
     pub fn device(&self) -> Option<DeviceRef<'a>> {
         self.report.device(self.position?)
+    }
+
+    /// Equal for the columns of one machine. Two equal reports are still two machines.
+    pub(super) fn machine_id(&self) -> *const Report {
+        self.report
     }
 
     /// The device's platform or, without a device, the report's only one.
@@ -62,33 +86,6 @@ impl<'a> Column<'a> {
         match key.scope() {
             Scope::Platform => self.platform()?.advertises(key),
             Scope::Device => self.device()?.device.advertises(key),
-        }
-    }
-
-    pub(super) fn heading(&self, is_baseline: bool) -> Heading {
-        Heading {
-            title: self.title.clone(),
-            device: self.device().map_or("No device", DeviceRef::name).into(),
-            platform: self.platform().and_then(Subject::name).map(Into::into),
-            position: self.position,
-            count: 1 + self.twins.len(),
-            is_baseline,
-        }
-    }
-}
-
-impl Heading {
-    /// One line that tells the column from the others, such as `Tahiti ×2 (bug.txt 0:1)`.
-    pub fn label(&self) -> String {
-        let count = if self.count > 1 { format!(" ×{}", self.count) } else { String::new() };
-        format!("{}{count} ({})", self.device, self.origin())
-    }
-
-    /// The title, with the device's position unless it is the first.
-    pub fn origin(&self) -> String {
-        match self.position {
-            Some(position) if position != Position::default() => format!("{} {position}", self.title),
-            _ => self.title.clone(),
         }
     }
 }

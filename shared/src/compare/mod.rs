@@ -1,32 +1,43 @@
 //! Sets devices side by side, and decides what differs.
+//!
+//! A comparison is made in three steps, so that a page repeats only the cheap ones when a setting changes:
+//!
+//! 1. A [`Table`] reads and formats the values of the chosen devices.
+//! 2. A [`Layout`] groups their machines, pairs and folds the devices, and chooses the baseline.
+//! 3. A [`Comparison`] arranges the table by the layout, and marks the cells that differ.
 
+mod anchors;
 mod basis;
 mod column;
-mod extensions;
+mod distinct;
 mod filter;
-mod fold;
-mod images;
-mod machine;
-mod properties;
+mod heading;
+mod layout;
+mod machines;
+mod marking;
 mod row;
+mod sections;
 mod summary;
+mod table;
 
 pub use basis::canonical;
-pub use column::{Column, Heading};
+pub use column::{Column, Mark};
 pub use filter::Filter;
-pub use fold::{Fingerprint, fold};
+pub use heading::Heading;
+pub use layout::{Layout, Options};
+pub use machines::{ChangeKind, DeviceChange, Inventory, MachineGroup};
 pub use row::{Cell, Content, Item, Row, RowKind};
 pub use summary::{Change, Contrast};
+pub use table::Table;
 
-use crate::catalogue::Group;
-use row::Table;
-
-const PLATFORM_EXTENSIONS: &str = "Platform extensions";
+pub(crate) use distinct::group_by;
+pub(crate) use heading::with_count;
+pub(crate) use sections::MACHINE as MACHINE_SECTION;
 
 /// Owns all that it shows, so that a view can keep it while filters change.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparison {
-    pub headings: Vec<Heading>,
+    pub layout: Layout,
     /// What matters most, for each column that is held against another.
     pub summary: Vec<Contrast>,
     pub sections: Vec<Section>,
@@ -39,41 +50,26 @@ pub struct Section {
 }
 
 impl Comparison {
-    /// Holds every column against the one at `baseline`.
+    /// Holds every column against the one at `baseline`, without pairing or folding.
     pub fn new(columns: &[Column], baseline: usize) -> Self {
-        let baseline = baseline.min(columns.len().saturating_sub(1));
-        let others = (0..columns.len()).filter(|&index| index != baseline);
-        let peers = (!columns.is_empty()).then(|| std::iter::once(baseline).chain(others).collect());
-        Self::of(&Table { columns, peers: peers.into_iter().collect() })
+        Self::arranged(columns, Options { fold: false, baseline: Some(baseline), side_by_side: true })
     }
 
-    /// Compares like with like: each run of `run` neighbouring columns is held against its first.
-    pub fn in_runs(columns: &[Column], run: usize) -> Self {
-        let indices: Vec<_> = (0..columns.len()).collect();
-        Self::of(&Table { columns, peers: indices.chunks(run.max(1)).map(Vec::from).collect() })
+    /// All three steps at once.
+    pub fn arranged(columns: &[Column], options: Options) -> Self {
+        Self::of(&Table::new(columns), Layout::new(columns, options))
     }
 
-    fn of(table: &Table) -> Self {
-        let group = |group: Group| Section { title: group.title(), rows: properties::rows(table, group) };
-        let section = |title, rows| Section { title, rows };
-        let findings = machine::findings(table);
-        let mut sections = vec![section("Findings", machine::finding_rows(table, &findings))];
-        sections.extend(Group::ALL.iter().filter(|group| **group < Group::Extensions).map(|&each| group(each)));
-        sections.extend([
-            section("Extensions", extensions::device_rows(table)),
-            section("OpenCL C features", extensions::feature_rows(table)),
-            section("Image formats", images::rows(table)),
-            section("Kernel test", machine::probe_rows(table)),
-            group(Group::Platform),
-            section(PLATFORM_EXTENSIONS, extensions::platform_rows(table)),
-            section("Other properties", properties::unknown_rows(table)),
-            section("Machine", machine::evidence_rows(table)),
-            section("Source", machine::source_rows(table)),
-        ]);
+    /// The table and the layout must have been made from the same devices, in the same order.
+    pub fn of(table: &Table, layout: Layout) -> Self {
+        let peer_sets = layout.peer_sets();
+        let mut sections = vec![sections::device_changes(&layout)];
+        for section in &table.sections {
+            let rows = section.rows.iter().map(|row| marking::mark(row, &layout.headings, &peer_sets));
+            sections.push(Section { title: section.title, rows: rows.collect() });
+        }
         sections.retain(|section| !section.rows.is_empty());
-        let is_baseline = |index| table.peers.iter().any(|peers| peers.len() > 1 && peers[0] == index);
-        let headings = table.columns.iter().enumerate().map(|(index, column)| column.heading(is_baseline(index)));
-        Self { headings: headings.collect(), summary: summary::contrasts(table, &sections, &findings), sections }
+        Self { summary: summary::contrasts(&layout.headings, &sections), layout, sections }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {

@@ -1,12 +1,10 @@
-//! A row of a comparison, and how its cells get their marks.
+//! The rows and cells of a finished comparison.
 
-use std::collections::HashMap;
+use std::rc::Rc;
 
-use super::Column;
-use super::basis::Basis;
+use super::filter::SearchText;
 use crate::catalogue::{DocLink, Key, extension_docs};
 use crate::display::Readable;
-use crate::order;
 use crate::report::{Failure, Value, Version};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,9 +13,11 @@ pub struct Row {
     pub label: String,
     /// Narrows the label, as `2D, 3D: read` does for a channel order.
     pub qualifier: Option<String>,
-    /// One for each column.
-    pub cells: Vec<Cell>,
+    /// One for each heading. Equal cells are shared.
+    pub cells: Vec<Rc<Cell>>,
     pub differs: bool,
+    pub(super) is_blank: bool,
+    pub(super) search_text: Rc<SearchText>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,8 @@ pub struct Cell {
     pub exact: Option<String>,
     /// It differs from the baseline's cell or, where that says nothing, from the first that does.
     pub differs: bool,
+    /// It differs, but only `exact` shows how: rounding has made it read like the baseline's.
+    pub reads_like_baseline: bool,
     /// Its ratio to the baseline, such as `×1.77`. Only on cells that differ.
     pub ratio: Option<String>,
     /// Its share of the row's largest number, in percent. Only in rows of quantities that differ.
@@ -87,9 +89,18 @@ impl Row {
         }
     }
 
-    /// No column has anything to say in it.
+    /// The name that programs know it by: a property's or an extension's.
+    pub fn name(&self) -> Option<&str> {
+        match self.kind {
+            RowKind::Property(key) => Some(key.name),
+            RowKind::Extension => Some(&self.label),
+            RowKind::Derived | RowKind::Other => None,
+        }
+    }
+
+    /// No device has it, or no report says.
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| matches!(cell.content, Content::NotOffered | Content::NotRecorded))
+        self.is_blank
     }
 }
 
@@ -126,87 +137,6 @@ impl From<Readable> for Content {
 
 impl From<Content> for Cell {
     fn from(content: Content) -> Self {
-        Self { content, value: None, exact: None, differs: false, ratio: None, bar: None }
-    }
-}
-
-/// A cell before it is held against the others.
-pub(super) struct Draft<'a> {
-    pub cell: Cell,
-    pub basis: Basis<'a>,
-}
-
-impl<'a> Draft<'a> {
-    pub fn new(content: Content, basis: Basis<'a>) -> Self {
-        Self { cell: content.into(), basis }
-    }
-
-    /// Shown, but never a difference.
-    pub fn uncompared(content: Content) -> Self {
-        Self::new(content, Basis::Unknown)
-    }
-
-    /// Compared as it is shown. `None` was not recorded.
-    pub fn text(text: Option<String>) -> Self {
-        match text {
-            Some(text) => Self::new(Content::Text(text.clone()), Basis::owned(Value::Text(text))),
-            None => Self::uncompared(Content::NotRecorded),
-        }
-    }
-
-    /// Compared as a set. `None` was not recorded.
-    pub fn list(items: Option<Vec<String>>) -> Self {
-        let Some(items) = items else { return Self::uncompared(Content::NotRecorded) };
-        Self::new(Content::list(items.clone()), Basis::owned(Value::Names(order::set(items))))
-    }
-}
-
-pub(super) struct Table<'t, 'a> {
-    pub columns: &'t [Column<'a>],
-    /// Sets of columns that are compared with each other, each with its baseline first.
-    pub peers: Vec<Vec<usize>>,
-}
-
-impl Table<'_, '_> {
-    pub fn row(&self, kind: RowKind, label: &str, drafts: Vec<Draft>) -> Row {
-        let (mut cells, bases): (Vec<_>, Vec<_>) = drafts.into_iter().map(|draft| (draft.cell, draft.basis)).unzip();
-        let mut differs = false;
-        for peers in &self.peers {
-            let known: Vec<_> = peers.iter().copied().filter(|&index| bases[index] != Basis::Unknown).collect();
-            if any_differ(known.iter().map(|&index| &bases[index])) {
-                differs = true;
-                known.iter().for_each(|&index| cells[index].differs = bases[index].differs_from(&bases[known[0]]));
-                mark_items(&mut cells, &known);
-            }
-        }
-        Row { kind, label: label.into(), qualifier: None, cells, differs }
-    }
-}
-
-/// Agreement is not transitive (a cell may lack a version), so each is held against every kind seen.
-fn any_differ<'b, 'a: 'b>(bases: impl Iterator<Item = &'b Basis<'a>>) -> bool {
-    let mut seen: Vec<&Basis> = Vec::new();
-    for basis in bases {
-        if seen.iter().any(|earlier| earlier.differs_from(basis)) {
-            return true;
-        }
-        if !seen.contains(&basis) {
-            seen.push(basis);
-        }
-    }
-    false
-}
-
-fn mark_items(cells: &mut [Cell], known: &[usize]) {
-    let mut holders = HashMap::<String, usize>::new();
-    for &index in known {
-        if let Content::List(items) = &cells[index].content {
-            items.iter().for_each(|item| *holders.entry(item.text.clone()).or_default() += 1);
-        }
-    }
-    for &index in known {
-        if let Content::List(items) = &mut cells[index].content {
-            items.iter_mut().for_each(|item| item.differs = holders[&item.text] < known.len());
-        }
+        Self { content, value: None, exact: None, differs: false, reads_like_baseline: false, ratio: None, bar: None }
     }
 }

@@ -1,9 +1,8 @@
 //! The differences that matter most, for each column against its baseline.
 
-use super::Section;
-use super::row::{Content, Row, RowKind, Table};
+use super::sections::{EXTENSIONS, FEATURES};
+use super::{Content, Heading, Row, RowKind, Section};
 use crate::catalogue::Key::{self, *};
-use crate::diagnose::Finding;
 
 const HEADLINES: [Key; 10] = [
     CL_DEVICE_NAME,
@@ -18,6 +17,7 @@ const HEADLINES: [Key; 10] = [
     CL_DEVICE_IMAGE_SUPPORT,
 ];
 
+/// `column` and `baseline` are indices of headings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contrast {
     pub column: usize,
@@ -26,10 +26,6 @@ pub struct Contrast {
     /// Extensions and features that the baseline lacks.
     pub gained: Vec<String>,
     pub lost: Vec<String>,
-    /// Errors and warnings that the baseline's report does not have.
-    pub new_findings: Vec<Finding>,
-    /// Errors and warnings that only the baseline's report has.
-    pub baseline_findings: Vec<Finding>,
     /// How many rows differ between the two, these included.
     pub differences: usize,
 }
@@ -42,38 +38,52 @@ pub struct Change {
     pub ratio: Option<String>,
 }
 
-pub(super) fn contrasts(table: &Table, sections: &[Section], findings: &[Vec<Finding>]) -> Vec<Contrast> {
-    let pairs = table.peers.iter().flat_map(|peers| peers[1..].iter().map(|&column| (column, peers[0])));
-    pairs.map(|(column, baseline)| contrast(sections, findings, column, baseline)).collect()
+/// The rows that differ anywhere, sorted out once for all the columns.
+struct DifferingRows<'a> {
+    all: Vec<&'a Row>,
+    headlines: Vec<(Key, &'a Row)>,
+    /// The devices' extensions and features.
+    extensions: Vec<&'a Row>,
 }
 
-fn contrast(sections: &[Section], findings: &[Vec<Finding>], column: usize, baseline: usize) -> Contrast {
-    // Where the baseline says nothing, a cell's mark is against another column.
-    let differs = |row: &&Row| row.cells[column].differs && row.cells[baseline].content != Content::NotRecorded;
-    let rows = || sections.iter().flat_map(|section| &section.rows).filter(differs);
-    let change = |key: Key| {
-        let row = rows().find(|row| row.kind == RowKind::Property(key))?;
-        let (from, to) = (&row.cells[baseline], &row.cells[column]);
-        Some(Change { label: key.label, from: from.content.text(), to: to.content.text(), ratio: to.ratio.clone() })
-    };
-    let only_in = |holder: usize, other: usize| {
-        let has = |row: &Row, index: usize| matches!(row.cells[index].content, Content::Present(_));
-        let of_devices = sections.iter().filter(|section| section.title != super::PLATFORM_EXTENSIONS);
-        let rows = of_devices.flat_map(|section| &section.rows).filter(differs);
-        rows.filter(|row| has(row, holder) && !has(row, other)).map(|row| row.label.clone()).collect()
-    };
-    let findings_only_in = |holder: usize, other: usize| {
-        let is_shared = |finding: &Finding| findings[other].iter().any(|theirs| theirs.id == finding.id);
-        findings[holder].iter().filter(|finding| !is_shared(finding)).cloned().collect()
-    };
-    Contrast {
-        column,
-        baseline,
-        changes: HEADLINES.into_iter().filter_map(change).collect(),
-        gained: only_in(column, baseline),
-        lost: only_in(baseline, column),
-        new_findings: findings_only_in(column, baseline),
-        baseline_findings: findings_only_in(baseline, column),
-        differences: rows().count(),
+pub(super) fn contrasts(headings: &[Heading], sections: &[Section]) -> Vec<Contrast> {
+    let rows = DifferingRows::new(sections);
+    let compared = headings.iter().enumerate().filter(|(index, heading)| heading.against != *index);
+    compared.map(|(index, heading)| rows.contrast(index, heading.against)).collect()
+}
+
+impl<'a> DifferingRows<'a> {
+    fn new(sections: &'a [Section]) -> Self {
+        let differing = |section: &'a Section| section.rows.iter().filter(|row| row.differs);
+        let all: Vec<&Row> = sections.iter().flat_map(differing).collect();
+        let headline = |key| Some((key, *all.iter().find(|row| row.kind == RowKind::Property(key))?));
+        let matrices = sections.iter().filter(|section| [EXTENSIONS, FEATURES].contains(&section.title));
+        Self {
+            headlines: HEADLINES.into_iter().filter_map(headline).collect(),
+            extensions: matrices.flat_map(differing).collect(),
+            all,
+        }
+    }
+
+    fn contrast(&self, column: usize, baseline: usize) -> Contrast {
+        // Where the baseline says nothing, a cell's mark is against another column.
+        let differs = |row: &Row| row.cells[column].differs && row.cells[baseline].content != Content::NotRecorded;
+        let mut changes = Vec::new();
+        for (key, row) in self.headlines.iter().filter(|(_, row)| differs(row)) {
+            let (from, to) = (&row.cells[baseline], &row.cells[column]);
+            let ratio = to.ratio.clone();
+            changes.push(Change { label: key.label, from: from.content.text(), to: to.content.text(), ratio });
+        }
+        let (mut gained, mut lost) = (Vec::new(), Vec::new());
+        for row in self.extensions.iter().filter(|row| differs(row)) {
+            let has_it = |heading: usize| matches!(row.cells[heading].content, Content::Present(_));
+            match (has_it(baseline), has_it(column)) {
+                (false, true) => gained.push(row.label.clone()),
+                (true, false) => lost.push(row.label.clone()),
+                _ => {}
+            }
+        }
+        let differences = self.all.iter().filter(|row| differs(row)).count();
+        Contrast { column, baseline, changes, gained, lost, differences }
     }
 }

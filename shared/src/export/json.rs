@@ -2,11 +2,15 @@
 
 use serde::Serialize;
 
-use crate::compare::{Cell, Comparison, Content, Filter, Heading, Row, RowKind};
+use super::Options;
+use crate::compare::{Cell, ChangeKind, Comparison, Content, DeviceChange, Heading, MachineGroup, Row, RowKind};
+use crate::report::PciAddress;
 
 #[derive(Serialize)]
 struct Document<'a> {
     columns: Vec<ColumnJson<'a>>,
+    /// The baseline's group is the first.
+    groups: Vec<GroupJson<'a>>,
     differences: usize,
     rows: Vec<RowJson<'a>>,
 }
@@ -19,6 +23,27 @@ struct ColumnJson<'a> {
     platform: Option<&'a str>,
     count: usize,
     baseline: bool,
+    /// An index into `groups`.
+    group: usize,
+    /// The index of the column that it is held against.
+    against: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    reports: &'a [String],
+    changes: Vec<ChangeJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChangeJson<'a> {
+    change: ChangeKind,
+    device: &'a str,
+    platform: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    was: Option<&'a str>,
+    count: usize,
+    addresses: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -50,19 +75,21 @@ enum State {
     Varies,
 }
 
-pub fn json(comparison: &Comparison, filter: &Filter) -> String {
-    let rows = comparison
-        .shown(filter)
-        .into_iter()
-        .flat_map(|(section, rows)| rows.into_iter().map(move |each| row(section, each)));
+pub fn json(comparison: &Comparison, options: &Options) -> String {
+    let mut rows = Vec::new();
+    for (section, shown) in comparison.shown(&options.filter) {
+        rows.extend(shown.into_iter().map(|each| row(section, each)));
+    }
+    let layout = &comparison.layout;
     crate::json::pretty(&Document {
-        columns: comparison.headings.iter().map(column).collect(),
+        columns: layout.headings.iter().enumerate().map(|(index, heading)| column(index, heading)).collect(),
+        groups: layout.groups.iter().map(group).collect(),
         differences: comparison.differences(),
-        rows: rows.collect(),
+        rows,
     })
 }
 
-fn column(heading: &Heading) -> ColumnJson<'_> {
+fn column(index: usize, heading: &Heading) -> ColumnJson<'_> {
     ColumnJson {
         report: &heading.title,
         position: heading.position.map(|position| position.to_string()),
@@ -70,17 +97,29 @@ fn column(heading: &Heading) -> ColumnJson<'_> {
         platform: heading.platform.as_deref(),
         count: heading.count,
         baseline: heading.is_baseline,
+        group: heading.group,
+        against: (heading.against != index).then_some(heading.against),
+    }
+}
+
+fn group(group: &MachineGroup) -> GroupJson<'_> {
+    GroupJson { reports: &group.files, changes: group.changes.iter().map(change).collect() }
+}
+
+fn change(change: &DeviceChange) -> ChangeJson<'_> {
+    ChangeJson {
+        change: change.kind,
+        device: &change.device,
+        platform: &change.platform,
+        was: change.was.as_deref(),
+        count: change.count,
+        addresses: change.addresses.iter().map(PciAddress::to_string).collect(),
     }
 }
 
 fn row<'a>(section: &'a str, row: &'a Row) -> RowJson<'a> {
-    let name = match row.kind {
-        RowKind::Property(key) => Some(key.name),
-        RowKind::Extension => Some(row.label.as_str()),
-        RowKind::Derived | RowKind::Other => None,
-    };
     let cells = row.cells.iter().map(|each| cell(row.kind, each)).collect();
-    RowJson { section, name, label: row.full_label(), differs: row.differs, cells }
+    RowJson { section, name: row.name(), label: row.full_label(), differs: row.differs, cells }
 }
 
 fn cell(kind: RowKind, cell: &Cell) -> CellJson {

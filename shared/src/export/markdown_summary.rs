@@ -1,6 +1,6 @@
 //! One report's summary as GitHub Markdown: findings, devices, the machine and extensions.
 
-use super::markdown::{BUDGET, escape, name};
+use super::markdown_text::{BUDGET, escape, name};
 use crate::diagnose::findings;
 use crate::evidence::{Fact, facts};
 use crate::fleet::Field;
@@ -47,14 +47,19 @@ pub fn markdown_summary(title: &str, report: &Report) -> String {
 
 /// A finding's words, with its `code` kept as code.
 fn prose(text: &str) -> String {
-    let part = |(index, part): (usize, &str)| match index % 2 {
-        1 if !part.trim().is_empty() => format!("<code>{}</code>", escape(part)),
-        _ => {
-            let space = |has: bool| if has { " " } else { "" };
-            format!("{}{}{}", space(part.starts_with(' ')), escape(part), space(part.len() > 1 && part.ends_with(' ')))
+    let mut out = String::new();
+    for (index, part) in text.split('`').enumerate() {
+        let is_code = index % 2 == 1 && !part.trim().is_empty();
+        if is_code {
+            out += &format!("<code>{}</code>", escape(part));
+            continue;
         }
-    };
-    text.split('`').enumerate().map(part).collect()
+        // Escaping trims the spaces that set the code apart.
+        let before = if part.starts_with(' ') { " " } else { "" };
+        let after = if part.len() > 1 && part.ends_with(' ') { " " } else { "" };
+        out += &format!("{before}{}{after}", escape(part));
+    }
+    out
 }
 
 fn device_line(at: DeviceRef) -> String {

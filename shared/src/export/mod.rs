@@ -2,17 +2,30 @@
 //!
 //! In every one, what a report says stays text.
 
+mod column_facts;
 mod csv;
 mod html;
 mod json;
 mod markdown;
 mod markdown_summary;
+mod markdown_text;
+mod overview;
 mod text;
 mod wording;
 
 pub use csv::csv;
 pub use html::html;
 pub use json::json;
-pub use markdown::{ISSUE_LIMIT, markdown};
+pub use markdown::markdown;
 pub use markdown_summary::markdown_summary;
+pub use markdown_text::ISSUE_LIMIT;
 pub use text::text;
+
+use crate::compare::Filter;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub filter: Filter,
+    /// Also gives each value as the driver gave it. JSON always does.
+    pub exact_values: bool,
+}

@@ -5,10 +5,13 @@ use std::collections::HashMap;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::wording::{cell_text, headline, summaries};
-use crate::compare::{Cell, Comparison, Content, Filter, Row, RowKind};
+use super::Options;
+use super::overview::overview;
+use super::wording::{all_rows, cell_text, column_label, headings_to_show, headline};
+use crate::compare::{Comparison, Content, Layout, Row, RowKind, group_by};
 use crate::display::{printable, wrap};
 
+const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 const DIFFERENT: Style = AnsiColor::Yellow.on_default();
@@ -16,34 +19,53 @@ const DIFFERENT: Style = AnsiColor::Yellow.on_default();
 const GAP: usize = 3;
 const NARROWEST: usize = 18;
 
-/// A cell's text, its style, and whether it is marked as different.
-type Entry = (String, Style, bool);
-
-/// With colour codes, which the caller's stream drops where they are not wanted.
-pub fn text(comparison: &Comparison, filter: &Filter, width: usize) -> String {
-    let width = width.max(2 * NARROWEST);
-    let mut out = String::new();
-    for (title, lines) in summaries(comparison) {
-        out += &paragraph(&title, BOLD, "", width);
-        out.extend(lines.iter().map(|(label, text)| paragraph(&format!("{label}: {text}"), Style::new(), "  ", width)));
-        out.push('\n');
-    }
-    let sections = comparison.shown(filter);
-    if !sections.is_empty() {
-        out += &table(comparison, &sections, width).unwrap_or_else(|| list(comparison, &sections, width));
-        out.push('\n');
-    }
-    out + &paragraph(&headline(comparison, filter), Style::new(), "", width)
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct StyledCell {
+    text: String,
+    style: Style,
+    differs: bool,
 }
 
-fn paragraph(text: &str, style: Style, indent: &str, width: usize) -> String {
-    let lines = wrap(&printable(text), width.saturating_sub(indent.len() + 2));
-    let hanging = |index| if index > 0 { "  " } else { "" };
-    lines
-        .iter()
-        .enumerate()
-        .map(|(index, line)| format!("{indent}{}{style}{line}{style:#}\n", hanging(index)))
-        .collect()
+/// What the table or the list shows.
+struct Body<'a> {
+    layout: &'a Layout,
+    sections: Vec<(&'static str, Vec<&'a Row>)>,
+    /// The indices of the headings.
+    columns: Vec<usize>,
+    options: &'a Options,
+    width: usize,
+}
+
+/// With colour codes, which the caller's stream drops where they are not wanted.
+pub fn text(comparison: &Comparison, options: &Options, width: usize) -> String {
+    let width = width.max(2 * NARROWEST);
+    let mut out = String::new();
+    for paragraph in overview(comparison) {
+        out += &wrapped(&paragraph.title, BOLD, "", width);
+        for point in &paragraph.points {
+            out += &wrapped(&format!("{}: {}", point.label, point.text()), PLAIN, "  ", width);
+        }
+        out.push('\n');
+    }
+    let sections = comparison.shown(&options.filter);
+    if !sections.is_empty() {
+        let layout = &comparison.layout;
+        let columns = headings_to_show(layout, &all_rows(&sections), &options.filter);
+        let body = Body { layout, sections, columns, options, width };
+        out += &body.table().unwrap_or_else(|| body.list());
+        out.push('\n');
+    }
+    out + &wrapped(&headline(comparison, &options.filter), PLAIN, "", width)
+}
+
+/// Lines after the first are indented a little further.
+fn wrapped(text: &str, style: Style, indent: &str, width: usize) -> String {
+    let mut out = String::new();
+    for (index, line) in wrap(&printable(text), width.saturating_sub(indent.len() + 2)).iter().enumerate() {
+        let hanging = if index > 0 { "  " } else { "" };
+        out += &format!("{indent}{hanging}{style}{line}{style:#}\n");
+    }
+    out
 }
 
 /// Properties go by the name that `check` and `jq` take.
@@ -54,103 +76,108 @@ fn label(row: &Row) -> String {
     }
 }
 
-fn entry(row: &Row, cell: &Cell) -> Entry {
-    let style = match cell.content {
-        _ if cell.differs => DIFFERENT,
-        Content::NotOffered | Content::NotRecorded => FAINT,
-        _ => Style::new(),
-    };
-    (printable(&cell_text(row, cell)).into(), style, cell.differs)
-}
-
-/// `None` when the columns would be too narrow to read.
-fn table(comparison: &Comparison, sections: &[(&str, Vec<&Row>)], width: usize) -> Option<String> {
-    let columns = comparison.headings.len();
-    let spare = width.checked_sub(columns * (NARROWEST + GAP)).filter(|&spare| spare >= 2 * NARROWEST)?;
-    let rows = || sections.iter().flat_map(|(_, rows)| rows);
-    let label_width = rows().map(|row| label(row).width()).max()?.min(spare).min((width * 2 / 5).max(2 * NARROWEST));
-    let headings: Vec<Entry> =
-        comparison.headings.iter().map(|heading| (printable(&heading.label()).into(), BOLD, false)).collect();
-    let wanted = |index: usize| {
-        rows().map(|row| entry(row, &row.cells[index]).0.width()).fold(headings[index].0.width(), usize::max)
-    };
-    let widths = share(width - label_width - columns * GAP, (0..columns).map(wanted).collect());
-    let mut out = table_line("", &headings, label_width, &widths);
-    for (title, rows) in sections {
-        out += &format!("\n{BOLD}{title}{BOLD:#}\n");
-        for row in rows {
-            let entries: Vec<_> = row.cells.iter().map(|cell| entry(row, cell)).collect();
-            out += &table_line(&label(row), &entries, label_width, &widths);
-        }
+impl Body<'_> {
+    fn heading(&self, column: usize) -> String {
+        printable(&column_label(self.layout, &self.layout.headings[column])).into()
     }
-    Some(out)
+
+    fn cell(&self, row: &Row, column: usize) -> StyledCell {
+        let cell = &row.cells[column];
+        let style = match cell.content {
+            _ if cell.differs => DIFFERENT,
+            Content::NotOffered | Content::NotRecorded => FAINT,
+            _ => PLAIN,
+        };
+        StyledCell { text: printable(&cell_text(row, cell, self.options)).into(), style, differs: cell.differs }
+    }
+
+    /// `None` when the columns would be too narrow to read.
+    fn table(&self) -> Option<String> {
+        let spare = self.width.checked_sub(self.columns.len() * (NARROWEST + GAP))?;
+        if spare < 2 * NARROWEST {
+            return None;
+        }
+        let rows = all_rows(&self.sections);
+        let widest_label = rows.iter().map(|row| label(row).width()).max()?;
+        let label_width = widest_label.min(spare).min((self.width * 2 / 5).max(2 * NARROWEST));
+        let wanted_width = |&column: &usize| {
+            rows.iter().map(|row| self.cell(row, column).text.width()).fold(self.heading(column).width(), usize::max)
+        };
+        let room = self.width - label_width - self.columns.len() * GAP;
+        let widths = share_width(room, self.columns.iter().map(wanted_width).collect());
+
+        let heading = |&column: &usize| StyledCell { text: self.heading(column), style: BOLD, differs: false };
+        let headings: Vec<_> = self.columns.iter().map(heading).collect();
+        let mut out = table_row("", &headings, label_width, &widths);
+        for (title, rows) in &self.sections {
+            out += &format!("\n{BOLD}{title}{BOLD:#}\n");
+            for row in rows {
+                let cells: Vec<_> = self.columns.iter().map(|&column| self.cell(row, column)).collect();
+                out += &table_row(&label(row), &cells, label_width, &widths);
+            }
+        }
+        Some(out)
+    }
+
+    /// Numbers the columns, then gives each distinct value of a row with the numbers of the columns that have it.
+    fn list(&self) -> String {
+        let numbers: HashMap<usize, usize> = self.columns.iter().copied().zip(1..).collect();
+        let mut out = String::new();
+        for &column in &self.columns {
+            out += &wrapped(&format!("[{}] {}", numbers[&column], self.heading(column)), BOLD, "", self.width);
+        }
+        for (title, rows) in &self.sections {
+            out += &format!("\n{BOLD}{title}{BOLD:#}\n");
+            for row in rows {
+                out += &wrapped(&label(row), PLAIN, "", self.width);
+                let columns = headings_to_show(self.layout, &[row], &self.options.filter);
+                let listed = columns.into_iter().filter(|column| numbers.contains_key(column));
+                for alike in group_by(listed, |&column| self.cell(row, column)) {
+                    let StyledCell { text, style, differs } = self.cell(row, alike[0]);
+                    let holders: Vec<_> = alike.iter().map(|column| numbers[column].to_string()).collect();
+                    let lines = wrapped(&format!("[{}] {text}", holders.join(", ")), style, "    ", self.width);
+                    out += &if differs { lines.replacen("    ", "  * ", 1) } else { lines };
+                }
+            }
+        }
+        out
+    }
 }
 
 /// Gives narrow columns what they want, and the others equal shares of the rest.
-fn share(mut room: usize, mut widths: Vec<usize>) -> Vec<usize> {
-    let mut order: Vec<_> = (0..widths.len()).collect();
-    order.sort_by_key(|&index| widths[index]);
-    for (done, &index) in order.iter().enumerate() {
-        widths[index] = widths[index].min(room / (order.len() - done));
+fn share_width(mut room: usize, mut widths: Vec<usize>) -> Vec<usize> {
+    let mut narrowest_first: Vec<_> = (0..widths.len()).collect();
+    narrowest_first.sort_by_key(|&index| widths[index]);
+    for (done, &index) in narrowest_first.iter().enumerate() {
+        widths[index] = widths[index].min(room / (narrowest_first.len() - done));
         room -= widths[index];
     }
     widths
 }
 
-fn table_line(label: &str, entries: &[Entry], label_width: usize, widths: &[usize]) -> String {
+/// As many lines as its longest cell needs.
+fn table_row(mut label: &str, cells: &[StyledCell], label_width: usize, widths: &[usize]) -> String {
+    let mut out = String::new();
     // A name stays whole, for `grep`: one that is too long gets a line of its own.
-    let (mut out, label) = match label.width() > label_width {
-        true => (paragraph(label, Style::new(), "", label_width + widths.iter().sum::<usize>()), ""),
-        false => (String::new(), label),
-    };
-    let wrapped: Vec<_> = entries.iter().zip(widths).map(|((text, ..), &width)| wrap(text, width)).collect();
-    for index in 0..wrapped.iter().map(Vec::len).max().unwrap_or(0) {
+    if label.width() > label_width {
+        out += &wrapped(label, PLAIN, "", label_width + widths.iter().sum::<usize>());
+        label = "";
+    }
+    let lines_of_cells: Vec<_> = cells.iter().zip(widths).map(|(cell, &width)| wrap(&cell.text, width)).collect();
+    for index in 0..lines_of_cells.iter().map(Vec::len).max().unwrap_or(0) {
         let label = if index == 0 { label } else { "" };
         out += label;
         let mut padding = label_width - label.width();
-        for ((lines, (_, style, differs)), width) in wrapped.iter().zip(entries).zip(widths) {
-            let Some(line) = lines.get(index) else {
-                padding += GAP + width;
+        for (column, StyledCell { style, differs, .. }) in cells.iter().enumerate() {
+            let Some(line) = lines_of_cells[column].get(index) else {
+                padding += GAP + widths[column];
                 continue;
             };
             let mark = if *differs && index == 0 { '*' } else { ' ' };
             out += &format!("{:padding$} {style}{mark} {line}{style:#}", "");
-            padding = width.saturating_sub(line.width());
+            padding = widths[column].saturating_sub(line.width());
         }
         out.push('\n');
     }
     out
-}
-
-fn list(comparison: &Comparison, sections: &[(&str, Vec<&Row>)], width: usize) -> String {
-    let mut out = String::new();
-    for (number, heading) in (1..).zip(&comparison.headings) {
-        out += &paragraph(&format!("[{number}] {}", heading.label()), BOLD, "", width);
-    }
-    for (title, rows) in sections {
-        out += &format!("\n{BOLD}{title}{BOLD:#}\n");
-        for row in rows {
-            out += &paragraph(&label(row), Style::new(), "", width);
-            for ((text, style, differs), numbers) in alike(row) {
-                let mark = if differs { "  * " } else { "    " };
-                let lines = paragraph(&format!("[{}] {text}", numbers.join(", ")), style, "    ", width);
-                out += &lines.replacen("    ", mark, 1);
-            }
-        }
-    }
-    out
-}
-
-/// Each distinct entry of a row, with the numbers of the columns that have it.
-fn alike(row: &Row) -> Vec<(Entry, Vec<String>)> {
-    let mut places = HashMap::new();
-    let mut groups: Vec<(Entry, Vec<String>)> = Vec::new();
-    for (number, entry) in (1..).zip(row.cells.iter().map(|cell| entry(row, cell))) {
-        let place = *places.entry(entry.clone()).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push((entry, Vec::new()));
-        }
-        groups[place].1.push(u32::to_string(&number));
-    }
-    groups
 }

@@ -1,87 +1,85 @@
 //! The words that the exporters for people share.
 
-use std::collections::HashSet;
-
-use crate::compare::{Cell, Comparison, Content, Contrast, Filter, Row};
-use crate::diagnose::Finding;
+use super::Options;
+use crate::compare::{Cell, Comparison, Content, Filter, Heading, Item, Layout, Row, with_count};
 use crate::display::counted;
 
 /// A longer list in a row that differs shows only the items that do.
 const SHORT_LIST_BYTES: usize = 60;
-/// The most names that one line of a summary spells out.
-const NAMES_IN_SUMMARY: usize = 8;
 
 /// A cell's text, with what it takes to see how it differs.
-pub(super) fn cell_text(row: &Row, cell: &Cell) -> String {
-    let text = match &cell.content {
-        Content::List(items) if row.differs && cell.content.text().len() > SHORT_LIST_BYTES => {
-            let own: Vec<_> = items.iter().filter(|item| item.differs).map(|item| item.text.as_str()).collect();
-            match items.len() - own.len() {
-                0 => own.join(", "),
-                common if own.is_empty() => format!("the {common} in common"),
-                common => format!("{}, and {common} in common", own.join(", ")),
-            }
-        }
-        content => content.text(),
-    };
-    // Rounding can make different numbers look the same.
-    let is_look_alike = || row.cells.iter().any(|other| !other.differs && other.content == cell.content);
-    match (&cell.exact, &cell.ratio) {
-        (Some(exact), _) if cell.differs && is_look_alike() => format!("{text} ({exact})"),
-        (_, Some(ratio)) => format!("{text} ({ratio})"),
-        _ => text,
+pub(super) fn cell_text(row: &Row, cell: &Cell, options: &Options) -> String {
+    let mut text = cell.content.text();
+    if let Content::List(items) = &cell.content
+        && row.differs
+        && text.len() > SHORT_LIST_BYTES
+    {
+        text = differing_items(items);
+    }
+    let exact = cell.exact.as_ref().filter(|_| options.exact_values || cell.reads_like_baseline);
+    let ratio = cell.ratio.as_ref().filter(|_| exact.is_none() || !cell.reads_like_baseline);
+    match (exact, ratio) {
+        (Some(exact), Some(ratio)) => format!("{text} ({exact}, {ratio})"),
+        (Some(detail), None) | (None, Some(detail)) => format!("{text} ({detail})"),
+        (None, None) => text,
     }
 }
 
-/// One sentence on what the table below it holds.
+fn differing_items(items: &[Item]) -> String {
+    let own: Vec<_> = items.iter().filter(|item| item.differs).map(|item| item.text.as_str()).collect();
+    match items.len() - own.len() {
+        0 => own.join(", "),
+        common if own.is_empty() => format!("the {common} in common"),
+        common => format!("{}, and {common} in common", own.join(", ")),
+    }
+}
+
+/// Such as `Tahiti (bug.txt 0:1)`, or `Tahiti ×8 (node1 and 3 more)` for a group of machines.
+pub(super) fn column_label(layout: &Layout, heading: &Heading) -> String {
+    match layout.groups[heading.group].files.len() - 1 {
+        0 => heading.label(),
+        others => format!("{} ({} and {others} more)", with_count(&heading.device, heading.count), heading.title),
+    }
+}
+
+/// A sentence or two on what the table holds.
 pub(super) fn headline(comparison: &Comparison, filter: &Filter) -> String {
     let rows = comparison.rows().filter(|row| !row.is_blank()).count();
+    let is_one_device = matches!(&comparison.layout.headings[..], [only] if only.count == 1);
     let state = match comparison.differences() {
-        _ if comparison.headings.len() < 2 => format!("One device, {}.", counted(rows, "row")),
+        _ if is_one_device => format!("One device, {}.", counted(rows, "row")),
         0 => format!("No differences in {}.", counted(rows, "row")),
         1 => format!("1 of {rows} rows differs."),
         differences => format!("{differences} of {rows} rows differ."),
     };
-    match filter.search.trim() {
-        "" => state,
-        search => format!("{state} Showing those that match “{search}”."),
+    let search = filter.search.trim();
+    if search.is_empty() {
+        return state;
     }
+    let count = |filter: &Filter| comparison.shown(filter).iter().map(|(_, rows)| rows.len()).sum::<usize>();
+    let alike = count(&Filter { differences_only: false, search: search.into() }) - count(filter);
+    let left_out =
+        if alike > 0 { format!(", less {} without a difference", counted(alike, "row")) } else { String::new() };
+    format!("{state} Showing those that match “{search}”{left_out}.")
 }
 
-/// For each column that differs from its baseline: a title, and labelled lines.
-pub(super) fn summaries(comparison: &Comparison) -> impl Iterator<Item = (String, Vec<(&'static str, String)>)> {
-    let mut told = HashSet::new();
-    let summary = move |contrast: &Contrast| {
-        let [column, baseline] = [contrast.column, contrast.baseline].map(|index| comparison.headings[index].label());
-        (format!("{column} against {baseline}"), summary_lines(contrast, &mut told))
-    };
-    comparison
-        .summary
-        .iter()
-        .filter(|contrast| contrast.differences > 0)
-        .map(summary)
-        .filter(|(_, lines)| !lines.is_empty())
-}
-
-/// A finding's evidence is given once, though it holds for each device of its machine.
-fn summary_lines(contrast: &Contrast, told: &mut HashSet<String>) -> Vec<(&'static str, String)> {
-    let mut describe = |finding: &Finding| match told.insert(finding.evidence.clone()) {
-        true => format!("{} ({})", finding.evidence.replace('`', ""), finding.id),
-        false => finding.id.into(),
-    };
-    let mut lines: Vec<_> = contrast.new_findings.iter().map(|finding| ("Finding", describe(finding))).collect();
-    lines.extend(contrast.baseline_findings.iter().map(|finding| ("Only the baseline", describe(finding))));
-    lines.extend(contrast.changes.iter().map(|change| {
-        let ratio = change.ratio.as_ref().map(|ratio| format!(" ({ratio})")).unwrap_or_default();
-        (change.label, format!("{} → {}{ratio}", change.from, change.to))
-    }));
-    for (label, names) in [("Gains", &contrast.gained), ("Lacks", &contrast.lost)] {
-        match names.len() {
-            0 => {}
-            1..=NAMES_IN_SUMMARY => lines.push((label, names.join(", "))),
-            all => lines
-                .push((label, format!("{} and {} more", names[..NAMES_IN_SUMMARY].join(", "), all - NAMES_IN_SUMMARY))),
+/// The indices of the headings that are worth showing with these rows. Where only differences are wanted, a device
+/// that equals its counterparts is left out with them.
+pub(super) fn headings_to_show(layout: &Layout, rows: &[&Row], filter: &Filter) -> Vec<usize> {
+    let all = 0..layout.headings.len();
+    let mut has_differing_peer = vec![false; layout.headings.len()];
+    for row in rows {
+        for (cell, heading) in row.cells.iter().zip(&layout.headings) {
+            has_differing_peer[heading.against] |= cell.differs;
         }
     }
-    lines
+    if !filter.differences_only || !has_differing_peer.contains(&true) {
+        return all.collect();
+    }
+    all.filter(|&index| has_differing_peer[layout.headings[index].against]).collect()
+}
+
+/// The rows of all the sections that are shown.
+pub(super) fn all_rows<'a>(sections: &[(&str, Vec<&'a Row>)]) -> Vec<&'a Row> {
+    sections.iter().flat_map(|(_, rows)| rows).copied().collect()
 }

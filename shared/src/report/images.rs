@@ -9,12 +9,13 @@ use crate::catalogue::Names;
 use crate::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
 use crate::order::{set, sorted_by};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ImageFormats(pub Vec<ImageSupport>);
 
 record! {
     /// The answer that each of these image types gave with each of these access modes.
+    #[derive(Eq, Hash)]
     pub struct ImageSupport {
         pub image_types: Vec<Code>,
         pub access: Vec<Code>,
@@ -27,6 +28,7 @@ record! {
 
 record! {
     /// Each of these channel orders is supported with each of these channel types.
+    #[derive(Eq, Hash)]
     pub struct FormatGroup {
         pub channel_orders: Vec<Code>,
         pub channel_types: Vec<Code>,

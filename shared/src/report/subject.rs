@@ -10,7 +10,7 @@ const NOT_GPU_WORDS: [&str; 9] =
     ["CPU", "Processor", "Core(TM)", "Ryzen", "pthread", "cpu-", "llvmpipe", "FPGA", "Oclgrind"];
 
 /// What a report says about one property.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading<'a> {
     Value(&'a Value),
     Failed(&'a Failure),

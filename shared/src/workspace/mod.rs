@@ -13,8 +13,9 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+pub use crate::compare::Mark;
 pub use pack::{Packer, Unpacker};
-pub use view::{DeviceId, Mark, Note, ReportId, Sort, SortBy, Subset, SubsetRule, Tab, View};
+pub use view::{DeviceId, Note, ReportId, Sort, SortBy, Subset, SubsetRule, Tab, View};
 
 use crate::import::{self, ImportError};
 use crate::json;

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Entry;
+use crate::compare::Mark;
 use crate::fleet::Field;
 use crate::report::Position;
 use crate::requirements::Outcome;
@@ -109,13 +110,6 @@ pub struct Note {
     pub label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<Mark>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mark {
-    Works,
-    Fails,
 }
 
 impl View {

@@ -1,5 +1,5 @@
 use clreport_shared::catalogue::Key::*;
-use clreport_shared::compare::{Comparison, Content, Filter, Row, RowKind, fold};
+use clreport_shared::compare::{Comparison, Content, Filter, Options, Row, RowKind};
 use clreport_shared::report::{Failure, ImageFormat, ImageFormats, ImageQuery, Report, SourceFormat};
 use serde_json::json;
 
@@ -93,7 +93,7 @@ fn ratios_and_the_summary_follow_the_baseline() {
 #[test]
 fn a_report_without_devices_is_a_column_that_differs() {
     let comparison = comparison(&[gpu(json!({})), Report::default()]);
-    assert_eq!(comparison.headings[1].device, "No device");
+    assert_eq!(comparison.layout.headings[1].device, "No device");
     assert!(row(&comparison, "Name").differs);
 }
 
@@ -101,8 +101,8 @@ fn a_report_without_devices_is_a_column_that_differs() {
 fn devices_that_differ_only_in_their_slot_fold() {
     let in_slot = |slot: &str| gpu(json!({ "CL_DEVICE_PCI_BUS_INFO_KHR": slot }));
     let reports = [in_slot("0000:01:00.0"), gpu(json!({ "CL_DRIVER_VERSION": "1" })), in_slot("0000:02:00.0")];
-    let comparison = Comparison::new(&fold(columns(&reports)), 0);
-    assert_eq!(comparison.headings.iter().map(|heading| heading.count).collect::<Vec<_>>(), [2, 1]);
+    let comparison = Comparison::arranged(&columns(&reports), Options { fold: true, ..Options::default() });
+    assert_eq!(comparison.layout.headings.iter().map(|heading| heading.count).collect::<Vec<_>>(), [2, 1]);
     assert_eq!(row(&comparison, CL_DEVICE_PCI_BUS_INFO_KHR.label).cells[0].content, Content::Varies);
 }
 
@@ -134,4 +134,40 @@ fn search_finds_labels_names_and_values() {
     assert_eq!(found("extensions fp64"), [RowKind::Extension]);
     assert_eq!(found("warp size"), [RowKind::Property(CL_DEVICE_WARP_SIZE_NV)]);
     assert!(!found("").contains(&RowKind::Property(CL_DEVICE_WARP_SIZE_NV)));
+}
+
+fn found(comparison: &Comparison, differences_only: bool, search: &str) -> Vec<String> {
+    let shown = comparison.shown(&Filter { differences_only, search: search.into() });
+    shown.into_iter().flat_map(|(_, rows)| rows).map(|row| row.name().unwrap_or(&row.label).to_string()).collect()
+}
+
+#[test]
+fn a_search_for_an_extension_that_every_device_lacks_shows_its_row() {
+    let comparison = comparison(&[gpu(json!({})), gpu(json!({}))]);
+    assert_eq!(found(&comparison, false, "cl_khr_fp16"), ["cl_khr_fp16"]);
+    assert!(row(&comparison, "cl_khr_fp16").cells.iter().all(|cell| cell.content == Content::Absent));
+    assert!(!found(&comparison, false, "").contains(&"cl_khr_fp16".into()));
+}
+
+#[test]
+fn a_search_ignores_underscores_and_hyphens() {
+    let comparison = comparison(&[gpu(json!({ "CL_DEVICE_MAX_NUM_SUB_GROUPS": 32 }))]);
+    for search in ["subgroup", "sub_group", "Sub-Group"] {
+        let found = found(&comparison, false, search);
+        for name in ["CL_DEVICE_MAX_NUM_SUB_GROUPS", "cl_khr_subgroups"] {
+            assert!(found.contains(&name.into()), "{search}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn rows_are_chosen_counted_and_searched_over_every_column() {
+    let with_driver = |index: usize| {
+        gpu(json!({ "CL_DRIVER_VERSION": format!("535.{index}"), "CL_DEVICE_ERROR_CORRECTION_SUPPORT": index == 13 }))
+    };
+    let comparison = comparison(&(0..14).map(with_driver).collect::<Vec<_>>());
+    assert_eq!(found(&comparison, true, ""), ["CL_DRIVER_VERSION", "CL_DEVICE_ERROR_CORRECTION_SUPPORT"]);
+    assert_eq!(found(&comparison, true, "correction"), ["CL_DEVICE_ERROR_CORRECTION_SUPPORT"]);
+    assert_eq!(found(&comparison, true, "535.13"), ["CL_DRIVER_VERSION"]);
+    assert_eq!(comparison.differences(), 2);
 }

@@ -6,6 +6,7 @@ mod compare;
 mod dump;
 mod export;
 mod fleet;
+mod machines;
 mod ranking;
 mod requirements;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use shared::compare::{Comparison, Filter};
+use shared::compare::Comparison;
 use shared::display::grouped;
 use shared::export;
 use shared::workspace::{Entry, Packer, page};
@@ -48,7 +48,10 @@ pub fn save_csv(scene: &Scene) {
 }
 
 /// The columns of every page, and the rows that are shown.
-fn exported(Scene { library, view, dispatch }: &Scene, export: fn(&Comparison, &Filter) -> String) -> Option<String> {
+fn exported(
+    Scene { library, view, dispatch }: &Scene,
+    export: fn(&Comparison, &export::Options) -> String,
+) -> Option<String> {
     let selection = Selection::new(library, view);
     if selection.groups.len() > MAX_COLUMNS {
         let limit = grouped(MAX_COLUMNS as u64);
@@ -56,8 +59,8 @@ fn exported(Scene { library, view, dispatch }: &Scene, export: fn(&Comparison, &
             .fail("The comparison", format!("has more than {limit} columns, too many to export; choose fewer devices"));
         return None;
     }
-    let comparison = Comparison::new(&selection::columns(&selection.groups, library, view), selection.baseline);
-    Some(export(&comparison, &selection::filter(view)))
+    let comparison = Comparison::arranged(&selection::columns(&view.columns, library, view), selection::options(view));
+    Some(export(&comparison, &export::Options { filter: selection::filter(view), exact_values: view.exact_values }))
 }
 
 pub fn copy_summary(dispatch: &Dispatch, entry: &Entry) {

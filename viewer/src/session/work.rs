@@ -55,7 +55,7 @@ impl Drop for Work {
 pub async fn fingerprint(dispatch: &Dispatch, library: &Library, columns: &[DeviceId]) {
     let mut work = Work::new(dispatch, "Comparing", columns.len());
     for device in columns.iter().filter_map(|&id| library.device(id)) {
-        device.fingerprint();
+        device.source.inventory();
         work.step().await;
     }
 }

@@ -12,7 +12,8 @@ use crate::selection::Selection;
 use crate::state::{Action, Devices, Dialog, Edit};
 
 pub fn names(comparison: &Comparison, page: &Page, scene: &Scene) -> Html {
-    let names = comparison.headings.iter().zip(&page.groups).map(|(heading, devices)| name(heading, devices, scene));
+    let names =
+        comparison.layout.headings.iter().zip(&page.groups).map(|(heading, devices)| name(heading, devices, scene));
     let corner = if page.groups.len() > 3 { format!("{} columns", page.groups.len()) } else { "Property".into() };
     html! {
         <tr>

@@ -47,7 +47,12 @@ pub fn Compare(scene: &Scene) -> Html {
         baseline: indices.partition_point(|&index| index < selection.baseline),
     });
     let comparison = use_memo((Same(scene.library.clone()), page.clone()), |(library, page)| {
-        Comparison::new(&selection::columns(&page.groups, &library.0, &scene.view), page.baseline)
+        let devices: Vec<_> = page.groups.iter().map(|group| group[0]).collect();
+        let mut comparison = Comparison::new(&selection::columns(&devices, &library.0, &scene.view), page.baseline);
+        for (heading, group) in comparison.layout.headings.iter_mut().zip(&page.groups) {
+            heading.count = group.len();
+        }
+        comparison
     });
     if page.groups.is_empty() {
         let choose = button("primary", "Choose devices", scene.dispatch.edit(Edit::Show(Tab::Devices)));
@@ -95,7 +100,12 @@ fn tools(scene: &Scene, comparison: &Comparison, pager: Html) -> Html {
         group(
             "options",
             vec![
-                option(comparison.headings.len() > 1, &differences, view.differences_only, Edit::DifferencesOnly),
+                option(
+                    comparison.layout.headings.len() > 1,
+                    &differences,
+                    view.differences_only,
+                    Edit::DifferencesOnly,
+                ),
                 option(true, "Exact values", view.exact_values, Edit::ExactValues),
                 option(view.columns.len() > 1, "Fold identical", !view.unfolded, Edit::Fold),
             ],

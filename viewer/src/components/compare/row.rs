@@ -69,7 +69,7 @@ pub fn plain_row(class: &'static str, label: &str, contents: Vec<Html>) -> Html 
 
 /// Counts the labels and, beside a single device, the explanations.
 fn span_of(comparison: &Comparison) -> String {
-    (1 + comparison.headings.len().max(2)).to_string()
+    (1 + comparison.layout.headings.len().max(2)).to_string()
 }
 
 pub fn full_width_row(comparison: &Comparison, words: &str) -> Html {

@@ -26,21 +26,24 @@ pub fn summary(comparison: &Comparison, exact: bool) -> Html {
             && changes.into_iter().any(|change| change.label == row.label)
     };
     // A row shows when some column has something to say in it.
-    let row = |label, content: fn(&Contrast) -> Option<Html>| {
+    let row = |label, content: &dyn Fn(&Contrast) -> Option<Html>| {
         let of_column = |column| contrasts.iter().find(|contrast| contrast.column == column).and_then(content);
-        let cells: Vec<_> = (0..comparison.headings.len()).map(of_column).collect();
+        let cells: Vec<_> = (0..comparison.layout.headings.len()).map(of_column).collect();
         let is_shown = cells.iter().any(Option::is_some);
         when(is_shown, || plain_row("", label, cells.into_iter().map(Option::unwrap_or_default).collect()))
     };
+    let group = |contrast: &Contrast| &comparison.layout.groups[comparison.layout.headings[contrast.column].group];
     let rows = vec![
-        row("New findings", |contrast| findings(&contrast.new_findings, |finding| badge(finding.severity, finding.id))),
-        row("Findings gone", |contrast| {
-            findings(&contrast.baseline_findings, |finding| span("badge gone", finding.id))
+        row("New findings", &|contrast| {
+            findings(&group(contrast).new_findings, |finding| badge(finding.severity, finding.id))
+        }),
+        row("Findings gone", &|contrast| {
+            findings(&group(contrast).baseline_findings, |finding| span("badge gone", finding.id))
         }),
         comparison.rows().filter(is_headline).map(|row| draw(row, exact)).collect(),
-        row("Extensions gained", |contrast| names("gained", '+', &contrast.gained)),
-        row("Extensions lost", |contrast| names("lost", '−', &contrast.lost)),
-        row("Rows that differ", |contrast| Some(text(&grouped(contrast.differences as u64)))),
+        row("Extensions gained", &|contrast| names("gained", '+', &contrast.gained)),
+        row("Extensions lost", &|contrast| names("lost", '−', &contrast.lost)),
+        row("Rows that differ", &|contrast| Some(text(&grouped(contrast.differences as u64)))),
     ];
     section(comparison, TITLE, rows)
 }

@@ -1,0 +1,70 @@
+//! What one column of a finished comparison stands for.
+
+use super::{Column, Mark};
+use crate::report::{DeviceRef, Position, Subject};
+use crate::requirements::Verdict;
+
+/// One device, or several identical ones that are folded together. The texts describe the first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Heading {
+    /// The name that the user gave the device, or else its file's.
+    pub title: String,
+    pub file: String,
+    /// The device's name, or words that say that there is none.
+    pub device: String,
+    pub platform: Option<String>,
+    pub position: Option<Position>,
+    /// How many devices it stands for.
+    pub count: usize,
+    /// Those devices, as indices of the columns that were compared. Never empty.
+    pub members: Vec<usize>,
+    /// The index of their machines' group in the layout.
+    pub group: usize,
+    /// The index of the heading that it is held against: its own for a baseline, or if it has no counterpart.
+    pub against: usize,
+    /// Other headings are held against it.
+    pub is_baseline: bool,
+    pub mark: Option<Mark>,
+    /// The worst verdict among its devices.
+    pub verdict: Option<Verdict>,
+}
+
+impl Heading {
+    /// The layout fills in `against` and `is_baseline`.
+    pub(super) fn new(columns: &[Column], members: Vec<usize>, group: usize) -> Self {
+        let first = &columns[members[0]];
+        let verdicts = members.iter().filter_map(|&member| columns[member].verdict.as_ref());
+        Self {
+            title: first.label.as_ref().unwrap_or(&first.file).clone(),
+            file: first.file.clone(),
+            device: first.device().map_or("No device", DeviceRef::name).into(),
+            platform: first.platform().and_then(Subject::name).map(Into::into),
+            position: first.position,
+            count: members.len(),
+            mark: first.mark,
+            verdict: verdicts.min_by_key(|verdict| verdict.outcome).cloned(),
+            members,
+            group,
+            against: 0,
+            is_baseline: false,
+        }
+    }
+
+    /// One line that tells the column from the others, such as `Tahiti ×2 (bug.txt 0:1)`.
+    pub fn label(&self) -> String {
+        format!("{} ({})", with_count(&self.device, self.count), self.origin())
+    }
+
+    /// The title, with the device's position unless it is the first.
+    pub fn origin(&self) -> String {
+        match self.position {
+            Some(position) if position != Position::default() => format!("{} {position}", self.title),
+            _ => self.title.clone(),
+        }
+    }
+}
+
+/// Such as `Tahiti ×2`. A single one has no count.
+pub(crate) fn with_count(name: &str, count: usize) -> String {
+    if count > 1 { format!("{name} ×{count}") } else { name.into() }
+}

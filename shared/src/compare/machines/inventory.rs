@@ -1,0 +1,209 @@
+//! What grouping and pairing need to know about a report. It is worked out once, and a page can keep it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::catalogue::{Key, Nature};
+use crate::compare::canonical;
+use crate::diagnose::{self, Finding, Severity};
+use crate::report::{Device, DeviceRef, PciAddress, Position, Report, Subject, Value};
+
+const TYPE_DEFAULT: u64 = 1;
+const TYPE_CPU: u64 = 1 << 1;
+const TYPE_GPU: u64 = 1 << 2;
+
+#[derive(Debug)]
+pub struct Inventory {
+    findings: Vec<Finding>,
+    problem_ids: Vec<&'static str>,
+    /// In the report's order.
+    pub(super) devices: Vec<DeviceTraits>,
+}
+
+/// Equal for devices that differ only in their slot, their identifiers and volatile values. It holds for one run only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint(u64);
+
+/// What tells one device from another.
+#[derive(Debug)]
+pub struct DeviceTraits {
+    pub position: Position,
+    pub fingerprint: Fingerprint,
+    /// A hash of what the fingerprint leaves out: the slot and the identifiers.
+    pub individuality: u64,
+    pub kind: DeviceKind,
+    /// With single spaces.
+    pub name: String,
+    pub name_without_versions: String,
+    pub platform: String,
+    pub platform_without_versions: String,
+    pub address: Option<PciAddress>,
+    /// The vendor and device ids that the system gives for that address.
+    pub pci_id: Option<String>,
+    pub compute_units: Option<u64>,
+    pub memory: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DeviceKind {
+    Cpu,
+    Gpu,
+    /// An accelerator, or a simulator that claims several types.
+    Other,
+    NotRecorded,
+}
+
+impl Inventory {
+    pub fn of(report: &Report) -> Self {
+        let findings = diagnose::findings(report);
+        let problem_ids: BTreeSet<_> = problems(&findings).map(|finding| finding.id).collect();
+        let pci_ids = pci_ids(report);
+        Self {
+            problem_ids: problem_ids.into_iter().collect(),
+            findings,
+            devices: report.devices().map(|device| DeviceTraits::of(device, &pci_ids)).collect(),
+        }
+    }
+
+    /// All the report's findings, the gravest first.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// Its errors and warnings.
+    pub(in crate::compare) fn problems(&self) -> impl Iterator<Item = &Finding> {
+        problems(&self.findings)
+    }
+
+    /// Their ids, sorted and each once.
+    pub(super) fn problem_ids(&self) -> &[&'static str] {
+        &self.problem_ids
+    }
+
+    pub(super) fn device(&self, position: Position) -> Option<&DeviceTraits> {
+        let index = self.devices.binary_search_by_key(&position, |device| device.position).ok()?;
+        Some(&self.devices[index])
+    }
+}
+
+fn problems(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
+    findings.iter().filter(|finding| finding.severity != Severity::Note)
+}
+
+fn pci_ids(report: &Report) -> HashMap<PciAddress, &str> {
+    let gpus = report.host.iter().flat_map(|host| &host.gpus).flatten();
+    gpus.filter_map(|gpu| Some((PciAddress::parse(gpu.address.as_ref()?)?, gpu.id.as_str()))).collect()
+}
+
+impl DeviceTraits {
+    fn of(at: DeviceRef, pci_ids: &HashMap<PciAddress, &str>) -> Self {
+        let platform = at.platform.name().unwrap_or_default();
+        let address = address(at.device);
+        Self {
+            position: at.position,
+            fingerprint: Fingerprint::of(at),
+            individuality: individuality(at.device),
+            kind: DeviceKind::of(at.device),
+            name: at.name().split_whitespace().collect::<Vec<_>>().join(" "),
+            name_without_versions: without_versions(at.name()),
+            platform: platform.into(),
+            platform_without_versions: without_versions(platform),
+            address,
+            pci_id: address.and_then(|address| pci_ids.get(&address)).map(|id| id.to_string()),
+            compute_units: at.device.number(Key::CL_DEVICE_MAX_COMPUTE_UNITS),
+            memory: at.device.number(Key::CL_DEVICE_GLOBAL_MEM_SIZE),
+        }
+    }
+}
+
+impl DeviceKind {
+    fn of(device: &Device) -> Self {
+        match device.number(Key::CL_DEVICE_TYPE).map(|types| types & !TYPE_DEFAULT) {
+            Some(TYPE_CPU) => Self::Cpu,
+            Some(TYPE_GPU) => Self::Gpu,
+            Some(_) => Self::Other,
+            None => Self::NotRecorded,
+        }
+    }
+}
+
+impl Fingerprint {
+    /// Whatever a section compares about a device belongs here too, or folding would hide a difference in it.
+    fn of(at: DeviceRef) -> Self {
+        let mut hasher = DefaultHasher::new();
+        hash_stable_properties(at.device, &mut hasher);
+        hash_stable_properties(at.platform, &mut hasher);
+        at.device.image_formats.hash(&mut hasher);
+        if let Some(probe) = &at.device.probe {
+            let failure = probe.failure.as_ref().map(|failure| (&failure.step, &failure.error));
+            (probe.verified, probe.work_group_multiple, &probe.binary_format, failure).hash(&mut hasher);
+        }
+        Self(hasher.finish())
+    }
+}
+
+fn hash_stable_properties(subject: &impl Subject, hasher: &mut DefaultHasher) {
+    for (key, value) in subject.properties().iter().filter(|(key, _)| key.nature == Nature::Stable) {
+        (key, canonical(key, value)).hash(hasher);
+    }
+    for error in subject.errors().iter().filter(|(key, _)| key.nature == Nature::Stable) {
+        error.hash(hasher);
+    }
+    (&subject.properties().unknown, &subject.errors().unknown).hash(hasher);
+}
+
+fn individuality(device: &Device) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (key, _) in device.properties.iter() {
+        if matches!(key.nature, Nature::Location | Nature::Identifier) {
+            (key, device.reading(key)).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
+
+/// From whichever property gives it. A domain that is not given is taken to be 0, so that all of them agree.
+fn address(device: &Device) -> Option<PciAddress> {
+    for key in [Key::CL_DEVICE_PCI_BUS_INFO_KHR, Key::CL_DEVICE_TOPOLOGY_AMD] {
+        if let Some(&Value::Pci(address)) = device.properties.get(key) {
+            return Some(PciAddress { domain: address.domain.or(Some(0)), ..address });
+        }
+    }
+    let number = |key| u32::try_from(device.number(key)?).ok();
+    let slot = number(Key::CL_DEVICE_PCI_SLOT_ID_NV)?;
+    Some(PciAddress {
+        domain: number(Key::CL_DEVICE_PCI_DOMAIN_ID_NV).or(Some(0)),
+        bus: number(Key::CL_DEVICE_PCI_BUS_ID_NV)?,
+        device: slot >> 3,
+        function: slot & 7,
+    })
+}
+
+/// The words of a name, less those with a dot between digits. A model number such as `6800` has none, and stays.
+fn without_versions(name: &str) -> String {
+    let is_version = |word: &str| {
+        word.as_bytes()
+            .windows(3)
+            .any(|three| three[0].is_ascii_digit() && three[1] == b'.' && three[2].is_ascii_digit())
+    };
+    let words = name.split(|c: char| c.is_whitespace() || "(),/".contains(c));
+    words.filter(|word| !word.is_empty() && !is_version(word)).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_versions;
+
+    #[test]
+    fn versions_leave_a_name_and_model_numbers_stay() {
+        let cases = [
+            ("llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe LLVM 256 bits"),
+            ("AMD RX 6800 (navi21, LLVM 13.0.1, DRM 3.44, 5.16.12-zen1-1-zen)", "AMD RX 6800 navi21 LLVM DRM"),
+            ("AMD TAHITI (DRM 2.43.0 / 4.4.0-21-generic)", "AMD TAHITI DRM"),
+            ("gfx1030", "gfx1030"),
+        ];
+        for (name, expected) in cases {
+            assert_eq!(without_versions(name), expected);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The rows of platform and device properties.
+
+use std::collections::BTreeSet;
+
+use crate::catalogue::{Group, Key, Nature};
+use crate::compare::basis::{Basis, Precision};
+use crate::compare::table::{Entry, TableRow};
+use crate::compare::{Cell, Column, Content, RowKind, canonical};
+use crate::display;
+use crate::identity::{Identity, identify};
+use crate::report::{Reading, Unknown, Value};
+
+/// These are shown as matrices, with a row for each name.
+const MATRICES: [Key; 5] = [
+    Key::CL_DEVICE_EXTENSIONS,
+    Key::CL_DEVICE_EXTENSIONS_WITH_VERSION,
+    Key::CL_DEVICE_OPENCL_C_FEATURES,
+    Key::CL_PLATFORM_EXTENSIONS,
+    Key::CL_PLATFORM_EXTENSIONS_WITH_VERSION,
+];
+
+/// All that one column's entry for a property is made from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Answer<'a> {
+    Read {
+        reading: Reading<'a>,
+        promised: bool,
+        precision: Precision,
+    },
+    /// In place of a device's name.
+    NoDevice,
+}
+
+pub(super) fn rows(columns: &[Column], group: Group) -> Vec<TableRow> {
+    let mut rows = Vec::new();
+    for &key in Key::ALL.iter().filter(|key| key.group == group && !MATRICES.contains(key)) {
+        rows.push(row(columns, key));
+        if key == Key::CL_DEVICE_NAME {
+            rows.extend(derived_rows(columns));
+        }
+    }
+    rows
+}
+
+pub(super) fn row(columns: &[Column], key: Key) -> TableRow {
+    let answers = columns.iter().map(|column| answer(column, key));
+    TableRow::new(RowKind::Property(key), key.label, answers, |answer| entry(key, answer))
+}
+
+fn answer<'a>(column: &Column<'a>, key: Key) -> Answer<'a> {
+    if key == Key::CL_DEVICE_NAME && column.device().is_none() {
+        return Answer::NoDevice;
+    }
+    let reading = column.reading(key);
+    if matches!(reading, Reading::NotOffered | Reading::NotRecorded) {
+        return Answer::Read { reading, promised: false, precision: Precision::default() };
+    }
+    let precision = Precision { hidden_bits: column.report.source.hidden_bits(key) };
+    Answer::Read { reading, promised: column.advertises(key) == Some(true), precision }
+}
+
+fn entry(key: Key, answer: Answer) -> Entry {
+    let Answer::Read { reading, promised, precision } = answer else { return Entry::text(Some("no device".into())) };
+    let basis = match reading {
+        _ if key.nature == Nature::Volatile => Basis::Unknown,
+        Reading::NotRecorded | Reading::Value(Value::Masked) => Basis::Unknown,
+        Reading::NotOffered => Basis::NotOffered,
+        Reading::Failed(failure) => Basis::Failed { failure: failure.clone(), promised },
+        Reading::Value(value) => Basis::Value { value: canonical(key, value).into_owned(), promised, precision },
+    };
+    Entry::new(cell(key, reading), basis)
+}
+
+fn cell(key: Key, reading: Reading) -> Cell {
+    match reading {
+        Reading::Value(value) => Cell {
+            value: Some(value.clone()),
+            exact: display::exact(key, value),
+            ..Content::from(display::readable(key, value)).into()
+        },
+        Reading::Failed(failure) => Content::Failed(failure.clone()).into(),
+        Reading::NotOffered => Content::NotOffered.into(),
+        Reading::NotRecorded => Content::NotRecorded.into(),
+    }
+}
+
+fn derived_rows(columns: &[Column]) -> Vec<TableRow> {
+    let identities: Vec<_> = columns.iter().map(|column| column.device().map(identify).unwrap_or_default()).collect();
+    let row = |label, part: fn(&Identity) -> Option<String>| {
+        TableRow::new(RowKind::Derived, label, identities.iter().map(part), Entry::text)
+    };
+    vec![
+        row("Architecture", |identity| identity.architecture.clone()),
+        row("Compiler target", |identity| identity.target.clone()),
+        row("Driver stack", |identity| identity.stack.clone()),
+    ]
+}
+
+/// Properties that a later release recorded.
+pub(super) fn unknown_rows(columns: &[Column]) -> Vec<TableRow> {
+    let names: BTreeSet<&String> = columns.iter().flat_map(unknown_members).flat_map(Unknown::keys).collect();
+    let row = |name: &String| {
+        let values = columns.iter().map(|column| unknown_members(column).find_map(|members| members.get(name)));
+        TableRow::new(RowKind::Other, name, values, |value| Entry::text(value.map(ToString::to_string)))
+    };
+    names.into_iter().map(row).collect()
+}
+
+fn unknown_members<'a>(column: &Column<'a>) -> impl Iterator<Item = &'a Unknown> + use<'a> {
+    let device = column.device().map(|at| [&at.device.properties.unknown, &at.device.errors.unknown]);
+    let platform = column.platform().map(|platform| [&platform.properties.unknown, &platform.errors.unknown]);
+    device.into_iter().chain(platform).flatten()
+}

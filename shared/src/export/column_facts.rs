@@ -1,0 +1,51 @@
+//! What is known about the columns beyond their reports: their files, the user's marks, and the verdicts.
+
+use crate::compare::{Heading, Layout};
+use crate::requirements::Verdict;
+
+/// A row for the top of a table.
+pub(super) struct ColumnFact {
+    pub label: &'static str,
+    /// One for each heading.
+    pub cells: Vec<String>,
+}
+
+/// Only those that say something. `most_files` limits the names in one cell.
+pub(super) fn column_facts(layout: &Layout, most_files: usize) -> Vec<ColumnFact> {
+    let headings = &layout.headings;
+    let fact =
+        |label, cell: &dyn Fn(&Heading) -> String| ColumnFact { label, cells: headings.iter().map(cell).collect() };
+    let files_of = |heading: &Heading| &layout.groups[heading.group].files;
+    let mut facts = Vec::new();
+    if headings.iter().any(|heading| heading.title != heading.file || files_of(heading).len() > 1) {
+        facts.push(fact("Files", &|heading| first_names(files_of(heading), most_files).join(", ")));
+    }
+    if headings.iter().any(|heading| heading.mark.is_some()) {
+        facts.push(fact("Marked as", &|heading| heading.mark.map_or("", |mark| mark.word()).into()));
+    }
+    if headings.iter().any(|heading| heading.verdict.is_some()) {
+        facts.push(fact("Requirements", &|heading| heading.verdict.as_ref().map(verdict_text).unwrap_or_default()));
+    }
+    facts
+}
+
+/// At most that many names, then a count of the rest.
+pub(super) fn first_names(names: &[String], most: usize) -> Vec<String> {
+    let mut first: Vec<String> = names.iter().take(most).cloned().collect();
+    if names.len() > most {
+        first.push(format!("and {} more", names.len() - most));
+    }
+    first
+}
+
+/// Such as `fails: needs memory >= 4GiB (CL_DEVICE_GLOBAL_MEM_SIZE is 2 GiB)`.
+fn verdict_text(verdict: &Verdict) -> String {
+    // What is unknown no longer matters once something fails.
+    let deciding = verdict.unmet.iter().filter(|unmet| unmet.outcome == verdict.outcome);
+    let reasons: Vec<_> = deciding.map(|unmet| format!("needs {} ({})", unmet.requirement, unmet.actual)).collect();
+    if reasons.is_empty() {
+        verdict.outcome.to_string()
+    } else {
+        format!("{}: {}", verdict.outcome, reasons.join("; "))
+    }
+}
