@@ -2,8 +2,12 @@
 
 #![cfg(target_os = "linux")]
 
-use clreport_tests::{Machine, Real, Run, fixture};
-use serde_json::Value as Json;
+use std::fs;
+
+use clreport_tests::{Call, Effect, Machine, Real, Replay, Run, fixture};
+use serde_json::{Value as Json, json};
+use shared::catalogue::Key;
+use shared::report::{Report, Value};
 
 const H100: &str = "samples/nvidia-h100.txt";
 
@@ -58,6 +62,72 @@ fn a_report_that_does_not_say_is_unknown_and_no_pass() {
 fn without_a_file_it_checks_this_machine() {
     assert!(Machine::new().real(Real::Pocl).clreport(&["check", "--require", "cpu"]).succeeds().starts_with("meets"));
     assert!(Machine::new().clreport(&["check", "--require", "cpu"]).exits(1).stdout.contains("has no device"));
+}
+
+/// A dump of a node with this many GPUs.
+fn node(gpus: usize) -> String {
+    let gpu = json!({ "properties": { "CL_DEVICE_NAME": "GPU", "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_GPU"] } });
+    json!({ "format": "clreport", "version": 1, "platforms": [{ "devices": vec![gpu; gpus] }] }).to_string()
+}
+
+#[test]
+fn every_node_must_have_enough_devices() {
+    let machine = Machine::new();
+    fs::create_dir(machine.path("nodes")).unwrap();
+    let full = machine.write("nodes/full.json", node(4));
+    machine.write("nodes/short.json", node(3));
+    let check = |flags: &[&str], status| {
+        machine.clreport(&["check", "--require", "gpu"]).arg(full.parent().unwrap()).args(flags).exits(status).stdout
+    };
+    assert!(check(&["--every"], 0).contains("2 of 2 reports have a suitable device."));
+    let text = check(&["--every", "--min-devices", "4"], 1);
+    assert!(text.contains("short.json has 3 suitable devices, and needs 4."), "{text}");
+    assert!(text.contains("1 of 2 reports has 4 suitable devices.") && !text.contains("full.json has"), "{text}");
+    assert_eq!(check(&["--min-devices", "4"], 1), text);
+    check(&["--min-devices", "0"], 2);
+}
+
+#[test]
+fn a_dead_node_and_a_skipped_file_are_counted() {
+    let machine = Machine::new();
+    fs::create_dir(machine.path("nodes")).unwrap();
+    let good = machine.write("nodes/good.json", node(2));
+    let check = |flags: &[&str], status| {
+        machine.clreport(&["check", "--require", "gpu"]).arg(good.parent().unwrap()).args(flags).exits(status).stdout
+    };
+    machine.write("nodes/cut.zip", b"PK\x03\x04");
+    assert!(check(&["--every"], 1).contains("cut.zip was skipped"));
+    machine.write("nodes/dead.json", node(0));
+    let text = check(&[], 0);
+    let summary = "2 of 2 devices meet the requirements; 1 report has no device; 1 file was skipped.";
+    assert!(text.contains(summary) && text.contains("dead.json has no device"), "{text}");
+    let json: Json = serde_json::from_str(&check(&["--every", "--format", "json"], 1)).unwrap();
+    let counts: Vec<_> = json["reports"].as_array().unwrap().iter().map(|report| &report["suitable"]).collect();
+    assert_eq!(counts, [0, 2]);
+    assert!(json["skipped"][0]["file"].as_str().unwrap().ends_with("cut.zip"));
+}
+
+#[test]
+fn a_device_that_cannot_compile_fails() {
+    let machine = Machine::new().replay(Replay::gpu("broken").fault(Call::clBuildProgram, Effect::Error(-11)));
+    let text = machine.clreport(&["check", "--require", "gpu"]).exits(1).stdout;
+    assert!(text.starts_with("fails") && text.contains("cannot compile a kernel: CL_BUILD_PROGRAM_FAILURE"), "{text}");
+}
+
+#[test]
+fn this_machine_is_judged_unmasked() {
+    let uuid = "00112233-4455-6677-8899-aabbccddeeff";
+    let h100 = Machine::new().clreport(&["convert"]).arg(fixture(H100)).succeeds();
+    let mut report: Report = serde_json::from_str(&h100).unwrap();
+    report.platforms[0].devices[0].properties.insert(Key::CL_DEVICE_UUID, Value::from_hex(uuid).unwrap());
+    let machine = Machine::new().replay(Replay::new("h100", report));
+    machine.clreport(&["check", "--require", &format!("CL_DEVICE_UUID == \"{uuid}\"")]).succeeds();
+}
+
+#[test]
+fn a_typo_that_passes_is_pointed_out() {
+    let outcome = Machine::new().clreport(&["check", "--require", "not cl_khr_f64"]).arg(fixture(H100)).exits(0);
+    assert!(outcome.stderr.contains("did you mean `cl_khr_fp64`?"), "{}", outcome.stderr);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod language;
 mod maker;
 mod probe;
 mod property_map;
+mod rounding;
 #[cfg(feature = "schema")]
 pub mod schema;
 mod self_test;

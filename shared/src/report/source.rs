@@ -51,6 +51,10 @@ words! {
         ClinfoList,
         AmdClinfo,
         CapsViewer,
+        Darktable,
+        Hashcat,
+        Clpeak,
+        VivanteClinfo,
     }
 }
 
@@ -64,6 +68,10 @@ impl SourceFormat {
             Self::ClinfoList => "clinfo --list",
             Self::AmdClinfo => "AMD's clinfo",
             Self::CapsViewer => "OpenCLCapsViewer",
+            Self::Darktable => "darktable",
+            Self::Hashcat => "hashcat",
+            Self::Clpeak => "clpeak",
+            Self::VivanteClinfo => "Vivante's clinfo",
             Self::Other(word) => word,
         }
     }

@@ -1,14 +1,22 @@
 //! Holds a requirement against a device.
 
-use super::expression::{Expression, Term, Test, version_in};
-use super::{Outcome, spelling};
-use crate::catalogue::Key;
-use crate::display::{Readable, exact, readable};
-use crate::identity::identify;
-use crate::report::{DeviceRef, Reading, Subject, Value, Version};
+use std::iter;
 
-/// The most items of a list that an explanation quotes.
-const QUOTED_ITEMS: usize = 8;
+use super::Outcome;
+use super::expression::{Comparator, Expression, Term, Test, version_in};
+use super::extensions::{is_listed, listed_version};
+use crate::catalogue::Key;
+use crate::display::readable;
+use crate::identity::identify;
+use crate::report::{DeviceRef, Reading, Value, Version};
+
+/// What a test found.
+enum Found {
+    /// The device has the property or extension, and it passes or not.
+    Value { passes: bool },
+    /// The device does not offer it. That fails every test, `!=` included.
+    Nothing,
+}
 
 impl Expression {
     pub(super) fn outcome(&self, at: DeviceRef) -> Outcome {
@@ -20,91 +28,78 @@ impl Expression {
                 Outcome::Unknown => Outcome::Unknown,
                 Outcome::Fails => Outcome::Meets,
             },
-            Self::Test(term, test) => term.holds(test, at).into(),
-        }
-    }
-
-    /// What the report says about each test that decided the outcome.
-    pub(super) fn grounds(&self, at: DeviceRef) -> Vec<String> {
-        match self {
-            Self::All(parts) | Self::Any(parts) => {
-                let outcome = self.outcome(at);
-                let mut grounds = Vec::new();
-                for ground in parts.iter().filter(|part| part.outcome(at) == outcome).flat_map(|part| part.grounds(at))
-                {
-                    if !grounds.contains(&ground) {
-                        grounds.push(ground);
-                    }
-                }
-                grounds
-            }
-            Self::Not(inner) => inner.grounds(at),
-            Self::Test(term, test) => vec![term.actual(test, at)],
+            Self::Test(term, test) => match look(term, test, at) {
+                Some(Found::Value { passes: true }) => Outcome::Meets,
+                Some(Found::Value { passes: false } | Found::Nothing) => Outcome::Fails,
+                None => Outcome::Unknown,
+            },
         }
     }
 }
 
-impl Term {
-    /// `None` when the report does not say.
-    fn holds(&self, test: &Test, at: DeviceRef) -> Option<bool> {
-        match self {
-            Self::Property(key) | Self::Element(key, _) => match (at.reading(*key), self) {
-                (Reading::Failed(_) | Reading::NotRecorded | Reading::Value(Value::Masked | Value::Other(_)), _) => {
-                    None
-                }
-                (Reading::NotOffered, _) => Some(false),
-                _ if is_hidden(*key, test, at) => None,
-                (Reading::Value(Value::Numbers(numbers)), Self::Element(_, index)) => {
-                    Some(numbers.get(*index).is_some_and(|&number| test.accepts_number(number)))
-                }
-                (Reading::Value(value), Self::Property(Key::CL_DEVICE_VENDOR)) => {
-                    Some(test.accepts(*key, value) || at.device.maker().is_some_and(|maker| test.accepts_text(maker)))
-                }
-                (Reading::Value(value), _) => Some(test.accepts(*key, value)),
-            },
-            Self::Extension(pattern) => match (is_listed(pattern, at)?, test) {
-                (true, Test::Version(..)) => Some(test.accepts_version(listed_version(pattern, at)?)),
-                (listed, _) => Some(listed),
-            },
-            Self::OpenClC => match at.device.opencl_c_version() {
-                Some(version) => Some(test.accepts_version(version)),
-                None => (at.reading(Key::CL_DEVICE_OPENCL_C_VERSION) == Reading::NotOffered).then_some(false),
-            },
-            Self::Architecture => Some(test.accepts_text(&identify(at).architecture?)),
+/// `None` when the report does not say.
+fn look(term: &Term, test: &Test, at: DeviceRef) -> Option<Found> {
+    let passes = match term {
+        Term::Property(key) => return look_at_property(*key, None, test, at),
+        Term::Element(key, index) => return look_at_property(*key, Some(*index), test, at),
+        Term::Extension(pattern) if !is_listed(pattern, at)? => return Some(Found::Nothing),
+        Term::Extension(_) if *test == Test::IsSet => true,
+        Term::Extension(pattern) => test.accepts_version(listed_version(pattern, at)?),
+        Term::OpenClC if at.reading(Key::CL_DEVICE_OPENCL_C_VERSION) == Reading::NotOffered => {
+            return Some(Found::Nothing);
         }
-    }
+        Term::OpenClC => test.accepts_version(at.device.opencl_c_version()?),
+        Term::Architecture => test.accepts_text(&identify(at).architecture?),
+    };
+    Some(Found::Value { passes })
+}
 
-    fn actual(&self, test: &Test, at: DeviceRef) -> String {
-        let unrecorded = |what: &str| format!("the report does not record {what}");
-        match self {
-            Self::Property(key) | Self::Element(key, _) => match at.reading(*key) {
-                Reading::Value(_) if is_hidden(*key, test, at) => unrecorded(&format!("that flag of {key}")),
-                Reading::Value(value) => format!("{key} is {}", describe(*key, value)),
-                Reading::Failed(failure) => format!("the query for {key} failed with {failure}"),
-                Reading::NotOffered => format!("{key} is not offered (it needs {})", key.provider()),
-                Reading::NotRecorded => unrecorded(key.name),
-            },
-            Self::Extension(pattern) => match (is_listed(pattern, at), listed_version(pattern, at)) {
-                (None, _) => unrecorded(&format!("whether it has {pattern}")),
-                (Some(false), _) => format!("{pattern} is missing{}", spelling_hint(pattern)),
-                (Some(true), Some(version)) => format!("{pattern} is present, at version {}", version.short()),
-                (Some(true), None) => format!("{pattern} is present, at no recorded version"),
-            },
-            Self::OpenClC => match at.device.opencl_c_version() {
-                Some(version) => format!("the newest OpenCL C is {}", version.short()),
-                None => unrecorded("the newest OpenCL C"),
-            },
-            Self::Architecture => match identify(at).architecture {
-                Some(architecture) => format!("the architecture is {architecture}"),
-                None => "the architecture is not known".into(),
-            },
-        }
+fn look_at_property(key: Key, index: Option<usize>, test: &Test, at: DeviceRef) -> Option<Found> {
+    let value = match at.reading(key) {
+        Reading::NotOffered => return Some(Found::Nothing),
+        Reading::Failed(_) | Reading::NotRecorded | Reading::Value(Value::Masked | Value::Other(_)) => return None,
+        Reading::Value(value) => value,
+    };
+    if is_hidden_flag(key, test, at) || is_lost_in_rounding(key, test, at) {
+        return None;
     }
+    let passes = match (value, index) {
+        (Value::Numbers(numbers), Some(index)) => match numbers.get(index) {
+            Some(&number) => test.accepts_number(number),
+            None => return Some(Found::Nothing),
+        },
+        _ if key == Key::CL_DEVICE_VENDOR => test.accepts_vendor(value, at),
+        _ => test.accepts(key, value),
+    };
+    Some(Found::Value { passes })
+}
+
+/// Whether the test is for a flag that the report's format never prints.
+pub(super) fn is_hidden_flag(key: Key, test: &Test, at: DeviceRef) -> bool {
+    match *test {
+        Test::Opposite(ref inner) => is_hidden_flag(key, inner, at),
+        Test::HasFlag(mask) => {
+            let is_set = matches!(at.reading(key), Reading::Value(Value::Number(flags)) if flags & mask == mask);
+            !is_set && at.report.source.hidden_bits(key) & mask != 0
+        }
+        _ => false,
+    }
+}
+
+/// Whether the report's format rounds the number so that it could be on either side of the test.
+pub(super) fn is_lost_in_rounding(key: Key, test: &Test, at: DeviceRef) -> bool {
+    let (&Test::Number(_, wanted), Reading::Value(&Value::Number(recorded))) = (test, at.reading(key)) else {
+        return false;
+    };
+    let possible = at.report.source.possible_values(key, recorded);
+    let differs_from_wanted = |&number: &u64| test.accepts_number(number) != test.accepts_number(wanted);
+    possible.contains(&wanted) && (differs_from_wanted(possible.start()) || differs_from_wanted(possible.end()))
 }
 
 impl Test {
     fn accepts(&self, key: Key, value: &Value) -> bool {
         match (value, self) {
+            (_, Self::Opposite(inner)) => !inner.accepts(key, value),
             (Value::Bool(yes), _) => *yes,
             (&Value::Number(number), _) => self.accepts_number(number),
             (&Value::Signed(number), Self::Number(comparator, wanted)) => {
@@ -124,8 +119,17 @@ impl Test {
         }
     }
 
+    /// The driver's spelling and the maker's usual name both count.
+    fn accepts_vendor(&self, vendor: &Value, at: DeviceRef) -> bool {
+        if let Self::Opposite(inner) = self {
+            return !inner.accepts_vendor(vendor, at);
+        }
+        self.accepts(Key::CL_DEVICE_VENDOR, vendor) || at.device.maker().is_some_and(|maker| self.accepts_text(maker))
+    }
+
     fn accepts_number(&self, number: u64) -> bool {
         match *self {
+            Self::Opposite(ref inner) => !inner.accepts_number(number),
             Self::Number(comparator, wanted) => comparator.accepts(number.cmp(&wanted)),
             Self::HasFlag(mask) => number & mask == mask,
             Self::HasElement(wanted) => number == wanted,
@@ -135,68 +139,30 @@ impl Test {
 
     fn accepts_text(&self, text: &str) -> bool {
         match self {
+            Self::Opposite(inner) => !inner.accepts_text(text),
             Self::IsText(wanted) => text.to_ascii_lowercase().split_whitespace().eq(wanted.split_whitespace()),
             Self::HasText(wanted) => text.to_ascii_lowercase().contains(wanted),
-            Self::Version(..) => version_in(text).is_some_and(|parts| self.accepts_parts(&parts)),
+            Self::Version(comparator, wanted) => {
+                version_in(text).is_some_and(|parts| compare_versions(&parts, *comparator, wanted))
+            }
             _ => !text.trim().is_empty(),
         }
     }
 
     fn accepts_version(&self, version: Version) -> bool {
-        self.accepts_parts(&[version.major, version.minor, version.patch].map(u64::from))
-    }
-
-    fn accepts_parts(&self, parts: &[u64]) -> bool {
-        let Self::Version(comparator, wanted) = self else { return true };
-        comparator.accepts(parts.iter().chain(std::iter::repeat(&0)).take(wanted.len()).cmp(wanted))
-    }
-}
-
-/// Whether the test is for a flag that the report's format never prints.
-fn is_hidden(key: Key, test: &Test, at: DeviceRef) -> bool {
-    let Test::HasFlag(mask) = *test else { return false };
-    let is_set = matches!(at.reading(key), Reading::Value(Value::Number(flags)) if flags & mask == mask);
-    !is_set && at.report.source.hidden_bits(key) & mask != 0
-}
-
-/// A platform's extensions hold for all its devices.
-fn is_listed(pattern: &str, at: DeviceRef) -> Option<bool> {
-    let fits = |name: &str| matches(pattern, name);
-    if pattern.starts_with("__") {
-        return Some(at.device.features()?.into_iter().any(fits));
-    }
-    let lists = |list: Option<&Value>| Some(list?.names().any(fits));
-    lists(at.platform.extensions()).filter(|&listed| listed).or_else(|| lists(at.device.extensions()))
-}
-
-fn listed_version(pattern: &str, at: DeviceRef) -> Option<Version> {
-    use Key::*;
-    let keys = [CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES, CL_PLATFORM_EXTENSIONS_WITH_VERSION];
-    keys.into_iter().find_map(|key| match at.reading(key) {
-        Reading::Value(Value::NamedVersions(entries)) => {
-            entries.iter().filter(|entry| matches(pattern, &entry.name)).map(|entry| entry.version).max()
+        match self {
+            Self::Opposite(inner) => !inner.accepts_version(version),
+            Self::Version(comparator, wanted) => {
+                let parts = [version.major, version.minor, version.patch].map(u64::from);
+                compare_versions(&parts, *comparator, wanted)
+            }
+            _ => true,
         }
-        _ => None,
-    })
-}
-
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
-}
-
-fn spelling_hint(name: &str) -> String {
-    spelling::extension_hint(name).map(|hint| format!(" (did you mean {}?)", hint.suggestion)).unwrap_or_default()
-}
-
-fn describe(key: Key, value: &Value) -> String {
-    match (readable(key, value), exact(key, value)) {
-        (Readable::List(items), _) if items.len() > QUOTED_ITEMS => {
-            format!("{} and {} more", items[..QUOTED_ITEMS].join(", "), items.len() - QUOTED_ITEMS)
-        }
-        (rounded, Some(exact)) if key.is_quantity() => format!("{rounded} ({exact})"),
-        (text, _) => text.to_string(),
     }
+}
+
+/// Compares as many parts as `wanted` has. A missing part is zero.
+fn compare_versions(parts: &[u64], comparator: Comparator, wanted: &[u64]) -> bool {
+    let compared = parts.iter().chain(iter::repeat(&0)).take(wanted.len());
+    comparator.accepts(compared.cmp(wanted))
 }

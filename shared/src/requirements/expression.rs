@@ -49,6 +49,8 @@ pub(super) enum Test {
     HasText(String),
     HasFlag(u64),
     HasElement(u64),
+    /// `!=` and `== false`. Unlike `not`, it fails on a device that does not offer the property.
+    Opposite(Box<Test>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,7 @@ pub(super) enum Comparator {
     Less,
     AtMost,
     Equal,
+    Unequal,
     AtLeast,
     Greater,
 }
@@ -66,6 +69,7 @@ impl Comparator {
             Self::Less => ordering.is_lt(),
             Self::AtMost => ordering.is_le(),
             Self::Equal => ordering.is_eq(),
+            Self::Unequal => ordering.is_ne(),
             Self::AtLeast => ordering.is_ge(),
             Self::Greater => ordering.is_gt(),
         }
@@ -74,8 +78,8 @@ impl Comparator {
 
 /// The parts of the first number in a text, or of the first with a dot in it if there is one.
 pub(super) fn version_in(text: &str) -> Option<Vec<u64>> {
-    let numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
-    let number =
-        numbers.clone().find(|run| run.contains('.')).or_else(|| numbers.clone().find(|run| !run.is_empty()))?;
+    let runs = text.split(|c: char| !c.is_ascii_digit() && c != '.');
+    let numbers: Vec<&str> = runs.map(|run| run.trim_matches('.')).filter(|run| !run.is_empty()).collect();
+    let number = numbers.iter().find(|number| number.contains('.')).or(numbers.first())?;
     number.split('.').map(|part| part.parse().ok()).collect()
 }

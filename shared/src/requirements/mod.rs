@@ -1,19 +1,25 @@
 //! What a program needs from a device, and whether a device has it.
 
+mod counting;
 mod evaluate;
+mod explain;
 mod expression;
+mod extensions;
 mod names;
+mod number;
 mod operand;
 mod parse;
 mod profile;
 mod spelling;
 mod tokens;
+mod working;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::report::DeviceRef;
+pub use counting::distinct_devices;
 use expression::Expression;
 pub use profile::{Profile, ProfileError};
 pub use spelling::SpellingHint;
@@ -68,7 +74,7 @@ impl Requirement {
         Ok(Self { text: line.code.trim().into(), reason: line.comment.map(Into::into), expression })
     }
 
-    /// Quicker than a [`verdict`], for filtering many devices.
+    /// For filtering devices by their properties. Unlike a [`verdict`], it does not ask whether the device works.
     pub fn outcome(&self, device: DeviceRef) -> Outcome {
         self.expression.outcome(device)
     }
@@ -83,19 +89,21 @@ impl Requirement {
     }
 }
 
+/// A device meets requirements only if it also works: it runs a kernel, and other programs can reach it.
 pub fn verdict<'a>(requirements: impl IntoIterator<Item = &'a Requirement>, device: DeviceRef) -> Verdict {
-    let unmet = |requirement: &Requirement| {
+    let mut unmet = Vec::from_iter(working::obstacle(device));
+    for requirement in requirements {
         let outcome = requirement.outcome(device);
-        (outcome != Outcome::Meets).then(|| Unmet {
-            requirement: requirement.text.clone(),
-            outcome,
-            actual: requirement.expression.grounds(device).join("; "),
-            reason: requirement.reason.clone(),
-        })
-    };
-    let (failures, unknowns): (Vec<_>, Vec<_>) =
-        requirements.into_iter().filter_map(unmet).partition(|unmet| unmet.outcome == Outcome::Fails);
-    let unmet = [failures, unknowns].concat();
+        if outcome != Outcome::Meets {
+            unmet.push(Unmet {
+                requirement: requirement.text.clone(),
+                outcome,
+                actual: explain::deciding_facts(&requirement.expression, device).join("; "),
+                reason: requirement.reason.clone(),
+            });
+        }
+    }
+    unmet.sort_by_key(|unmet| unmet.outcome);
     Verdict { outcome: unmet.first().map_or(Outcome::Meets, |first| first.outcome), unmet }
 }
 

@@ -33,14 +33,20 @@ pub(super) fn alone(name: &str) -> Result<Expression, SyntaxError> {
     if let Some(kind) = DEVICE_TYPE.0.iter().find(|kind| kind.label.eq_ignore_ascii_case(name)) {
         return Ok(Expression::Test(Term::Property(CL_DEVICE_TYPE), Test::HasFlag(kind.value)));
     }
-    let holders: Vec<_> = Key::ALL.iter().filter_map(|&key| Some((key, flag(key, name)?))).collect();
-    match (&holders[..], holders.iter().find(|(key, _)| USUAL_HOLDERS.contains(key))) {
-        ([], _) => Ok(Expression::Test(term(name)?, Test::IsSet)),
-        ([(key, mask)], _) | (_, Some((key, mask))) => Ok(Expression::Test(Term::Property(*key), Test::HasFlag(*mask))),
-        ([(first, _), (second, _), ..], None) => Err(SyntaxError(format!(
-            "several properties hold `{name}`; write `{second} has {name}`, or name another, such as `{first}`"
-        ))),
-    }
+    let holders: Vec<(Key, u64)> = Key::ALL.iter().filter_map(|&key| Some((key, flag(key, name)?))).collect();
+    let (key, mask) = match holders[..] {
+        [] => return Ok(Expression::Test(term(name)?, Test::IsSet)),
+        [only] => only,
+        [(first, _), (second, _), ..] => match holders.iter().find(|(key, _)| USUAL_HOLDERS.contains(key)) {
+            Some(&usual) => usual,
+            None => {
+                return Err(SyntaxError(format!(
+                    "several properties hold `{name}`; write `{second} has {name}`, or name another, such as `{first}`"
+                )));
+            }
+        },
+    };
+    Ok(Expression::Test(Term::Property(key), Test::HasFlag(mask)))
 }
 
 fn flag(key: Key, symbol: &str) -> Option<u64> {
@@ -78,13 +84,13 @@ pub(super) fn term(name: &str) -> Result<Term, SyntaxError> {
 }
 
 fn unknown(name: &str) -> SyntaxError {
-    let properties = Key::ALL.iter().flat_map(|key| key.names());
-    let flags = Key::ALL.iter().filter(|key| matches!(key.ty, Type::Flags(_))).filter_map(|key| key.ty.names());
-    let short = SHORT_NAMES.iter().map(|(short, _)| *short);
-    let all = short
-        .chain(properties)
-        .chain(known_extensions())
-        .chain(flags.flat_map(|names| names.0).map(|flag| flag.symbol));
+    let mut all: Vec<&str> = SHORT_NAMES.iter().map(|(short, _)| *short).chain(known_extensions()).collect();
+    for key in Key::ALL {
+        all.extend(key.names());
+        if let Type::Flags(flags) = key.ty {
+            all.extend(flags.0.iter().map(|flag| flag.symbol));
+        }
+    }
     let advice = match nearest(name, all) {
         Some(near) => format!("did you mean `{near}`?"),
         None => "use a name from the specification, such as `CL_DEVICE_GLOBAL_MEM_SIZE` or `cl_khr_fp64`".into(),

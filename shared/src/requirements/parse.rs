@@ -1,14 +1,15 @@
 //! The grammar of requirements: tests joined by `and`, `or`, `not` and brackets.
 
 use super::expression::Expression;
+use super::operand::{Comparison, Operand};
 use super::tokens::Token;
-use super::{SyntaxError, names, operand};
+use super::{SyntaxError, names};
 
 const MAX_NESTING: usize = 32;
 
 pub(super) fn expression(tokens: &[(Token, &str)]) -> Result<Expression, SyntaxError> {
     let mut parser = Parser { tokens, depth: 0 };
-    let expression = parser.any()?;
+    let expression = parser.alternatives()?;
     if parser.tokens.is_empty() { Ok(expression) } else { Err(parser.expected("`and`, `or` or a comparison")) }
 }
 
@@ -18,21 +19,21 @@ struct Parser<'t, 'a> {
 }
 
 impl<'a> Parser<'_, 'a> {
-    fn any(&mut self) -> Result<Expression, SyntaxError> {
-        self.joined(Token::Or, Self::all).map(Expression::Any)
+    fn alternatives(&mut self) -> Result<Expression, SyntaxError> {
+        self.joined(Token::Or, Self::conjunction).map(Expression::Any)
     }
 
-    fn all(&mut self) -> Result<Expression, SyntaxError> {
+    fn conjunction(&mut self) -> Result<Expression, SyntaxError> {
         self.joined(Token::And, Self::nested).map(Expression::All)
     }
 
     fn joined(
         &mut self,
-        joint: Token,
+        operator: Token,
         part: fn(&mut Self) -> Result<Expression, SyntaxError>,
     ) -> Result<Vec<Expression>, SyntaxError> {
         let mut parts = vec![part(self)?];
-        while self.skip(joint) {
+        while self.skip(operator) {
             parts.push(part(self)?);
         }
         Ok(parts)
@@ -46,8 +47,11 @@ impl<'a> Parser<'_, 'a> {
         let expression = if self.skip(Token::Not) {
             Expression::Not(Box::new(self.nested()?))
         } else if self.skip(Token::Open) {
-            let inner = self.any()?;
-            self.skip(Token::Close).then_some(inner).ok_or_else(|| self.expected("`)`"))?
+            let inner = self.alternatives()?;
+            if !self.skip(Token::Close) {
+                return Err(self.expected("`)`"));
+            }
+            inner
         } else {
             self.test()?
         };
@@ -60,21 +64,23 @@ impl<'a> Parser<'_, 'a> {
         let Some(Token::Operator(operator)) = self.peek() else { return names::alone(name) };
         let term = names::term(name)?;
         self.advance();
-        let operand = match self.peek() {
-            Some(Token::Quoted(text)) => {
-                self.advance();
-                operand::Operand { text: text.into(), is_quoted: true }
-            }
-            _ => {
-                let value = self.word().ok_or_else(|| self.expected(&format!("a value to hold `{name}` against")))?;
-                let unit = if value.starts_with(|c: char| c.is_ascii_digit()) { self.word() } else { None };
-                operand::Operand {
-                    text: [value].into_iter().chain(unit).collect::<Vec<_>>().join(" "),
-                    is_quoted: false,
-                }
-            }
+        let operand = self.operand(name)?;
+        let test = Comparison { name, operator, operand: &operand }.test(&term)?;
+        Ok(Expression::Test(term, test))
+    }
+
+    fn operand(&mut self, name: &str) -> Result<Operand, SyntaxError> {
+        if let Some(Token::Quoted(text)) = self.peek() {
+            self.advance();
+            return Ok(Operand { text: text.into(), is_quoted: true });
+        }
+        let Some(value) = self.word() else { return Err(self.expected(&format!("a value to hold `{name}` against"))) };
+        let unit = if value.starts_with(|c: char| c.is_ascii_digit()) { self.word() } else { None };
+        let text = match unit {
+            Some(unit) => format!("{value} {unit}"),
+            None => value.into(),
         };
-        operand::test(name, term, operator, &operand)
+        Ok(Operand { text, is_quoted: false })
     }
 
     fn peek(&self) -> Option<Token<'a>> {

@@ -1,6 +1,6 @@
 //! A program's requirements, kept in a small file.
 
-use super::{Outcome, Requirement, SyntaxError, spelling};
+use super::{Outcome, Requirement, SpellingHint, SyntaxError, spelling, working};
 use crate::report::DeviceRef;
 
 const MAX_BYTES: usize = 1 << 20;
@@ -55,19 +55,27 @@ impl Profile {
 
     /// Quicker than a [`verdict`](super::verdict), for judging many devices.
     pub fn outcome(&self, device: DeviceRef) -> Outcome {
-        self.requirements.iter().map(|requirement| requirement.outcome(device)).min().unwrap_or(Outcome::Meets)
+        let written = self.requirements.iter().map(|requirement| requirement.outcome(device));
+        let works = working::obstacle(device).map_or(Outcome::Meets, |obstacle| obstacle.outcome);
+        written.fold(works, Outcome::min)
+    }
+
+    /// The [likely typos](Requirement::spelling_hints) of all its requirements.
+    pub fn spelling_hints(&self) -> Vec<SpellingHint> {
+        self.requirements.iter().flat_map(Requirement::spelling_hints).collect()
     }
 
     /// The profile's file, to show or to start one's own from.
     pub fn shipped_text(name: &str) -> Result<&'static str, ProfileError> {
-        let known = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        known.map(|(_, text)| *text).ok_or_else(|| {
-            let names = Self::shipped_names();
-            let guess = spelling::nearest(name, names)
-                .map(|near| format!("did you mean `{near}`? There"))
-                .unwrap_or("there".into());
-            ProfileError::NotShipped { name: name.into(), advice: format!("{guess} are {}", names.join(", ")) }
-        })
+        if let Some((_, text)) = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            return Ok(text);
+        }
+        let names = Self::shipped_names();
+        let advice = match spelling::nearest(name, names) {
+            Some(near) => format!("did you mean `{near}`? There are {}", names.join(", ")),
+            None => format!("there are {}", names.join(", ")),
+        };
+        Err(ProfileError::NotShipped { name: name.into(), advice })
     }
 
     pub fn parse(text: &str) -> Result<Self, ProfileError> {

@@ -20,7 +20,6 @@ pub(super) enum Token<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
     Compare(Comparator),
-    NotEqual,
     Has,
 }
 
@@ -38,7 +37,7 @@ const SIGNS: [(&str, Token); 16] = [
     ("<=", Token::Operator(Operator::Compare(AtMost))),
     ("≤", Token::Operator(Operator::Compare(AtMost))),
     ("==", Token::Operator(Operator::Compare(Equal))),
-    ("!=", Token::Operator(Operator::NotEqual)),
+    ("!=", Token::Operator(Operator::Compare(Unequal))),
     (">", Token::Operator(Operator::Compare(Greater))),
     ("<", Token::Operator(Operator::Compare(Less))),
     ("=", Token::Operator(Operator::Compare(Equal))),
@@ -93,8 +92,11 @@ fn next(text: &str) -> Result<(Token<'_>, usize), SyntaxError> {
 /// A comma between digits stays in the word, so that `65,536` is one number and `1,5` one error.
 fn word_length(text: &str) -> usize {
     let is_digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    let continues = |&(at, c): &(usize, char)| {
-        c.is_alphanumeric() || "_.*-+/[]°".contains(c) || (c == ',' && is_digit_at(0) && is_digit_at(at + 1))
-    };
-    text.char_indices().find(|place| !continues(place)).map_or(text.len(), |(at, _)| at)
+    for (at, c) in text.char_indices() {
+        let is_in_number = c == ',' && is_digit_at(0) && is_digit_at(at + 1);
+        if !(c.is_alphanumeric() || "_.*-+/[]°".contains(c) || is_in_number) {
+            return at;
+        }
+    }
+    text.len()
 }

@@ -1,5 +1,7 @@
+use clreport_shared::catalogue::Key;
+use clreport_shared::report::{Report, Value};
 use clreport_shared::requirements::Outcome::{self, *};
-use clreport_shared::requirements::{Profile, Requirement, verdict};
+use clreport_shared::requirements::{Profile, Requirement, distinct_devices, verdict};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -41,6 +43,16 @@ fn requirements_get_the_right_outcome() {
         ("CL_DEVICE_IMAGE_SUPPORT == false", Fails),
         ("name == “test gpu” and vendor has TEST", Meets),
         ("CL_DEVICE_WARP_SIZE_NV == 32", Fails),
+        ("CL_DEVICE_WARP_SIZE_NV != 32", Fails),
+        ("not CL_DEVICE_WARP_SIZE_NV == 32", Meets),
+        ("CL_DEVICE_GPU_OVERLAP_NV == false or CL_DEVICE_GPU_OVERLAP_NV != true", Fails),
+        ("CL_DEVICE_BOARD_NAME_AMD != Radeon", Fails),
+        ("cl_khr_fp16 != 1.0", Fails),
+        ("cl_khr_fp64 != 1.1 and opencl_c != 2 and CL_DEVICE_IMAGE_SUPPORT != false", Meets),
+        ("CL_DEVICE_MAX_WORK_ITEM_SIZES != 64", Fails),
+        ("CL_DEVICE_MAX_WORK_ITEM_SIZES[3] != 64", Fails),
+        ("CL_DEVICE_MAX_WORK_ITEM_SIZES != 32 and CL_DEVICE_MAX_WORK_ITEM_SIZES[0] != 64", Meets),
+        ("compute_units != 1", Unknown),
         ("compute_units >= 1", Unknown),
         ("not compute_units >= 1", Unknown),
         ("compute_units >= 1 or gpu", Meets),
@@ -155,6 +167,138 @@ fn gromacs_depends_on_the_vendor() {
     assert_eq!([outcome(nvidia(6)), outcome(nvidia(7))], [Meets, Fails]);
     assert_eq!([outcome(amd("gfx906", 64)), outcome(amd("gfx1030", 32))], [Meets, Fails]);
     assert_eq!(outcome(json!({})), Fails);
+}
+
+#[test]
+fn profiles_refuse_what_their_programs_refuse() {
+    let outcome = |app: &str, platform: (&str, &str), changes: serde_json::Value| {
+        let mut properties = json!({
+            "CL_DEVICE_ENDIAN_LITTLE": true,
+            "CL_DEVICE_COMPILER_AVAILABLE": true,
+            "CL_DEVICE_EXECUTION_CAPABILITIES": ["CL_EXEC_KERNEL"],
+            "CL_DEVICE_LOCAL_MEM_TYPE": "CL_GLOBAL",
+            "CL_DEVICE_IL_VERSION": ["SPIR-V_1.2"],
+            "CL_DEVICE_EXTENSIONS":
+                ["cl_khr_global_int32_base_atomics", "cl_khr_byte_addressable_store", "cl_intel_unified_shared_memory"],
+        });
+        properties.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        let mut report = gpu(properties);
+        report.platforms[0].properties.insert(Key::CL_PLATFORM_NAME, Value::Text(platform.0.into()));
+        report.platforms[0].properties.insert(Key::CL_PLATFORM_VERSION, Value::Text(platform.1.into()));
+        Profile::shipped(app).unwrap().outcome(first(&report))
+    };
+    let driver = |version: &str| json!({ "CL_DRIVER_VERSION": version });
+    let cpu = || json!({ "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_CPU"] });
+    let pocl = |version| ("Portable Computing Language", version);
+    let amd = ("AMD Accelerated Parallel Processing", "OpenCL 3.0 AMD-APP");
+    let nvidia = ("NVIDIA CUDA", "OpenCL 3.0 CUDA 12.2");
+    let intel = ("Intel(R) OpenCL Graphics", "OpenCL 3.0 ");
+    let cases = [
+        ("hashcat", pocl("OpenCL 1.2 pocl 1.4, None+Asserts, LLVM 9.0.1"), driver("1.4"), Fails),
+        ("hashcat", pocl("OpenCL 1.2 pocl 1.6, None+Asserts, LLVM 8.0.1"), driver("1.6"), Fails),
+        ("hashcat", pocl("OpenCL 3.0 PoCL 6.0+debian  Linux, LLVM 18.1.8"), driver("6.0+debian"), Meets),
+        ("hashcat", amd, driver("1912.5 (VM)"), Fails),
+        ("hashcat", amd, driver("2264.10"), Fails),
+        ("hashcat", amd, driver("3649.0 (HSA1.1,LC)"), Meets),
+        ("hashcat", nvidia, driver("440.33.01"), Fails),
+        ("hashcat", nvidia, driver("440.100"), Meets),
+        (
+            "hashcat",
+            ("Clover", "OpenCL 1.1 Mesa 22.3.6"),
+            json!({ "CL_DEVICE_VERSION": "OpenCL 1.1 Mesa 22.3.6" }),
+            Fails,
+        ),
+        ("adaptivecpp", intel, json!({}), Meets),
+        ("adaptivecpp", ("Intel(R) OpenCL HD Graphics", "OpenCL 2.1 "), json!({}), Fails),
+        ("adaptivecpp", amd, json!({}), Fails),
+        ("adaptivecpp", nvidia, json!({}), Fails),
+        ("opencv", intel, json!({}), Meets),
+        ("opencv", intel, cpu(), Fails),
+        ("darktable", intel, json!({}), Meets),
+        ("darktable", intel, cpu(), Fails),
+        ("darktable", intel, json!({ "CL_DEVICE_VERSION": "OpenCL 1.2 beignet 1.3" }), Fails),
+    ];
+    for (app, platform, changes, expected) in cases {
+        assert_eq!(outcome(app, platform, changes.clone()), expected, "{app} {platform:?} {changes}");
+    }
+}
+
+/// The test GPU's report, with members added to its device and to the report itself.
+fn gpu_with(changes: serde_json::Value, device: serde_json::Value, report: serde_json::Value) -> Report {
+    let mut json = serde_json::to_value(gpu(changes)).unwrap();
+    json["platforms"][0]["devices"][0].as_object_mut().unwrap().extend(device.as_object().unwrap().clone());
+    json.as_object_mut().unwrap().extend(report.as_object().unwrap().clone());
+    serde_json::from_value(json).unwrap()
+}
+
+#[test]
+fn only_a_device_that_works_meets_requirements() {
+    let probe = |step: &str, error: &str| json!({ "probe": { "failure": { "step": step, "error": error } } });
+    let with_device = |device| gpu_with(json!({}), device, json!({}));
+    let with_report = |report| gpu_with(json!({}), json!({}), report);
+    let crash = |call: &str, platform: usize| {
+        with_report(json!({ "incidents": [{ "call": call, "failure": "crash: SIGSEGV", "platform": platform }] }))
+    };
+    let alone = |platform: usize| {
+        with_report(json!({ "drivers": [{ "library": "libx.so", "platforms": [platform], "only_alone": true }] }))
+    };
+    let fpga = json!({ "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_ACCELERATOR"], "CL_DEVICE_COMPILER_AVAILABLE": false });
+    let cases = [
+        (with_device(probe("build", "CL_BUILD_PROGRAM_FAILURE")), Fails, "cannot compile a kernel: CL_BUILD_PROGRAM"),
+        (with_device(probe("build", "CL_COMPILER_NOT_AVAILABLE")), Fails, "cannot compile"),
+        (with_device(probe("check-result", "bad reply: 3")), Fails, "cannot compute the right result"),
+        (with_device(probe("query-kernel", "CL_INVALID_VALUE")), Meets, ""),
+        (with_device(probe("query-kernel", "crash: SIGSEGV")), Fails, "cannot query a kernel"),
+        (with_device(json!({ "tests": [{ "name": "barrier", "outcome": "failed" }] })), Fails, "1 self-test: barrier"),
+        (with_device(json!({ "tests": [{ "name": "half", "outcome": "skipped" }] })), Meets, ""),
+        (gpu(json!({ "CL_DEVICE_AVAILABLE": false })), Fails, "not available"),
+        (gpu(json!({ "CL_DEVICE_COMPILER_AVAILABLE": false })), Fails, "no compiler"),
+        (gpu_with(fpga, probe("build", "CL_COMPILER_NOT_AVAILABLE"), json!({})), Meets, ""),
+        (alone(0), Fails, "libx.so works only when it is loaded alone"),
+        (alone(1), Meets, ""),
+        (crash("clGetPlatformIDs", 1), Fails, "in clGetPlatformIDs (crash: SIGSEGV)"),
+        (crash("clGetDeviceInfo(CL_DEVICE_VENDOR)", 0), Fails, "CL_DEVICE_VENDOR"),
+        (crash("clGetDeviceInfo(CL_DEVICE_VENDOR)", 1), Meets, ""),
+        (crash("clGetDeviceInfo(CL_DEVICE_WARP_SIZE_NV)", 0), Meets, ""),
+        (crash("the call after CL_DEVICE_NAME", 0), Unknown, "the call after"),
+        (crash("exit", 0), Meets, ""),
+    ];
+    let profile = Profile::parse("cl_khr_fp64").unwrap();
+    for (number, (report, expected, words)) in cases.iter().enumerate() {
+        let verdict = verdict(&profile.requirements, first(report));
+        let actual: String = verdict.unmet.iter().map(|unmet| unmet.actual.as_str()).collect();
+        assert_eq!((verdict.outcome, profile.outcome(first(report))), (*expected, *expected), "case {number}");
+        assert!(actual.contains(words), "case {number}: {actual}");
+        assert_eq!(profile.requirements[0].outcome(first(report)), Meets, "a filter still finds case {number}");
+    }
+}
+
+#[test]
+fn a_rounded_size_decides_only_what_it_can() {
+    let cases = [
+        ("hashcat", "memory >= 4GiB", Meets),
+        ("hashcat", "memory > 4GiB", Unknown),
+        ("hashcat", "memory == 4GiB", Unknown),
+        ("hashcat", "memory >= 4097MiB", Fails),
+        ("darktable", "memory >= 4GiB", Unknown),
+        ("darktable", "memory >= 4095MiB", Meets),
+        ("clinfo", "memory == 4GiB", Meets),
+    ];
+    for (format, text, expected) in cases {
+        let report = gpu_with(json!({}), json!({}), json!({ "source": { "format": format } }));
+        assert_eq!(Requirement::parse(text).unwrap().outcome(first(&report)), expected, "{format}: {text}");
+    }
+}
+
+#[test]
+fn a_card_that_two_drivers_list_counts_once() {
+    let at = |address: &str| gpu(json!({ "CL_DEVICE_PCI_BUS_INFO_KHR": address })).platforms.remove(0);
+    let mut report = gpu(json!({}));
+    report.platforms.extend([at("0000:01:00.0"), at("0000:01:00.0"), at("0000:02:00.0")]);
+    assert_eq!(distinct_devices(report.devices()), 3);
+    let second_tile = report.platforms[3].devices[0].clone();
+    report.platforms[3].devices.push(second_tile);
+    assert_eq!(distinct_devices(report.devices()), 4);
 }
 
 proptest! {

@@ -1,0 +1,91 @@
+//! Says what a report holds in place of what a requirement asks for.
+
+use super::evaluate::{is_hidden_flag, is_lost_in_rounding};
+use super::expression::{Expression, Term, Test};
+use super::extensions::{is_listed, listed_version};
+use super::spelling;
+use crate::catalogue::Key;
+use crate::display::{Readable, exact, readable};
+use crate::identity::identify;
+use crate::report::{DeviceRef, Reading, Value};
+
+/// The most items of a list that an explanation quotes.
+const QUOTED_ITEMS: usize = 8;
+
+/// What the report says about each test that decided the outcome.
+pub(super) fn deciding_facts(expression: &Expression, at: DeviceRef) -> Vec<String> {
+    let parts = match expression {
+        Expression::Test(term, test) => return vec![fact(term, test, at)],
+        Expression::Not(inner) => return deciding_facts(inner, at),
+        Expression::All(parts) | Expression::Any(parts) => parts,
+    };
+    let outcome = expression.outcome(at);
+    let mut facts = Vec::new();
+    for part in parts.iter().filter(|part| part.outcome(at) == outcome) {
+        for fact in deciding_facts(part, at) {
+            if !facts.contains(&fact) {
+                facts.push(fact);
+            }
+        }
+    }
+    facts
+}
+
+fn fact(term: &Term, test: &Test, at: DeviceRef) -> String {
+    match term {
+        Term::Property(key) | Term::Element(key, _) => property_fact(*key, test, at),
+        Term::Extension(pattern) => extension_fact(pattern, at),
+        Term::OpenClC => match at.device.opencl_c_version() {
+            Some(version) => format!("the newest OpenCL C is {}", version.short()),
+            None => unrecorded("the newest OpenCL C"),
+        },
+        Term::Architecture => match identify(at).architecture {
+            Some(architecture) => format!("the architecture is {architecture}"),
+            None => "the architecture is not known".into(),
+        },
+    }
+}
+
+fn property_fact(key: Key, test: &Test, at: DeviceRef) -> String {
+    match at.reading(key) {
+        Reading::Value(_) if is_hidden_flag(key, test, at) => unrecorded(&format!("that flag of {key}")),
+        Reading::Value(value) if is_lost_in_rounding(key, test, at) => {
+            format!("{} rounds {key} to {}", at.report.source.format.title(), readable(key, value))
+        }
+        Reading::Value(value) => format!("{key} is {}", describe(key, value, at)),
+        Reading::Failed(failure) => format!("the query for {key} failed with {failure}"),
+        Reading::NotOffered => format!("{key} is not offered (it needs {})", key.provider()),
+        Reading::NotRecorded => unrecorded(key.name),
+    }
+}
+
+fn extension_fact(pattern: &str, at: DeviceRef) -> String {
+    match (is_listed(pattern, at), listed_version(pattern, at)) {
+        (None, _) => unrecorded(&format!("whether it has {pattern}")),
+        (Some(false), _) => match spelling::extension_hint(pattern) {
+            Some(hint) => format!("{pattern} is missing (did you mean {}?)", hint.suggestion),
+            None => format!("{pattern} is missing"),
+        },
+        (Some(true), Some(version)) => format!("{pattern} is present, at version {}", version.short()),
+        (Some(true), None) => format!("{pattern} is present, at no recorded version"),
+    }
+}
+
+fn unrecorded(what: &str) -> String {
+    format!("the report does not record {what}")
+}
+
+fn describe(key: Key, value: &Value, at: DeviceRef) -> String {
+    let is_rounded = match *value {
+        Value::Number(number) => at.report.source.possible_values(key, number) != (number..=number),
+        _ => false,
+    };
+    match (readable(key, value), exact(key, value)) {
+        (Readable::List(items), _) if items.len() > QUOTED_ITEMS => {
+            format!("{} and {} more", items[..QUOTED_ITEMS].join(", "), items.len() - QUOTED_ITEMS)
+        }
+        (text, _) if is_rounded => format!("about {text}"),
+        (text, Some(exact)) if key.is_quantity() => format!("{text} ({exact})"),
+        (text, _) => text.to_string(),
+    }
+}
