@@ -63,7 +63,8 @@ pub struct Args {
 /// Drops the arguments that this command does not know, with a warning each, as clinfo does.
 pub fn known_arguments(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut command = <Args as clap::Args>::augment_args(clap::Command::new("clinfo").no_binary_name(true));
-    let (mut known, mut arguments) = (Vec::new(), arguments.into_iter());
+    let mut known = Vec::new();
+    let mut arguments = arguments.into_iter();
     while let Some(argument) = arguments.next() {
         match command.try_get_matches_from_mut([&argument]).map_err(|error| error.kind()) {
             Err(ErrorKind::UnknownArgument) => output::remark(&format!(
@@ -71,7 +72,10 @@ pub fn known_arguments(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsS
                 printable(&argument.to_string_lossy())
             )),
             // Alone, a flag that takes a value lacks it.
-            Err(ErrorKind::InvalidValue) => known.extend([argument].into_iter().chain(arguments.next())),
+            Err(ErrorKind::InvalidValue) => {
+                known.push(argument);
+                known.extend(arguments.next());
+            }
             _ => known.push(argument),
         }
     }
@@ -106,13 +110,17 @@ fn print_stored(file: &Path, options: &Options) -> Result<Answer> {
 
 fn print_this_machine(drivers: &DriverArgs, options: &Options) -> Result<Answer> {
     let report = collect(drivers, &request(options))?;
-    report.output.iter().for_each(|line| output::remark(&printable(line)));
+    for line in &report.output {
+        output::remark(&printable(line));
+    }
     print(&report, options)?;
     Ok(clinfo::listing_failure(&report).is_none().into())
 }
 
 fn print(report: &Report, options: &Options) -> Result<()> {
-    clinfo::remarks(report, options).iter().for_each(|remark| output::remark(&printable(remark)));
+    for remark in clinfo::remarks(report, options) {
+        output::remark(&printable(&remark));
+    }
     output::print(&clinfo::print(report, options))
 }
 
@@ -172,11 +180,12 @@ fn program_is_named_raw() -> bool {
 }
 
 fn position(text: &str) -> Result<Position, String> {
-    let read = |(platform, device): (&str, &str)| {
-        Some(Position { platform: platform.trim().parse().ok()?, device: device.trim().parse().ok()? })
-    };
-    let complaint = || format!("invalid device specification '{text}'; give the numbers that -l shows, such as 0:1");
-    text.split_once(':').and_then(read).ok_or_else(complaint)
+    if let Some((platform, device)) = text.split_once(':')
+        && let (Ok(platform), Ok(device)) = (platform.trim().parse(), device.trim().parse())
+    {
+        return Ok(Position { platform, device });
+    }
+    Err(format!("invalid device specification '{text}'; give the numbers that -l shows, such as 0:1"))
 }
 
 fn part_of_name(text: &str) -> Result<String, String> {

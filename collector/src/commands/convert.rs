@@ -25,17 +25,26 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Answer> {
     for input::Named { name, report } in input::named_reports(&[args.file])? {
         output::print(&report.to_json())?;
-        remarks(&report.source).for_each(|remark| output::remark(&printable(&format!("{name}: {remark}"))));
+        for remark in remarks(&report.source) {
+            output::remark(&printable(&format!("{name}: {remark}")));
+        }
     }
     Ok(Answer::Yes)
 }
 
-fn remarks(source: &Source) -> impl Iterator<Item = String> {
-    let unread = source.unread.iter().take(SHOWN_LINES).map(|unread| {
-        let start: String = unread.text.split_whitespace().take(12).collect::<Vec<_>>().join(" ");
-        format!("line {} was not read: {}", unread.line, start.chars().take(100).collect::<String>())
-    });
-    let more = source.unread.len().checked_sub(SHOWN_LINES).filter(|&more| more > 0);
-    let more = more.map(|more| format!("{more} more lines were not read; see `source.unread` in the dump"));
-    source.warnings.iter().cloned().chain(unread).chain(more)
+fn remarks(source: &Source) -> Vec<String> {
+    let mut remarks = source.warnings.clone();
+    for unread in source.unread.iter().take(SHOWN_LINES) {
+        remarks.push(format!("line {} was not read: {}", unread.line, first_words(&unread.text)));
+    }
+    if source.unread.len() > SHOWN_LINES {
+        let more = source.unread.len() - SHOWN_LINES;
+        remarks.push(format!("{more} more lines were not read; see `source.unread` in the dump"));
+    }
+    remarks
+}
+
+fn first_words(line: &str) -> String {
+    let words: Vec<&str> = line.split_whitespace().take(12).collect();
+    words.join(" ").chars().take(100).collect()
 }

@@ -55,8 +55,11 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     };
     let target = links(path).last().unwrap_or_else(|| path.into());
     let file = temporary_beside(&target, text)?;
-    permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
-    file.persist(target).map(drop).map_err(|failed| failed.error)
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
+    file.persist(target).map_err(|failed| failed.error)?;
+    Ok(())
 }
 
 /// Whether the path stands for a file that the shell has opened, which must not be swapped for another.

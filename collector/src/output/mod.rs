@@ -12,15 +12,15 @@ pub use files::{is_standard_output, write_file, write_new_file};
 
 /// Prints text without colours to standard output.
 pub fn print(text: &str) -> Result<()> {
-    finish(io::stdout().lock(), text)
+    write_and_flush(io::stdout().lock(), text)
 }
 
 /// Prints to standard output, dropping colours where they are not wanted.
 pub fn print_styled(text: &str) -> Result<()> {
-    finish(anstream::stdout().lock(), text)
+    write_and_flush(anstream::stdout().lock(), text)
 }
 
-fn finish(mut stream: impl Write, text: &str) -> Result<()> {
+fn write_and_flush(mut stream: impl Write, text: &str) -> Result<()> {
     match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
         // A reader such as `head` has all that it wants.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

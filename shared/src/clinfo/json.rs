@@ -12,8 +12,12 @@ pub fn document(report: &Report, options: &Options) -> String {
     if !report.platforms.is_empty() {
         members.push(row("devices", array(platforms.iter().map(|&selected| devices(selected, options)))));
     }
-    let loader = report.loader.as_ref().filter(|loader| options.shows_loader() && loader::describes_itself(loader));
-    members.extend(loader.map(|loader| row("icd_loader", icd_loader(loader, options))));
+    if let Some(loader) = &report.loader
+        && options.shows_loader()
+        && loader::describes_itself(loader)
+    {
+        members.push(row("icd_loader", icd_loader(loader, options)));
+    }
     object(members)
 }
 
@@ -22,20 +26,33 @@ fn platform(selected: Selected, options: &Options) -> String {
 }
 
 fn devices(selected: Selected, options: &Options) -> String {
-    let device = |(_, device): (usize, &Device)| {
-        let mut rows = rows::of_device(selected.platform, device, options);
-        if options.list { rows.pop().map(|name| name.value) } else { Some(object(rows)) }
-    };
-    let mut members = vec![row("online", array(selected.chosen(&selected.platform.devices).filter_map(device)))];
+    let mut members = vec![row("online", device_array(selected, &selected.platform.devices, options))];
     if selected.shows_offline_devices() {
-        members.push(row("offline", array(selected.chosen(&selected.platform.offline_devices).filter_map(device))));
+        members.push(row("offline", device_array(selected, &selected.platform.offline_devices, options)));
     }
     object(members)
 }
 
+fn device_array(selected: Selected, devices: &[Device], options: &Options) -> String {
+    let mut elements = Vec::new();
+    for (_, device) in selected.chosen(devices) {
+        let rows = rows::of_device(selected.platform, device, options);
+        if options.list {
+            // The only row is the device's name.
+            elements.extend(rows.into_iter().map(|name| name.value));
+        } else {
+            elements.push(object(rows));
+        }
+    }
+    array(elements.into_iter())
+}
+
 fn icd_loader(loader: &Loader, options: &Options) -> String {
-    let detected = loader.supported_opencl.map(|version| row("_detected_version", string(&version.short())));
-    object(loader::rows(loader, options).into_iter().chain(detected).collect())
+    let mut members = loader::rows(loader, options);
+    if let Some(version) = loader.supported_opencl {
+        members.push(row("_detected_version", string(&version.short())));
+    }
+    object(members)
 }
 
 fn row(name: &'static str, value: String) -> Row {

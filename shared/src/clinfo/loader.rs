@@ -16,11 +16,16 @@ pub fn describes_itself(loader: &Loader) -> bool {
 }
 
 pub fn rows(loader: &Loader, options: &Options) -> Vec<Row> {
-    let row = |(caption, value): (&Caption, Option<&str>)| {
-        let name = if options.form == Form::Human { caption.human } else { caption.raw };
-        Some(Row { name, value: wording::text(value?, options.form) }).filter(|_| options.matches(caption.raw))
-    };
-    CAPTIONS.iter().zip(values(loader)).filter_map(row).collect()
+    let mut rows = Vec::new();
+    for (caption, value) in CAPTIONS.iter().zip(values(loader)) {
+        if let Some(value) = value
+            && options.matches(caption.raw)
+        {
+            let name = if options.form == Form::Human { caption.human } else { caption.raw };
+            rows.push(Row { name, value: wording::text(value, options.form) });
+        }
+    }
+    rows
 }
 
 /// Warns of a loader that misstates its version, or is older than a platform.

@@ -13,8 +13,11 @@ pub fn lines(report: &Report) -> Vec<String> {
     if report.platforms.is_empty() || report.null_platform.is_empty() {
         return Vec::new();
     }
-    let attempts = report.null_platform.iter().flat_map(|attempt| attempt_lines(report, attempt));
-    [NULL_PLATFORM_HEADING.into()].into_iter().chain(attempts.map(|line| printable(&line).into())).collect()
+    let mut lines = vec![NULL_PLATFORM_HEADING.to_owned()];
+    for attempt in &report.null_platform {
+        lines.extend(attempt_lines(report, attempt).iter().map(|line| printable(line).into_owned()));
+    }
+    lines
 }
 
 fn attempt_lines(report: &Report, attempt: &NullAttempt) -> Vec<String> {
@@ -29,9 +32,12 @@ fn attempt_lines(report: &Report, attempt: &NullAttempt) -> Vec<String> {
     if attempt.call.function() != Call::clCreateContextFromType {
         return vec![outcome(&format!("{SUCCESS} [{}]", suffix(report, attempt)))];
     }
-    let platform = platform.map(|name| labelled(2, PLATFORM_LINES[0].label, name));
-    let devices = attempt.devices.iter().map(|name| labelled(2, DEVICE_LINES[0].label, name));
-    [outcome(&format!("{SUCCESS} ({})", attempt.devices.len()))].into_iter().chain(platform).chain(devices).collect()
+    let mut lines = vec![outcome(&format!("{SUCCESS} ({})", attempt.devices.len()))];
+    if let Some(name) = platform {
+        lines.push(labelled(2, PLATFORM_LINES[0].label, name));
+    }
+    lines.extend(attempt.devices.iter().map(|name| labelled(2, DEVICE_LINES[0].label, name)));
+    lines
 }
 
 /// A platform without a suffix goes by its number.

@@ -48,7 +48,11 @@ impl<'a> Owner<'a> {
 
     /// Here and in [`Self::meets`], what a report cannot rule out holds, so that no recorded value is hidden.
     pub fn offers(self, key: Key) -> bool {
-        self.device.map_or_else(|| self.platform.advertises(key), |device| device.advertises(key)) != Some(false)
+        let advertised = match self.device {
+            Some(device) => device.advertises(key),
+            None => self.platform.advertises(key),
+        };
+        advertised != Some(false)
     }
 
     pub fn meets(self, when: When) -> bool {
@@ -95,7 +99,14 @@ impl<'a> Owner<'a> {
 
     fn core_and(self, in_core: Option<bool>, extension: &'static str) -> Vec<&'static str> {
         let listed = self.has_extension(extension) == Some(true);
-        (in_core != Some(false)).then_some(CORE).into_iter().chain(listed.then_some(extension)).collect()
+        let mut providers = Vec::new();
+        if in_core != Some(false) {
+            providers.push(CORE);
+        }
+        if listed {
+            providers.push(extension);
+        }
+        providers
     }
 
     fn is_at_least(self, major: u16, minor: u16) -> Option<bool> {

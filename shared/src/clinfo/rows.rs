@@ -15,21 +15,24 @@ pub struct Row {
 }
 
 pub fn of_platform(platform: &Platform, options: &Options) -> Vec<Row> {
-    Filler { owner: Owner { platform, device: None }, options }.rows(PLATFORM_LINES)
+    RowPicker { owner: Owner { platform, device: None }, options }.rows(PLATFORM_LINES)
 }
 
 pub fn of_device(platform: &Platform, device: &Device, options: &Options) -> Vec<Row> {
-    Filler { owner: Owner { platform, device: Some(device) }, options }.rows(DEVICE_LINES)
+    RowPicker { owner: Owner { platform, device: Some(device) }, options }.rows(DEVICE_LINES)
 }
 
-struct Filler<'a> {
+struct RowPicker<'a> {
     owner: Owner<'a>,
     options: &'a Options,
 }
 
-impl Filler<'_> {
+impl RowPicker<'_> {
     fn rows(&self, lines: &[LineLayout]) -> Vec<Row> {
-        let (mut rows, mut last_rows, mut number) = (Vec::new(), Vec::new(), 0);
+        let mut rows = Vec::new();
+        let mut last_rows = Vec::new();
+        // The row of clinfo's own table, which its error messages give.
+        let mut number = 0;
         for (index, line) in lines.iter().enumerate() {
             let target = if line.last { &mut last_rows } else { &mut rows };
             match line.wording {
@@ -60,7 +63,10 @@ impl Filler<'_> {
     }
 
     fn kernel_multiple(&self, line: &LineLayout) -> Option<Row> {
-        let probe = self.owner.device?.probe.as_ref().filter(|_| self.options.shows_kernel_multiple())?;
+        if !self.options.shows_kernel_multiple() {
+            return None;
+        }
+        let probe = self.owner.device?.probe.as_ref()?;
         let applies = self.owner.meets(line.when);
         let value = match (probe.work_group_multiple, &probe.failure) {
             (Some(multiple), _) if self.shows_value(applies) => multiple.to_string(),
@@ -75,7 +81,7 @@ impl Filler<'_> {
         let row = |value| Some(Row { name: line.label, value });
         if is_float_config(first) && self.owner.providers(first).is_empty() {
             let lists_floats = self.owner.records(Key::CL_DEVICE_SINGLE_FP_CONFIG);
-            return row(EMPTY.into()).filter(|_| lists_floats);
+            return if lists_floats { row(EMPTY.into()) } else { None };
         }
         let applies = self.applies(line, first);
         match (human::line(self.owner, line), self.first_failure(line)) {
@@ -91,19 +97,24 @@ impl Filler<'_> {
 
     fn raw(&self, line: &LineLayout, number: usize) -> Vec<Row> {
         let first_number = number + errors::rows_taken(line).saturating_sub(line.keys.len());
-        let shown = line.keys.iter().zip(first_number..).filter(|&(&key, _)| self.options.shows(line, key));
-        let row = |(&key, number): (&Key, usize)| {
-            let applies = self.applies(line, key);
-            let value = match self.owner.failure(key) {
-                Some(failure) if self.shows_error(applies) => self.text(&errors::query(number, line, key, failure)),
-                None if self.shows_value(applies) => {
-                    wording::one_key(self.owner, key, line.wording, self.options.form)?
-                }
-                _ => return None,
-            };
-            Some(Row { name: line.raw_name(key), value })
-        };
-        shown.filter_map(row).collect()
+        let mut rows = Vec::new();
+        for (number, &key) in (first_number..).zip(line.keys) {
+            if self.options.shows(line, key)
+                && let Some(value) = self.raw_value(line, key, number)
+            {
+                rows.push(Row { name: line.raw_name(key), value });
+            }
+        }
+        rows
+    }
+
+    fn raw_value(&self, line: &LineLayout, key: Key, number: usize) -> Option<String> {
+        let applies = self.applies(line, key);
+        match self.owner.failure(key) {
+            Some(failure) if self.shows_error(applies) => Some(self.text(&errors::query(number, line, key, failure))),
+            None if self.shows_value(applies) => wording::one_key(self.owner, key, line.wording, self.options.form),
+            _ => None,
+        }
     }
 
     fn first_failure(&self, line: &LineLayout) -> Option<(Key, &Failure)> {

@@ -16,12 +16,14 @@ pub struct Selected<'a> {
 }
 
 pub fn platforms<'a>(report: &'a Report, options: &'a Options) -> Vec<Selected<'a>> {
-    let repeated = default_platform(report).filter(|_| options.null_platform);
-    let is_chosen = |index| options.devices.is_empty() || options.devices.iter().any(|at| at.platform == index);
-    (report.platforms.iter().chain(repeated).enumerate())
-        .filter(|&(index, _)| is_chosen(index))
-        .map(|(index, platform)| Selected { index, platform, options })
-        .collect()
+    let repeated = if options.null_platform { default_platform(report) } else { None };
+    let mut selected = Vec::new();
+    for (index, platform) in report.platforms.iter().chain(repeated).enumerate() {
+        if options.devices.is_empty() || options.devices.iter().any(|at| at.platform == index) {
+            selected.push(Selected { index, platform, options });
+        }
+    }
+    selected
 }
 
 /// The platform that answers a program which names none.

@@ -24,7 +24,9 @@ pub fn document(report: &Report, options: &Options) -> String {
         page.gap();
     }
     if options.shows_null_behaviour() {
-        null_platform::lines(report).iter().for_each(|line| page.line(line));
+        for line in null_platform::lines(report) {
+            page.line(&line);
+        }
     }
     if options.shows_loader() {
         page.loader(report);
@@ -88,7 +90,9 @@ impl Page<'_> {
             if self.options.list {
                 let ends_branch = is_last && (presence == Presence::Offline || !selected.shows_offline_devices());
                 let prefix = self.list_prefix(selected.index, index, presence, ends_branch);
-                rows.iter().for_each(|name| self.line(&format!("{prefix}{}", name.value)));
+                for name in rows {
+                    self.line(&format!("{prefix}{}", name.value));
+                }
                 continue;
             }
             let sign = if presence == Presence::Offline && index > 0 { "-" } else { "" };
@@ -137,7 +141,9 @@ impl Page<'_> {
     }
 
     fn rows(&mut self, prefix: &str, rows: Vec<Row>) {
-        rows.iter().for_each(|row| self.line(&format!("{prefix}{}", labelled(1, row.name, &row.value))));
+        for row in rows {
+            self.line(&format!("{prefix}{}", labelled(1, row.name, &row.value)));
+        }
     }
 
     fn gap(&mut self) {
@@ -147,7 +153,8 @@ impl Page<'_> {
     }
 
     fn line(&mut self, line: &str) {
-        self.text.extend([line, "\n"]);
+        self.text.push_str(line);
+        self.text.push('\n');
     }
 
     fn is_human(&self) -> bool {

@@ -10,7 +10,8 @@ impl NaturalKey {
         for run in text.trim().as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
             if run[0].is_ascii_digit() {
                 // The count of digits goes first, so that a longer number is a larger one.
-                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+                let leading_zeros = run.iter().take_while(|&&digit| digit == b'0').count();
+                let digits = &run[leading_zeros..];
                 key.extend([b'0', digits.len().min(255) as u8]);
                 key.extend(digits);
             } else {

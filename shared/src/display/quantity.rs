@@ -16,11 +16,18 @@ pub fn quantity(number: u64, unit: Unit) -> String {
 
 /// With commas between thousands, from five digits up: `1024`, `65,536`.
 pub fn grouped(number: u64) -> String {
-    let mut digits = number.to_string();
-    if digits.len() > 4 {
-        (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
+    let digits = number.to_string();
+    if digits.len() <= 4 {
+        return digits;
     }
-    digits
+    let mut grouped = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
 }
 
 /// Such as `1 device` or `3 devices`.

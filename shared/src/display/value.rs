@@ -27,58 +27,81 @@ impl fmt::Display for Readable {
 }
 
 pub fn readable(key: Key, value: &Value) -> Readable {
-    let list =
-        |items: Vec<String>| if items.is_empty() { Readable::Text("none".into()) } else { Readable::List(items) };
-    Readable::Text(match (value, key.ty.names()) {
-        (&Value::Number(flags), Some(names)) if key.ty.is_bitfield() => return list(flag_labels(names, flags)),
-        (&Value::Number(number), Some(names)) => names.label(number),
+    match list_items(key, value) {
+        Some(items) if items.is_empty() => Readable::Text("none".into()),
+        Some(items) => Readable::List(items),
+        None => Readable::Text(single_text(key, value)),
+    }
+}
+
+/// `None` for a value that is not shown as a list.
+fn list_items(key: Key, value: &Value) -> Option<Vec<String>> {
+    Some(match (value, key.ty.names()) {
+        (&Value::Number(flags), Some(names)) if key.ty.is_bitfield() => flag_labels(names, flags),
         (Value::Numbers(sets), Some(names)) if key.ty.is_bitfield() => {
-            return list(sets.iter().map(|&flags| flags_in_brackets(names, flags)).collect());
+            sets.iter().map(|&flags| flags_in_brackets(names, flags)).collect()
         }
-        (Value::Numbers(numbers), Some(names)) => return list(numbers.iter().map(|&one| names.label(one)).collect()),
-        (Value::Names(names), _) => return list(names.clone()),
+        (Value::Numbers(numbers), Some(names)) => numbers.iter().map(|&number| names.label(number)).collect(),
+        (Value::Names(names), _) => names.clone(),
         (Value::NamedVersions(entries), _) => {
-            return list(entries.iter().map(|entry| format!("{} {}", entry.name, entry.version.short())).collect());
+            entries.iter().map(|entry| format!("{} {}", entry.name, entry.version.short())).collect()
         }
-        (Value::QueueFamilies(families), _) => return list(families.iter().map(queue_family).collect()),
-        (&Value::Number(number), None) => quantity(number, unit(key)),
-        (Value::Numbers(numbers), None) => number_list(key, numbers),
-        (Value::Signed(number), _) => format!("{number} {}", key.unit.symbol()).trim_end().into(),
-        (Value::Bool(yes), _) => if *yes { "yes" } else { "no" }.into(),
-        (Value::Text(text), _) if text.trim().is_empty() => "(empty)".into(),
-        (Value::Text(text), _) => text.trim().into(),
-        (Value::Version(version), _) => version.short(),
-        (Value::Bytes(_) | Value::Masked | Value::Pci(_) | Value::Other(_), _) => match value.to_json(key.ty) {
+        (Value::QueueFamilies(families), _) => families.iter().map(queue_family).collect(),
+        _ => return None,
+    })
+}
+
+fn single_text(key: Key, value: &Value) -> String {
+    match value {
+        &Value::Number(number) => match key.ty.names() {
+            Some(names) => names.label(number),
+            None => quantity(number, unit(key)),
+        },
+        Value::Numbers(numbers) => number_list(key, numbers),
+        Value::Signed(number) => with_unit(&number.to_string(), key),
+        Value::Bool(true) => "yes".into(),
+        Value::Bool(false) => "no".into(),
+        Value::Text(text) if text.trim().is_empty() => "(empty)".into(),
+        Value::Text(text) => text.trim().into(),
+        Value::Version(version) => version.short(),
+        _ => match value.to_json(key.ty) {
             serde_json::Value::String(text) => text,
             json => json.to_string(),
         },
-    })
+    }
 }
 
 /// The value as the driver gave it, where the readable form rounds or renames it.
 pub fn exact(key: Key, value: &Value) -> Option<String> {
-    let plain = |numbers: &[u64]| {
-        let numbers: Vec<_> = numbers.iter().map(u64::to_string).collect();
-        format!("{} {}", numbers.join(" "), key.unit.symbol()).trim_end().to_string()
-    };
-    let symbols = |names: &Names, number: u64| match key.ty.is_bitfield() {
-        true if number != 0 => set_bits(number).map(|mask| names.symbol(mask)).collect::<Vec<_>>().join(" | "),
-        true => "0".into(),
-        false => names.symbol(number),
-    };
     let exact = match (value, key.ty.names()) {
-        (&Value::Number(number), Some(names)) => format!("{} ({number:#x})", symbols(names, number)),
+        (&Value::Number(number), Some(names)) => format!("{} ({number:#x})", symbols(key, names, number)),
         (Value::Numbers(numbers), Some(names)) => {
-            numbers.iter().map(|&number| symbols(names, number)).collect::<Vec<_>>().join(", ")
+            numbers.iter().map(|&number| symbols(key, names, number)).collect::<Vec<_>>().join(", ")
         }
-        (&Value::Number(number), None) => plain(&[number]),
-        (Value::Numbers(numbers), None) => plain(numbers),
+        (Value::Number(number), None) => with_unit(&number.to_string(), key),
+        (Value::Numbers(numbers), None) => {
+            with_unit(&numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(" "), key)
+        }
         (Value::Text(text), _) if text.trim() != text => format!("\"{text}\""),
         _ => return None,
     };
-    let says_more =
-        !exact.is_empty() && exact != readable(key, value).to_string().replace([',', '×'], "").replace("  ", " ");
-    says_more.then_some(exact)
+    let readable_without_separators = readable(key, value).to_string().replace([',', '×'], "").replace("  ", " ");
+    (!exact.is_empty() && exact != readable_without_separators).then_some(exact)
+}
+
+fn with_unit(numbers: &str, key: Key) -> String {
+    format!("{numbers} {}", key.unit.symbol()).trim_end().into()
+}
+
+/// The specification's names for an enumeration or a set of flags.
+fn symbols(key: Key, names: &Names, number: u64) -> String {
+    if !key.ty.is_bitfield() {
+        return names.symbol(number);
+    }
+    if number == 0 {
+        return "0".into();
+    }
+    set_bits(number).map(|mask| names.symbol(mask)).collect::<Vec<_>>().join(" | ")
 }
 
 fn unit(key: Key) -> Unit {

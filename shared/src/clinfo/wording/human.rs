@@ -89,7 +89,12 @@ fn size(bytes: f64) -> String {
     const UNITS: [&str; 8] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", "ZiB"];
     let power = (1..UNITS.len() as i32).take_while(|&power| bytes > 1024f64.powi(power)).count();
     let amount = bytes / 1024f64.powi(power as i32);
-    let decimals = [1000., 100., 10.].into_iter().filter(|&limit| amount < limit).count();
+    let decimals = match amount {
+        ..10. => 3,
+        ..100. => 2,
+        ..1000. => 1,
+        _ => 0,
+    };
     let digits = format!("{amount:.decimals$}");
     let digits = if decimals == 0 { &digits } else { digits.trim_end_matches('0').trim_end_matches('.') };
     format!("{digits}{}", UNITS[power])

@@ -94,13 +94,21 @@ fn choice(words: &Words, value: u64, form: Form) -> String {
 
 /// The flags that are set, then all unknown bits as one number.
 fn flags(words: &Words, bits: u64, form: Form) -> Vec<String> {
-    let masks = words.human.iter().map(|entry| entry.0);
-    let mut unknown = masks.clone().fold(bits, |rest, mask| rest & !mask);
+    let mut set = Vec::new();
+    let mut unknown = bits;
+    for &(mask, _) in words.human {
+        if bits & mask != 0 {
+            set.push(choice(words, mask, form));
+        }
+        unknown &= !mask;
+    }
     if words.names == &names::FLOAT {
         unknown &= !CORRECTLY_ROUNDED_DIVIDE_SQRT;
     }
-    let known = masks.filter(|mask| bits & mask != 0).map(|mask| choice(words, mask, form));
-    known.chain((unknown != 0).then(|| hex(unknown))).collect()
+    if unknown != 0 {
+        set.push(hex(unknown));
+    }
+    set
 }
 
 /// Drivers also set it for half and double, where it means nothing.
