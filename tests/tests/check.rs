@@ -73,7 +73,7 @@ fn node(gpus: usize) -> String {
 #[test]
 fn every_node_must_have_enough_devices() {
     let machine = Machine::new();
-    fs::create_dir(machine.path("nodes")).unwrap();
+    fs::create_dir(machine.home().join("nodes")).unwrap();
     let full = machine.write("nodes/full.json", node(4));
     machine.write("nodes/short.json", node(3));
     let check = |flags: &[&str], status| {
@@ -90,7 +90,7 @@ fn every_node_must_have_enough_devices() {
 #[test]
 fn a_dead_node_and_a_skipped_file_are_counted() {
     let machine = Machine::new();
-    fs::create_dir(machine.path("nodes")).unwrap();
+    fs::create_dir(machine.home().join("nodes")).unwrap();
     let good = machine.write("nodes/good.json", node(2));
     let check = |flags: &[&str], status| {
         machine.clreport(&["check", "--require", "gpu"]).arg(good.parent().unwrap()).args(flags).exits(status).stdout
