@@ -125,7 +125,8 @@ fn every_node_with_an_old_driver_is_named_and_none_is_the_baseline() {
     }
     let comparison = diff_json(&machine, &["nodes", "--fold"], 1);
     assert_eq!(comparison["groups"][1]["reports"], json!(["node01", "node23", "node42"]));
-    let baseline = comparison["columns"].as_array().unwrap().iter().find(|column| column["baseline"] == true).unwrap();
+    let baseline = &comparison["columns"][0];
+    assert_eq!(baseline["baseline"], true);
     assert_eq!((&baseline["report"], &baseline["count"]), (&json!("node02"), &json!(47 * 4)));
 }
 

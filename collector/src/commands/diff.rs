@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use shared::compare::{self, Column, Comparison, Filter};
+use shared::compare::{self, Column, Comparison, Filter, Layout};
 use shared::export;
 use shared::report::{DeviceRef, Position, Subject};
 
@@ -55,8 +55,9 @@ enum Format {
 pub fn run(args: Args) -> Result<Answer> {
     let mut reports = input::named_reports(&args.files)?;
     input::shorten_names(&mut reports);
-    let columns = chosen_columns(&reports, &args.device)?;
-    let comparison = Comparison::arranged(&columns, compare::Options { fold: args.fold, ..Default::default() });
+    let arrangement = compare::Options { fold: args.fold, ..Default::default() };
+    let columns = baseline_first(&chosen_columns(&reports, &args.device)?, arrangement);
+    let comparison = Comparison::arranged(&columns, arrangement);
     let filter = Filter { differences_only: !args.all, search: args.search.unwrap_or_default() };
     let options = export::Options { filter, exact_values: false };
     match args.format {
@@ -91,6 +92,12 @@ fn chosen_columns<'a>(reports: &'a [Named], choices: &[String]) -> Result<Vec<Co
         chosen.extend(columns);
     }
     Ok(chosen)
+}
+
+/// In the order of their machines' groups: the baseline's, then the larger before the smaller.
+fn baseline_first<'a>(columns: &[Column<'a>], arrangement: compare::Options) -> Vec<Column<'a>> {
+    let groups = Layout::new(columns, arrangement).groups;
+    groups.iter().flat_map(|group| &group.columns).flatten().map(|&index| columns[index].clone()).collect()
 }
 
 fn matches(device: DeviceRef, choice: &str) -> bool {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::column_facts::first_names;
 use super::wording::column_label;
-use crate::compare::{Comparison, Content, Contrast, MACHINE_SECTION, MachineGroup, group_by, with_count};
+use crate::catalogue::Key;
+use crate::compare::{Comparison, Content, Contrast, Layout, MACHINE_SECTION, MachineGroup, group_by, with_count};
 use crate::diagnose::Finding;
 use crate::display::counted;
 
@@ -65,7 +66,7 @@ fn fleet_paragraphs(comparison: &Comparison) -> Vec<Paragraph> {
         }
         let mut about_devices = Vec::new();
         match (&headings_of_group[index][..], &contrasts_of_group[index][..]) {
-            ([_], [contrast]) => points.extend(device_points(contrast)),
+            ([_], [contrast]) => points.extend(device_points(layout, contrast)),
             (_, contrasts) => about_devices = device_paragraphs(comparison, contrasts.iter().copied()),
         }
         if index > 0 {
@@ -127,7 +128,7 @@ fn machine_paragraphs(comparison: &Comparison) -> Vec<Paragraph> {
     paragraphs
 }
 
-/// What is to be said about a machine, with each finding beside its point.
+/// What is to be said about a machine, with the id of the finding that it quotes, if any.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct MachinePoint {
     point: Point,
@@ -177,7 +178,7 @@ fn differing_rows_of_groups(comparison: &Comparison) -> Vec<usize> {
 /// Devices that differ from their baselines in the same way share a paragraph.
 fn device_paragraphs<'a>(comparison: &Comparison, contrasts: impl Iterator<Item = &'a Contrast>) -> Vec<Paragraph> {
     let layout = &comparison.layout;
-    let devices: Vec<_> = contrasts.map(|contrast| (contrast, device_points(contrast))).collect();
+    let devices: Vec<_> = contrasts.map(|contrast| (contrast, device_points(layout, contrast))).collect();
     let mut paragraphs = Vec::new();
     for alike in group_by(devices.iter().filter(|(_, points)| !points.is_empty()), |&(_, points)| points) {
         let (first, points) = alike[0];
@@ -203,9 +204,14 @@ fn device_paragraphs<'a>(comparison: &Comparison, contrasts: impl Iterator<Item 
     paragraphs
 }
 
-fn device_points(contrast: &Contrast) -> Vec<Point> {
+fn device_points(layout: &Layout, contrast: &Contrast) -> Vec<Point> {
+    // The machine's paragraph has then said that the device is renamed or lost.
+    let name_is_told = !layout.groups[layout.headings[contrast.column].group].changes.is_empty();
     let mut points = Vec::new();
     for change in &contrast.changes {
+        if name_is_told && change.label == Key::CL_DEVICE_NAME.label {
+            continue;
+        }
         let ratio = change.ratio.as_ref().map(|ratio| format!(" ({ratio})")).unwrap_or_default();
         points.push(Point::new(change.label, format!("{} → {}{ratio}", change.from, change.to)));
     }

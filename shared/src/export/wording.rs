@@ -57,10 +57,11 @@ pub(super) fn headline(comparison: &Comparison, filter: &Filter) -> String {
         return state;
     }
     let count = |filter: &Filter| comparison.shown(filter).iter().map(|(_, rows)| rows.len()).sum::<usize>();
-    let alike = count(&Filter { differences_only: false, search: search.into() }) - count(filter);
-    let left_out =
-        if alike > 0 { format!(", less {} without a difference", counted(alike, "row")) } else { String::new() };
-    format!("{state} Showing those that match “{search}”{left_out}.")
+    let showing = format!("{state} Showing those that match the search “{search}”.");
+    match count(&Filter { differences_only: false, search: search.into() }) - count(filter) {
+        0 => showing,
+        hidden => format!("{showing} It also matches {} with no difference.", counted(hidden, "hidden row")),
+    }
 }
 
 /// The indices of the headings that are worth showing with these rows. Where only differences are wanted, a device

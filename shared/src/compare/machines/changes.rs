@@ -56,7 +56,7 @@ impl DeviceChange {
         }
         if !self.addresses.is_empty() {
             let addresses: Vec<_> = self.addresses.iter().map(PciAddress::to_string).collect();
-            text += &format!(" at {}", addresses.join(" and "));
+            text += &format!(" at {}", addresses.join(", "));
         }
         if !self.platform.is_empty() {
             text += &format!(", on {}", self.platform);
