@@ -122,6 +122,7 @@ fn problem_words(problem: &DriverProblem) -> &str {
     match problem {
         DriverProblem::BadEntry => "unusable entry",
         DriverProblem::Disabled => "switched off",
+        DriverProblem::AwaitsReboot => "awaits a reboot",
         DriverProblem::NotFound => "not found",
         DriverProblem::LoadFailed => "does not load",
         DriverProblem::NotADriver => "not an OpenCL driver",

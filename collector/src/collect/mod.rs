@@ -27,6 +27,7 @@ use std::time::SystemTime;
 use anyhow::{Result, anyhow, bail};
 use shared::report::{Host, Library, Loader, Report, Source};
 
+pub use mask::{RemainingPaths, mask, remaining_paths};
 pub use protocol::WORKER_ARGUMENT;
 pub use request::{DriverArgs, Kernel, NullPlatform, Request};
 pub use system::owns_its_window;
@@ -63,10 +64,9 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
         time: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
         quick: request.kernel == Kernel::Skip && !request.image_formats,
         all: request.unadvertised,
-        masked: !request.keep_identifiers,
         ..report.source
     };
-    if request.keep_identifiers { Ok(report) } else { mask::mask(report, &mask::Personal::of_this_run()) }
+    if request.keep_identifiers { Ok(report) } else { mask(report) }
 }
 
 fn cannot_start(error: std::io::Error) -> anyhow::Error {

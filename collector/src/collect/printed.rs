@@ -20,7 +20,8 @@ pub struct Capture {
 
 impl Capture {
     pub fn start(mut pipe: impl Read + Send + 'static) -> io::Result<Self> {
-        let (ends, (open, closed)) = (Arc::<Mutex<Ends>>::default(), mpsc::channel());
+        let ends = Arc::<Mutex<Ends>>::default();
+        let (open, closed) = mpsc::channel();
         let filled = Arc::clone(&ends);
         thread::Builder::new().spawn(move || {
             let mut chunk = [0; 16 << 10];
@@ -60,12 +61,42 @@ impl Ends {
             return String::from_utf8_lossy(&self.bytes).into();
         }
         let (head, tail) = self.bytes.split_at(END_BYTES);
-        let (head, tail) = (String::from_utf8_lossy(head), String::from_utf8_lossy(tail));
+        let head = String::from_utf8_lossy(head);
+        let tail = String::from_utf8_lossy(tail);
         // Half a line could hold half a name, which masking would not recognise.
-        let head = head.rsplit_once('\n').map_or(&*head, |(whole, _)| whole);
-        let tail = tail.split_once('\n').filter(|(_, whole)| !whole.is_empty()).map_or(&*tail, |(_, whole)| whole);
+        let head = match head.rsplit_once('\n') {
+            Some((whole_lines, _)) => whole_lines,
+            None => head.trim_end_matches(may_be_in_name),
+        };
+        let tail = match tail.split_once('\n') {
+            Some((_, whole_lines)) if !whole_lines.is_empty() => whole_lines,
+            _ => without_partial_name(&tail),
+        };
         format!("{head}\n{GAP}\n{tail}")
     }
+}
+
+/// The replacement character is what half of a letter becomes.
+fn may_be_in_name(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | char::REPLACEMENT_CHARACTER)
+}
+
+/// Drops the start of a line that was cut, up to a place that is surely within no name. A name in a path is known
+/// only by the folder before it, and may hold spaces.
+fn without_partial_name(text: &str) -> &str {
+    const LONGEST_NAME: usize = 64;
+    let mut last_separator = 0;
+    for (at, c) in text.char_indices() {
+        let rest = &text[at + c.len_utf8()..];
+        if c == '/' || c == '\\' {
+            last_separator = at;
+        } else if matches!(c, ':' | ';' | '"')
+            || (c == ' ' && (rest.starts_with(['-', '/']) || at - last_separator > LONGEST_NAME))
+        {
+            return rest;
+        }
+    }
+    ""
 }
 
 pub fn capped(text: &str) -> String {
@@ -95,6 +126,19 @@ mod tests {
         let numbers: Vec<u32> = others.iter().map(|line| line["line ".len()..].parse().unwrap()).collect();
         assert_eq!(numbers.windows(2).filter(|pair| pair[1] != pair[0] + 1).count(), 1);
         assert!(lines.concat().len() <= 2 * END_BYTES);
+    }
+
+    #[test]
+    fn a_cut_within_one_long_line_splits_no_name() {
+        for piece in ["quillon ", "-I/mnt/c/Users/Jane Doe/lib ", "/home/quillon/lib:"] {
+            for shift in 0..piece.len() {
+                let padding = " ".repeat(shift);
+                let text = capped(&format!("{padding}{}{padding}", piece.repeat(4000)));
+                let (head, tail) = text.split_once(&format!("\n{GAP}\n")).unwrap();
+                assert!(!head.ends_with(char::is_alphanumeric), "{piece} shifted by {shift}");
+                assert!(tail.starts_with(piece), "{piece} shifted by {shift}: {tail:.40}");
+            }
+        }
     }
 
     #[test]

@@ -41,17 +41,30 @@ fn from_variables_and_files(reads: Option<&[String]>, default: Option<&Path>, va
     let Some(default) = default else { return drivers };
     let is_read = |name: &str| reads.is_none_or(|known| known.iter().any(|known| known == name));
     let heeded = |name| variable(name).filter(|value| !value.is_empty() && is_read(name)).map(PathBuf::from);
+    // Of the two loaders, only Khronos's reads this variable.
+    let is_khronos = reads.is_some() && is_read(FILENAMES);
+    let reading = if is_khronos { EntryReading::WholeFile } else { EntryReading::FirstLine };
     let directory = heeded(VENDOR_PATH).unwrap_or_else(|| default.into());
     match heeded(VENDORS) {
-        None => drivers.extend(of_directory(&directory)),
-        Some(chosen) if chosen.is_dir() => drivers.extend(of_directory(&chosen)),
+        None => drivers.extend(of_directory(&directory, reading)),
+        Some(chosen) if chosen.is_dir() => drivers.extend(of_directory(&chosen, reading)),
         // ocl-icd also takes one file, which it looks for in the directory first, or one library.
         Some(chosen) if is_icd(&chosen) => {
-            drivers.push(of_file(&Some(directory.join(&chosen)).filter(|path| path.exists()).unwrap_or(chosen)));
+            let in_directory = directory.join(&chosen);
+            drivers.push(of_file(if in_directory.exists() { &in_directory } else { &chosen }, reading));
         }
         Some(chosen) => drivers.push(of_variable(VENDORS, &chosen)),
     }
     drivers
+}
+
+/// How much of an `.icd` file a loader takes for the library's name.
+#[derive(Clone, Copy)]
+enum EntryReading {
+    /// ocl-icd's way.
+    FirstLine,
+    /// All but one final line feed, as Khronos's loader does (`loader/linux/icd_linux.c`).
+    WholeFile,
 }
 
 fn is_icd(path: &Path) -> bool {
@@ -63,18 +76,18 @@ fn of_variable(name: &str, library: &Path) -> Driver {
     Driver { registered_by: Registration::Variable, entry: name.into(), library, ..Driver::default() }
 }
 
-fn of_directory(directory: &Path) -> Vec<Driver> {
+fn of_directory(directory: &Path, reading: EntryReading) -> Vec<Driver> {
     let entries = match fs::read_dir(directory) {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return vec![of_entry(directory, Err(error))],
         entries => entries.into_iter().flatten().flatten(),
     };
     let mut files: Vec<_> = entries.map(|entry| entry.path()).filter(|path| is_icd(path)).collect();
     files.sort();
-    files.iter().map(|file| of_file(file)).collect()
+    files.iter().map(|file| of_file(file, reading)).collect()
 }
 
-fn of_file(file: &Path) -> Driver {
-    of_entry(file, first_line(file))
+fn of_file(file: &Path, reading: EntryReading) -> Driver {
+    of_entry(file, library_named_in(file, reading))
 }
 
 fn of_entry(path: &Path, library: io::Result<String>) -> Driver {
@@ -86,15 +99,21 @@ fn of_entry(path: &Path, library: io::Result<String>) -> Driver {
 }
 
 /// Loaders drop the line feed and nothing else, so a space or a carriage return stays part of the name.
-fn first_line(file: &Path) -> io::Result<String> {
+fn library_named_in(file: &Path, reading: EntryReading) -> io::Result<String> {
     if !fs::metadata(file)?.is_file() {
         return Err(io::Error::other("not a regular file"));
     }
     let mut bytes = Vec::new();
     File::open(file)?.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes)?;
     let text = shared::catalogue::wire::text(&bytes);
-    let line = text.split('\n').next().filter(|line| !line.trim().is_empty());
-    line.map(Into::into).ok_or_else(|| io::Error::other("its first line names no library"))
+    let first_line = text.split('\n').next().unwrap_or_default();
+    if first_line.trim().is_empty() {
+        return Err(io::Error::other("its first line names no library"));
+    }
+    Ok(match reading {
+        EntryReading::FirstLine => first_line.into(),
+        EntryReading::WholeFile => text.strip_suffix('\n').unwrap_or(&text).into(),
+    })
 }
 
 #[cfg(all(test, unix))]
@@ -117,7 +136,7 @@ mod tests {
             (ocl_icd, VENDORS, "a.icd", "liba.so"),
             (ocl_icd, VENDORS, "libx.so", "libx.so"),
             (ocl_icd, VENDOR_PATH, other, "libo.so"),
-            (khronos, VENDOR_PATH, other, "liba.so libb.so\r"),
+            (khronos, VENDOR_PATH, other, "liba.so\nmore libb.so\r"),
             (ocl_icd, FILENAMES, "libx.so::liby.so", "libx.so liby.so liba.so libb.so\r"),
         ];
         for (read, name, value, expected) in cases {
@@ -130,11 +149,19 @@ mod tests {
     }
 
     #[test]
+    fn a_trailing_blank_line_is_part_of_the_name_only_for_khronoss_loader() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "liba.so\n\n").unwrap();
+        assert_eq!(of_file(file.path(), EntryReading::FirstLine).library, "liba.so");
+        assert_eq!(of_file(file.path(), EntryReading::WholeFile).library, "liba.so\n");
+    }
+
+    #[test]
     fn an_entry_that_names_nothing_is_kept_with_the_reason() {
         let directory = tempfile::tempdir().unwrap();
         fs::write(directory.path().join("empty.icd"), "\n").unwrap();
         fs::create_dir(directory.path().join("folder.icd")).unwrap();
-        let drivers = of_directory(directory.path());
+        let drivers = of_directory(directory.path(), EntryReading::FirstLine);
         let errors: Vec<_> = drivers.iter().filter_map(|driver| driver.error.as_deref()).collect();
         assert_eq!(errors, ["its first line names no library", "not a regular file"]);
         assert!(drivers.iter().all(|driver| driver.problem == Some(DriverProblem::BadEntry)));

@@ -11,7 +11,7 @@ use shared::display::printable;
 use shared::report::{Device, Platform, Report, Subject};
 
 use super::Answer;
-use crate::collect::{self, DriverArgs, Request};
+use crate::collect::{self, DriverArgs, RemainingPaths, Request};
 use crate::output;
 
 const BOLD: Style = Style::new().bold();
@@ -41,19 +41,39 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Answer> {
     let usual = if args.quick { Request::quick() } else { Request::everything() };
     let request = Request { unadvertised: args.all, keep_identifiers: args.keep_identifiers, ..usual };
-    let report = collect::collect(&args.drivers, &request)?;
+    // The advice on the terminal needs the real paths, so the dump is masked apart.
+    let unmasked = collect::collect(&args.drivers, &Request { keep_identifiers: true, ..request })?;
+    let summary = summary(&unmasked);
+    let report = if args.keep_identifiers { unmasked } else { collect::mask(unmasked)? };
     let path = match args.output {
         Some(path) => output::write_file(&path, &report.to_json()).map(|()| path)?,
         None => output::write_new_file(&default_stem(&report), "json", &report.to_json())?,
     };
+    let paths = path_lines(&collect::remaining_paths(&report));
     if output::is_standard_output(&path) {
-        output::remark(summary(&report).trim_end());
+        output::remark(format!("{summary}{paths}").trim_end());
     } else {
         let caution = if args.keep_identifiers { "identifiers are kept" } else { "names and identifiers are masked" };
         let name = printable(&path.to_string_lossy()).into_owned();
-        output::print_styled(&format!("{}Wrote {BOLD}{name}{BOLD:#} ({caution}).\n", summary(&report)))?;
+        output::print_styled(&format!("{summary}{paths}Wrote {BOLD}{name}{BOLD:#} ({caution}).\n"))?;
     }
     Ok(Answer::Yes)
+}
+
+fn path_lines(paths: &RemainingPaths) -> String {
+    let folders = Vec::from_iter(paths.system_folders.iter().copied()).join(", ");
+    let mut lines = String::new();
+    if !paths.chosen.is_empty() {
+        lines += "The dump holds these paths. Check them before you post it:\n";
+        for path in &paths.chosen {
+            lines += &format!("  {}\n", printable(path));
+        }
+    }
+    if !folders.is_empty() {
+        let which = if paths.chosen.is_empty() { "The only paths in the dump" } else { "Its other paths" };
+        lines += &format!("{DIM}{which} are under {folders}.{DIM:#}\n");
+    }
+    lines
 }
 
 fn default_stem(report: &Report) -> String {

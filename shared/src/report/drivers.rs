@@ -70,6 +70,8 @@ words! {
         BadEntry,
         /// The registry value switches it off.
         Disabled,
+        /// Its display adapter needs a restart, until which the loader skips it.
+        AwaitsReboot,
         NotFound,
         /// The library exists but does not load.
         LoadFailed,

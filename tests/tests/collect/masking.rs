@@ -2,7 +2,7 @@
 
 use clreport_tests::{Call, Effect, Machine, Replay, Run, Stream};
 use shared::catalogue::Key;
-use shared::report::{Subject, Value};
+use shared::report::{Report, Subject, Value};
 
 use crate::{collect, device};
 
@@ -29,12 +29,12 @@ fn indiscreet() -> (Machine, [String; 5]) {
 }
 
 #[test]
-fn nothing_personal_reaches_the_dump_or_the_summary_unless_it_is_asked_for() {
+fn nothing_personal_reaches_the_dump_unless_it_is_asked_for() {
     let (machine, secrets) = indiscreet();
     let masked = machine.clreport(&["-o", "-"]).exits(0);
     let kept = machine.clreport(&["-o", "-", "--keep-identifiers"]).succeeds();
     for secret in &secrets {
-        assert!(!masked.stdout.contains(secret) && !masked.stderr.contains(secret), "{secret} in {}", masked.stdout);
+        assert!(!masked.stdout.contains(secret), "{secret} in {}", masked.stdout);
         assert!(kept.contains(secret), "{secret} is not kept");
     }
 }
@@ -67,4 +67,35 @@ fn a_user_and_a_host_with_ordinary_names_change_nothing() {
     let masked = collect(&machine.env("USER", "nvidia").env("HOSTNAME", "gpu"), &["--quick"]);
     assert_eq!(device(&masked, "nvidia").name(), Some("nvidia GPU"));
     assert_eq!(masked.drivers, plain.drivers);
+}
+
+#[test]
+fn advice_on_the_terminal_uses_real_paths_and_the_paths_that_remain_are_listed() {
+    let (machine, _) = indiscreet();
+    let summary = machine.clreport(&[]).succeeds();
+    let (advice, listed) = summary.split_once("The dump holds these paths").unwrap();
+    assert!(advice.contains("/quillon.icd") && !advice.contains("<user>"), "{summary}");
+    for path in ["/scratch/<user>/lib", "~/lib", "~/.cache/a.cl"] {
+        assert!(listed.lines().any(|line| line.trim() == path), "{path} is not in {listed}");
+    }
+    assert!(!listed.contains("quillon"), "{listed}");
+}
+
+#[test]
+fn no_word_of_the_reports_facts_is_lost_to_a_user_or_host_of_that_name() {
+    let facts = |mut report: Report| {
+        // An address, which differs from run to run.
+        report.platforms[0].devices[0].properties.insert(Key::CL_DEVICE_PLATFORM, Value::Number(0));
+        (report.platforms, report.null_platform, report.loader, report.host.unwrap().os)
+    };
+    let mut driver = Replay::gpu("gpu");
+    let platform = &mut driver.config.report.platforms[0];
+    platform.properties.insert(Key::CL_PLATFORM_NAME, Value::Text("Portable Computing Language".into()));
+    platform.devices[0].properties.insert(Key::CL_DEVICE_NAME, Value::Text("Orin (radeonsi, phoenix, LLVM 17)".into()));
+    let mut machine = Machine::new().replay(driver);
+    let plain = facts(collect(&machine, &["--keep-identifiers"]));
+    for name in ["portable", "language", "phoenix", "orin", "bookworm", "loader", "profile", "unrecognised"] {
+        machine = machine.env("USER", name).env("HOSTNAME", name);
+        assert!(facts(collect(&machine, &[])) == plain, "{name} changes a fact");
+    }
 }

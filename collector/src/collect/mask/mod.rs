@@ -1,50 +1,69 @@
 //! Makes a report safe to post: no user or host name, home path, UUID or LUID anywhere in it.
 
+mod homes;
 mod ordinary;
+mod paths;
+mod personal;
+mod places;
 mod text;
-
-use std::{env, fs};
 
 use anyhow::Result;
 use serde_json::Value as Json;
 use shared::catalogue::{Key, Nature};
 use shared::report::{Report, Value};
 
-use super::system;
+pub use paths::{RemainingPaths, remaining_paths};
+
 use crate::host;
+use personal::Personal;
 use text::Masker;
 
-/// What identifies the person and the machine.
-#[derive(Default)]
-pub struct Personal {
-    users: Vec<String>,
-    hosts: Vec<String>,
-    homes: Vec<String>,
+/// What a string of the dump is, which decides how readily a word in it is taken for somebody's name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum TextKind {
+    /// What a product or a system is called, or one of the dump's own words. Hosts are often named after these.
+    Fact,
+    /// Paths, variables, logs and anything else.
+    Free,
 }
 
-impl Personal {
-    pub fn of_this_run() -> Self {
-        let variables = |names: &[&str]| names.iter().filter_map(|name| env::var(name).ok()).collect::<Vec<_>>();
-        let mut users = variables(&["USER", "LOGNAME", "USERNAME", "SUDO_USER"]);
-        let mut homes = variables(&["HOME", "USERPROFILE"]);
-        let mut hosts = variables(&["HOSTNAME", "COMPUTERNAME"]);
-        if let Some((user, home)) = system::account() {
-            users.push(user);
-            homes.push(home);
+impl TextKind {
+    /// A member that is not listed here is free text, so one that is added to the dump later is masked in full.
+    fn of_member(self, parent: &str, member: &str) -> Self {
+        match (parent, member) {
+            ("platforms" | "devices" | "offline_devices" | "kernels", "properties" | "errors" | "image_formats")
+            | ("host", "os" | "system" | "distribution" | "kernel" | "architecture" | "inside" | "gpus" | "modules")
+            | ("host", "packages")
+            | ("loader", "name" | "vendor" | "version" | "declared_opencl")
+            | ("nodes", "access" | "driver")
+            | ("drivers", "registered_by" | "problem")
+            | ("incidents", "call" | "failure" | "waiting_in")
+            | ("probe", "binary_format")
+            | ("failure", "step")
+            | ("devices", "tests" | "speed")
+            | ("builds", "kernels" | "binary")
+            | (_, "format" | "null_platform") => Self::Fact,
+            (_, "build_log") => Self::Free,
+            _ => self,
         }
-        hosts.extend(system::host_name());
-        // A report holds paths with their links followed, too.
-        homes.extend(homes.clone().iter().filter_map(|home| fs::canonicalize(home).ok()?.to_str().map(Into::into)));
-        Self { users, hosts, homes }
     }
 }
 
-pub fn mask(mut report: Report, personal: &Personal) -> Result<Report> {
+/// Masks the user and the host of this run.
+pub fn mask(mut report: Report) -> Result<Report> {
     let identifiers = take_identifiers(&mut report);
-    report.host.iter_mut().for_each(host::mask_device_ids);
-    // Through JSON, so that a member that is added to the model later cannot be forgotten here.
+    if let Some(host) = &mut report.host {
+        host::mask_device_ids(host);
+    }
+    report.source.masked = true;
     let mut json = serde_json::to_value(&report)?;
-    mask_strings(&mut json, &Masker::new(personal, &identifiers));
+    let mut masker = Masker::new(&Personal::of_this_run(), &identifiers);
+    visit_strings(&mut json, &mut |text, kind| {
+        if kind == TextKind::Fact {
+            masker.learn_fact(text);
+        }
+    });
+    visit_strings(&mut json, &mut |text, kind| *text = masker.masked(text, kind));
     Ok(serde_json::from_value(json)?)
 }
 
@@ -63,20 +82,27 @@ fn take_identifiers(report: &mut Report) -> Vec<Vec<u8>> {
     identifiers
 }
 
-fn mask_strings(json: &mut Json, masker: &Masker) {
+/// Visits every string of a dump, and every member's name that is a path.
+fn visit_strings(dump: &mut Json, visit: &mut impl FnMut(&mut String, TextKind)) {
+    visit_within(dump, "", TextKind::Free, visit);
+}
+
+fn visit_within(json: &mut Json, parent: &str, kind: TextKind, visit: &mut impl FnMut(&mut String, TextKind)) {
     match json {
-        Json::String(text) => masker.mask(text),
-        Json::Array(items) => items.iter_mut().for_each(|item| mask_strings(item, masker)),
+        Json::String(text) => visit(text, kind),
+        Json::Array(items) => {
+            for item in items {
+                visit_within(item, parent, kind, visit);
+            }
+        }
         Json::Object(members) => {
-            let masked = std::mem::take(members).into_iter().map(|(mut name, mut member)| {
-                // Other names are the format's own.
-                if name.contains(['/', '\\']) {
-                    masker.mask(&mut name);
+            for (mut name, mut member) in std::mem::take(members) {
+                visit_within(&mut member, &name, kind.of_member(parent, &name), visit);
+                if name.contains(paths::SEPARATORS) {
+                    visit(&mut name, TextKind::Free);
                 }
-                mask_strings(&mut member, masker);
-                (name, member)
-            });
-            *members = masked.collect();
+                members.insert(name, member);
+            }
         }
         _ => {}
     }

@@ -10,6 +10,7 @@ const ORDINARY: &str = "\
     amd ati nvidia intel arm apple qualcomm broadcom imagination microsoft xilinx altera khronos \
     opencl ocl icd cuda rocm hip hsa oneapi mesa clover rusticl pocl oclgrind llvm llvmpipe clang spir amdgpu \
     radeon radeonsi nouveau i915 iris kfd dri pthread basic \
+    panfrost panthor freedreno msm asahi zink crocus r600 lima v3d etnaviv tegra xe fp16 fp64 \
     gpu cpu fpga video render graphics compute device driver platform kernel core core2 xeon atom epyc ryzen \
     threadripper geforce quadro tesla titan rtx gtx arc instinct vega navi polaris tahiti hawaii fiji tonga \
     skylake haswell mali adreno pro max ultra \

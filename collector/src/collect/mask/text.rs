@@ -1,106 +1,186 @@
-//! Finds names, home paths and identifiers in a piece of text.
+//! Replaces names, home paths and identifiers in a piece of text.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use super::Personal;
 use super::ordinary::is_ordinary;
+use super::personal::Personal;
+use super::places::{self, Surroundings};
+use super::{TextKind, homes};
 
 const USER: &str = "<user>";
 const HOST: &str = "<host>";
+const DOMAIN: &str = "<domain>";
+const HOME: &str = "~";
 const UUID: &str = "<uuid>";
-/// The next part of a path after one of these is somebody's name.
-const HOME_PARENTS: [&str; 3] = ["/home/", "/Users/", ":\\Users\\"];
+/// No product's name is longer, in bytes.
+const LONGEST_FACT: usize = 256;
 
 /// Text to look for, in any case of its ASCII letters.
 struct Pattern {
     text: String,
-    place: Place,
+    kind: PatternKind,
     mask: &'static str,
 }
 
-/// Where a pattern counts.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Anywhere,
-    PathStart,
-    Word,
-    /// Initials are too short to look for among words, but not as a whole part of a path.
-    PathPart,
-    /// As in `user@host`: the only place where an ordinary word is surely a name.
-    BesideAt,
+enum PatternKind {
+    Identifier,
+    Home,
+    Domain,
+    Name,
+    /// One or two letters, which are too few to look for among words.
+    Initials,
+    /// A name that a report also uses as a word.
+    OrdinaryName,
 }
 
-pub struct Masker(Vec<Pattern>);
+/// The length of some text, and what takes its place.
+type Replacement<'a> = (usize, &'a str);
+
+pub struct Masker {
+    /// The longest first.
+    patterns: Vec<Pattern>,
+    /// The names of products that happen to hold the user's or the host's, and that logs may quote.
+    facts: BTreeSet<String>,
+}
 
 impl Masker {
     pub fn new(personal: &Personal, identifiers: &[Vec<u8>]) -> Self {
-        let name = |name: &str, mask| Pattern { text: name.into(), place: Place::of_name(name), mask };
-        let homes = personal.homes.iter().map(|home| home.trim_end_matches(['/', '\\']));
-        let homes = homes.flat_map(|home| [home.into(), home.replace('\\', "/")]);
-        let hosts = personal.hosts.iter().flat_map(|host| [host, host.split('.').next().unwrap_or(host)]);
-        let hex = |bytes: &Vec<u8>| bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-        let identifiers = identifiers.iter().filter(|bytes| bytes.iter().any(|&byte| byte != 0)).map(hex);
-
-        let mut patterns: Vec<_> = personal.users.iter().map(|user| name(user, USER)).collect();
-        patterns.extend(hosts.map(|host| name(host, HOST)));
-        patterns.extend(homes.map(|text| Pattern { text, place: Place::PathStart, mask: "~" }));
-        patterns.extend(identifiers.map(|text| Pattern { text, place: Place::Anywhere, mask: UUID }));
+        let mut patterns: Vec<_> = personal.users.iter().map(|user| Pattern::name(user, USER)).collect();
+        for host in &personal.hosts {
+            patterns.push(Pattern::name(host, HOST));
+            if let Some((short, domain)) = host.split_once('.') {
+                patterns.push(Pattern::name(short, HOST));
+                patterns.extend(Pattern::domains(domain));
+            }
+        }
+        patterns.extend(personal.domains.iter().flat_map(|domain| Pattern::domains(domain)));
+        for home in &personal.homes {
+            let home = home.trim_end_matches(['/', '\\']);
+            for text in [home.into(), home.replace('\\', "/")] {
+                patterns.push(Pattern { text, kind: PatternKind::Home, mask: HOME });
+            }
+        }
+        for bytes in identifiers.iter().filter(|bytes| bytes.iter().any(|&byte| byte != 0)) {
+            let text = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+            patterns.push(Pattern { text, kind: PatternKind::Identifier, mask: UUID });
+        }
         patterns.retain(|pattern| !pattern.text.is_empty());
         patterns.sort_by_key(|pattern| Reverse(pattern.text.len()));
-        Self(patterns)
+        Self { patterns, facts: BTreeSet::new() }
     }
 
-    pub fn mask(&self, text: &mut String) {
-        if is_opencl_name(text) {
+    /// From then on, free text may quote this fact whole. One that is nothing but the name cannot be told from it.
+    pub fn learn_fact(&mut self, fact: &str) {
+        if fact.len() > LONGEST_FACT || self.patterns.iter().any(|pattern| pattern.text == fact) {
             return;
         }
-        let (mut masked, mut at) = (String::with_capacity(text.len()), 0);
+        if self.masked(fact, TextKind::Fact) == fact && self.masked(fact, TextKind::Free) != fact {
+            self.facts.insert(fact.into());
+        }
+    }
+
+    pub fn masked(&self, text: &str, kind: TextKind) -> String {
+        if is_opencl_name(text) {
+            return text.into();
+        }
+        let masked = self.replace_all(text, kind);
+        if !masked.contains('\x1b') {
+            return masked;
+        }
+        // A colour code within a name or a path hides it. The colours are then given up.
+        let plain = anstream::adapter::strip_str(&masked).to_string();
+        let masked_plain = self.replace_all(&plain, kind);
+        if masked_plain == plain { masked } else { masked_plain }
+    }
+
+    fn replace_all(&self, text: &str, kind: TextKind) -> String {
+        let mut masked = String::with_capacity(text.len());
+        let mut at = 0;
         while let Some(next) = text[at..].chars().next() {
             let (before, rest) = text.split_at(at);
-            let found = uuid(before, rest).or_else(|| self.known(before, rest)).or_else(|| any_home(&masked, rest));
-            let (length, replacement) = found.unwrap_or((next.len_utf8(), &rest[..next.len_utf8()]));
+            let unchanged = (next.len_utf8(), &rest[..next.len_utf8()]);
+            let (length, replacement) = self.replacement(before, rest, &masked, kind).unwrap_or(unchanged);
             masked += replacement;
             at += length;
         }
-        *text = masked;
+        masked
     }
 
-    fn known(&self, before: &str, rest: &str) -> Option<(usize, &'static str)> {
-        let matches = |pattern: &&Pattern| {
-            let Some((start, after)) = rest.split_at_checked(pattern.text.len()) else { return false };
-            start.eq_ignore_ascii_case(&pattern.text) && pattern.place.admits(before, after)
-        };
-        self.0.iter().find(matches).map(|pattern| (pattern.text.len(), pattern.mask))
+    /// What to do with the start of `rest`. `masked` is `before` as it has been masked.
+    fn replacement<'a>(&'a self, before: &str, rest: &'a str, masked: &str, kind: TextKind) -> Option<Replacement<'a>> {
+        if let Some(length) = homes::name_length(masked, rest) {
+            return Some((length, USER));
+        }
+        // A mask from an earlier pass.
+        if let Some(mask) = [USER, HOST, DOMAIN, UUID].into_iter().find(|mask| rest.starts_with(mask)) {
+            return Some((mask.len(), mask));
+        }
+        if masked.ends_with("<user>@") {
+            let host = &rest[..places::host_length(rest)];
+            if host.contains('.') && places::is_domain(host) {
+                return Some((host.len(), HOST));
+            }
+        }
+        if let Some(fact) = self.facts.iter().find(|fact| rest.starts_with(*fact))
+            && !(Surroundings { before, after: &rest[fact.len()..] }).is_used_as_name()
+        {
+            return Some((fact.len(), fact));
+        }
+        uuid(before, rest).or_else(|| self.patterns.iter().find_map(|pattern| pattern.replacement(before, rest, kind)))
     }
 }
 
-impl Place {
-    fn of_name(name: &str) -> Self {
-        match name.chars().count() {
-            _ if is_ordinary(name) => Self::BesideAt,
-            ..3 => Self::PathPart,
-            _ => Self::Word,
-        }
+impl Pattern {
+    fn name(name: &str, mask: &'static str) -> Self {
+        let kind = match name.chars().count() {
+            _ if is_ordinary(name) => PatternKind::OrdinaryName,
+            ..3 => PatternKind::Initials,
+            _ => PatternKind::Name,
+        };
+        Self { text: name.into(), kind, mask }
     }
 
-    fn admits(self, before: &str, after: &str) -> bool {
-        let is_word = !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
-        match self {
-            Self::Anywhere => true,
-            // A compiler's `-I/home/…` starts a path too.
-            Self::PathStart => {
-                let follows_flag = before.ends_with("-I") || before.ends_with("-L");
-                let goes_on = after.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '-' | '_'));
-                (follows_flag || !before.ends_with(char::is_alphanumeric)) && !goes_on
-            }
-            Self::Word => is_word,
-            Self::PathPart => {
-                let is_part = before.ends_with(['/', '\\']) && after.starts_with(['/', '\\']);
-                is_part || Self::BesideAt.admits(before, after)
-            }
-            Self::BesideAt => is_word && (before.ends_with('@') || after.starts_with('@')),
+    /// The domain and those above it, short of the top level.
+    fn domains(mut domain: &str) -> Vec<Self> {
+        let mut patterns = Vec::new();
+        while let Some((_, parent)) = domain.split_once('.').filter(|_| places::is_domain(domain)) {
+            patterns.push(Self { text: domain.into(), kind: PatternKind::Domain, mask: DOMAIN });
+            domain = parent;
         }
+        patterns
     }
+
+    fn replacement(&self, before: &str, rest: &str, text_kind: TextKind) -> Option<Replacement<'static>> {
+        let (start, after) = rest.split_at_checked(self.text.len())?;
+        if !start.eq_ignore_ascii_case(&self.text) {
+            return None;
+        }
+        let around = Surroundings { before, after };
+        let domain = if self.mask == HOST { &after[..places::domain_length(after)] } else { "" };
+        // One label could also be the next sentence's first word.
+        let has_sure_domain = around.is_word() && domain.matches('.').count() >= 2;
+        let counts = match self.kind {
+            PatternKind::Identifier => true,
+            PatternKind::Home => around.is_path_start() && !continues_as_longer_name(start, rest),
+            PatternKind::Domain => around.is_word(),
+            _ if has_sure_domain => true,
+            PatternKind::OrdinaryName => around.is_beside_at(),
+            _ if around.is_in_packaged_path() => false,
+            PatternKind::Initials => around.is_path_part() || around.is_beside_at(),
+            PatternKind::Name if text_kind == TextKind::Fact => around.is_used_as_name(),
+            PatternKind::Name => around.is_word(),
+        };
+        counts.then_some((start.len() + domain.len(), self.mask))
+    }
+}
+
+/// `C:\Users\Jane Doe` is not within the home `C:\Users\Jane`.
+fn continues_as_longer_name(home: &str, rest: &str) -> bool {
+    let name_start = home.rfind(['/', '\\']).map_or(0, |separator| separator + 1);
+    let length = homes::name_length(&home[..name_start], &rest[name_start..]);
+    length.is_some_and(|length| name_start + length > home.len() + ".".len())
 }
 
 /// The whole text is an extension, a feature or a constant, whose parts are no names.
@@ -109,17 +189,8 @@ fn is_opencl_name(text: &str) -> bool {
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// Anyone's name in a home directory: under `sudo`, or in a group's shared installation, it is not this user's.
-fn any_home(before: &str, rest: &str) -> Option<(usize, &'static str)> {
-    let parent = HOME_PARENTS.into_iter().find(|parent| before.ends_with(parent))?;
-    let is_end = |c: char| matches!(c, '/' | '\\' | ':' | ';' | ',' | '"' | '\'' | ')' | '\n');
-    // Only on Windows do such names hold spaces.
-    let length = rest.find(|c: char| is_end(c) || (c == ' ' && !parent.contains('\\'))).unwrap_or(rest.len());
-    (length > 0).then_some((length, USER))
-}
-
 /// In braces it is one of Windows' class ids, the same on every machine.
-fn uuid(before: &str, rest: &str) -> Option<(usize, &'static str)> {
+fn uuid(before: &str, rest: &str) -> Option<Replacement<'static>> {
     const SHAPE: &[u8] = b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
     let fits = |(&shape, byte): (&u8, u8)| if shape == b'-' { byte == b'-' } else { byte.is_ascii_hexdigit() };
     let is_uuid = rest.len() >= SHAPE.len() && SHAPE.iter().zip(rest.bytes()).all(fits);
@@ -131,10 +202,9 @@ mod tests {
     use super::*;
 
     fn masked(user: &str, host: &str, home: &str, text: &str) -> String {
-        let personal = Personal { users: vec![user.into()], hosts: vec![host.into()], homes: vec![home.into()] };
-        let mut text = text.into();
-        Masker::new(&personal, &[vec![0xAB, 0xCD, 0, 1, 2, 3, 4, 5], vec![0; 8]]).mask(&mut text);
-        text
+        let personal =
+            Personal { users: vec![user.into()], hosts: vec![host.into()], homes: vec![home.into()], domains: vec![] };
+        Masker::new(&personal, &[vec![0xAB, 0xCD, 0, 1, 2, 3, 4, 5], vec![0; 8]]).masked(text, TextKind::Free)
     }
 
     #[test]
@@ -172,6 +242,74 @@ mod tests {
             assert_eq!(masked(user, host, "/root", kept), kept);
             let text = format!("{user}@{host} /root/a /home/{user}/b");
             assert_eq!(masked(user, host, "/root", &text), "<user>@<host> ~/a /home/<user>/b");
+        }
+    }
+
+    #[test]
+    fn colour_codes_hide_no_name() {
+        let cases = [
+            ("\x1b[1;31malice\x1b[0m", "\x1b[1;31m<user>\x1b[0m"),
+            ("on\x1b[01m\x1b[Kwonder\x1b(Balice", "on\x1b[01m\x1b[K<host>\x1b(B<user>"),
+            ("\x1b[1m/home/alice/a.cl\x1b[0m", "\x1b[1m~/a.cl\x1b[0m"),
+            (r"\033[32malice", r"\033[32m<user>"),
+            ("\x1b[1mal\x1b[0mice", "<user>"),
+            ("/home/\x1b[1mbob\x1b[0m/lib", "/home/<user>/lib"),
+            ("\x1b[1mmalice\x1b[0m", "\x1b[1mmalice\x1b[0m"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(masked("alice", "wonder", "/home/alice", text), expected);
+        }
+    }
+
+    #[test]
+    fn a_name_in_a_home_path_is_masked_whole_and_no_further() {
+        let cases = [
+            ("/mnt/c/Users/Jane Doe/lib:/opt/x", "/mnt/c/Users/<user>/lib:/opt/x"),
+            ("/mnt/c/Users/jane doe:/mnt/d/users/Doe, Jane (Work)/a", "/mnt/c/Users/<user>:/mnt/d/users/<user>/a"),
+            ("/mnt/c/Users/Jane van Doe was not found", "/mnt/c/Users/<user> was not found"),
+            ("'/Users/Jane O'Doe' and /home/Jane Doe/lib", "'/Users/<user>' and /home/<user>/lib"),
+            (r"C:\\Users\\Jane Doe\\a c:/users/Jane Doe/b", r"C:\\Users\\<user>\\a c:/users/<user>/b"),
+            (r"\\wsl$\Debian\home\bob\a", r"\\wsl$\Debian\home\<user>\a"),
+            ("/home/jane.doe/lib", "/home/<user>/lib"),
+            ("-I/mnt/c/Users/bob -I/opt/x", "-I/mnt/c/Users/<user> -I/opt/x"),
+            ("/home/bob is no input/output", "/home/<user> is no input/output"),
+            ("/home/linuxbrew/.linuxbrew /Users/Shared/a", "/home/linuxbrew/.linuxbrew /Users/Shared/a"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(masked("jane", "wonder", "/home/jane", text), expected);
+        }
+    }
+
+    #[test]
+    fn a_domain_goes_with_its_host() {
+        let cases = [
+            ("wonder", "wonder.lab.acme.example:80, wonder.local.", "<host>:80, <host>."),
+            ("wonder", "wonder.icd wonder.so.1 wonder.1", "<host>.icd <host>.so.1 <host>.1"),
+            ("wonder", "alice@mail.acme.example", "<user>@<host>"),
+            ("wonder.lab.acme.example", "nas.lab.acme.example, acme.example", "nas.<domain>, <domain>"),
+            ("gpu", "gpu.lab.acme.example, gpu.so.1, gpu.Done", "<host>, gpu.so.1, gpu.Done"),
+        ];
+        for (host, text, expected) in cases {
+            assert_eq!(masked("alice", host, "", text), expected);
+        }
+    }
+
+    #[test]
+    fn a_product_keeps_its_name_wherever_it_is_quoted() {
+        let cases = [
+            ("portable", "Portable Computing Language"),
+            ("phoenix", "AMD Radeon 780M (radeonsi, phoenix, LLVM 17.0.6)"),
+            ("orin", "Orin"),
+            ("bookworm", "Debian GNU/Linux 12 (bookworm)"),
+            ("xavier", "NVIDIA Tegra Xavier (nvgpu)/integrated"),
+        ];
+        for (name, fact) in cases {
+            let mut masker = Masker::new(&Personal { hosts: vec![name.into()], ..Personal::default() }, &[]);
+            masker.learn_fact(fact);
+            assert_eq!(masker.masked(fact, TextKind::Fact), fact);
+            assert_eq!(masker.masked(&format!("GPU on {name}"), TextKind::Fact), "GPU on <host>");
+            let log = format!("{name}: {fact} lacks /usr/lib/clc/{name}.bc");
+            assert_eq!(masker.masked(&log, TextKind::Free), format!("<host>: {fact} lacks /usr/lib/clc/{name}.bc"));
         }
     }
 }

@@ -22,36 +22,40 @@ pub trait Registry {
     fn values(&self, key: &str) -> Vec<(String, Data)>;
     /// The instance ids of a class's devices that are plugged in. The registry also remembers those that are not.
     fn present_devices(&self, class: &str) -> Vec<String>;
+    /// Whether the device with this instance id needs a restart to finish a change of its driver.
+    fn awaits_reboot(&self, device: &str) -> bool;
 }
 
 /// In the order in which the loader reads them.
 pub fn drivers(registry: &impl Registry) -> Vec<Driver> {
     let devices = [DISPLAY_ADAPTERS, SOFTWARE_COMPONENTS].into_iter().flat_map(|class| registry.present_devices(class));
-    let adapters = devices.filter_map(|device| of_device(registry, &device)).flatten();
+    let adapters = devices.filter_map(|device| of_device(registry, &device));
     adapters.chain(registry.values(KHRONOS).into_iter().map(of_khronos_value)).collect()
 }
 
-fn of_device(registry: &impl Registry, device: &str) -> Option<Vec<Driver>> {
+/// By the rules of Khronos's `loader/windows/icd_windows_hkr.c`.
+fn of_device(registry: &impl Registry, device: &str) -> Option<Driver> {
     let value = |key: &str, wanted: &str| {
         registry.values(key).into_iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, data)| data)
     };
     let Data::Text(driver_key) = value(&format!(r"{DEVICES}\{device}"), "Driver")? else { return None };
     let key = format!(r"{DEVICE_CLASSES}\{}", driver_key.first()?);
-    let entry = Driver {
+    let mut driver = Driver {
         registered_by: Registration::DisplayAdapter,
         entry: format!(r"HKLM\{key}\{DRIVER_NAME}"),
         ..Driver::default()
     };
-    Some(match value(&key, DRIVER_NAME)? {
-        Data::Text(libraries) => (libraries.into_iter().filter(|library| !library.is_empty()))
-            .map(|library| Driver { library, ..entry.clone() })
-            .collect(),
-        _ => vec![Driver {
-            problem: Some(DriverProblem::BadEntry),
-            error: Some("the value is not a string".into()),
-            ..entry
-        }],
-    })
+    if let Data::Text(strings) = value(&key, DRIVER_NAME)? {
+        // The loader reads the value as one C string, so it never sees the others.
+        driver.library = strings.into_iter().next().filter(|library| !library.is_empty())?;
+        if registry.awaits_reboot(device) {
+            driver.problem = Some(DriverProblem::AwaitsReboot);
+        }
+    } else {
+        driver.problem = Some(DriverProblem::BadEntry);
+        driver.error = Some("the value is not a string".into());
+    }
+    Some(driver)
 }
 
 /// The value's name is the library, and the number 0 switches it on.
@@ -77,8 +81,13 @@ mod tests {
         }
 
         fn present_devices(&self, class: &str) -> Vec<String> {
-            let present: &[&str] = if class == DISPLAY_ADAPTERS { &["GPU", "BASIC", "ODD"] } else { &["COMPONENT"] };
+            let present: &[&str] =
+                if class == DISPLAY_ADAPTERS { &["GPU", "BASIC", "ODD", "UPDATED"] } else { &["COMPONENT"] };
             present.iter().map(ToString::to_string).collect()
+        }
+
+        fn awaits_reboot(&self, device: &str) -> bool {
+            device == "UPDATED"
         }
     }
 
@@ -89,9 +98,10 @@ mod tests {
             [(format!(r"{DEVICES}\{id}"), "Driver", text(&[id])), (format!(r"{DEVICE_CLASSES}\{id}"), name, data)]
         };
         let devices = [
-            device("GPU", "OpenCLDriverName", text(&["nvopencl64.dll", ""])),
+            device("GPU", "OpenCLDriverName", text(&["nvopencl64.dll", "ignored.dll", ""])),
             device("BASIC", "DriverDesc", text(&["Basic display"])),
             device("ODD", "OpenCLDriverName", Data::Number(0)),
+            device("UPDATED", "OpenCLDriverName", text(&["new.dll"])),
             device("UNPLUGGED", "OpenCLDriverName", text(&["gone.dll"])),
             device("COMPONENT", "opencldrivername", text(&["amdocl64.dll"])),
         ];
@@ -103,6 +113,7 @@ mod tests {
         let expected = [
             ("nvopencl64.dll", None),
             ("", Some(DriverProblem::BadEntry)),
+            ("new.dll", Some(DriverProblem::AwaitsReboot)),
             ("amdocl64.dll", None),
             ("on.dll", None),
             ("off.dll", Some(DriverProblem::Disabled)),
@@ -110,6 +121,6 @@ mod tests {
         ];
         assert_eq!(found, expected);
         assert_eq!(drivers[0].entry, r"HKLM\SYSTEM\CurrentControlSet\Control\Class\GPU\OpenCLDriverName");
-        assert_eq!(drivers[3].registered_by, Registration::Registry);
+        assert_eq!(drivers[4].registered_by, Registration::Registry);
     }
 }

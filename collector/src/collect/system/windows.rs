@@ -131,6 +131,19 @@ impl Registry for LocalMachine {
         unsafe { devices::CM_Get_Device_ID_ListW(class.as_ptr(), ids.as_mut_ptr(), length, flags) };
         ids.split(|&unit| unit == 0).filter(|id| !id.is_empty()).map(String::from_utf16_lossy).collect()
     }
+
+    fn awaits_reboot(&self, device: &str) -> bool {
+        let id = HSTRING::from(device);
+        let (mut node, mut status, mut problem) = (0, 0, 0);
+        // SAFETY: the id ends in a NUL, and each other pointer is to one number.
+        let is_known = unsafe {
+            devices::CM_Locate_DevNodeW(&raw mut node, id.as_ptr(), devices::CM_LOCATE_DEVNODE_NORMAL)
+                == devices::CR_SUCCESS
+                && devices::CM_Get_DevNode_Status(&raw mut status, &raw mut problem, node, 0) == devices::CR_SUCCESS
+        };
+        let cannot_start = status & devices::DN_HAS_PROBLEM != 0 && problem == devices::CM_PROB_NEED_RESTART;
+        is_known && (cannot_start || status & devices::DN_NEED_RESTART != 0)
+    }
 }
 
 /// Windows gives the names and the home directory through variables alone.
