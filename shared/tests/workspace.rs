@@ -97,9 +97,12 @@ fn a_link_that_unpacks_past_its_limit_is_refused() {
 
 #[test]
 fn fragments_are_read_and_githubs_pages_become_raw_files() {
-    assert_eq!(Link::parse("https://a/#share=xy"), Some(Link::Shared("xy")));
-    assert_eq!(Link::parse("#url=https://a/b?c&d&url=e"), Some(Link::Remote(vec!["https://a/b?c&d", "e"])));
-    assert_eq!(Link::parse("https://a/#section"), None);
+    assert_eq!(Link::find("https://a/#share=xy"), Some(Link::Shared("xy".into())));
+    assert_eq!(
+        Link::find("#url=https://a/b?c&d&url=e"),
+        Some(Link::Remote(vec!["https://a/b?c&d".into(), "e".into()]))
+    );
+    assert_eq!(Link::find("https://a/#section"), None);
     let cases = [
         ("https://github.com/o/r/blob/main/a/b.txt#L3", "https://raw.githubusercontent.com/o/r/main/a/b.txt"),
         ("https://gist.github.com/o/1f", "https://gist.githubusercontent.com/o/1f/raw"),
@@ -108,5 +111,87 @@ fn fragments_are_read_and_githubs_pages_become_raw_files() {
     ];
     for (address, raw) in cases {
         assert_eq!(link::raw_address(address), raw);
+    }
+}
+
+#[test]
+fn a_link_opens_however_a_message_has_framed_it() {
+    let whole = open(link::unpack(&frozen_link())).unwrap();
+    let link = format!("https://a/#share={}", frozen_link());
+    let wrapped = |width: usize, separator: &str| {
+        let lines: Vec<_> = link.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap()).collect();
+        lines.join(separator)
+    };
+    let messages = [
+        format!("{link}."),
+        format!("(see {link})."),
+        format!("Here is [the comparison]({link}), with thanks"),
+        format!("<{link}> a"),
+        format!("{link} ab"),
+        format!("{link}%29"),
+        wrapped(13, "\r\n"),
+        wrapped(72, "\n> > "),
+        wrapped(75, "=\n"),
+        wrapped(72, "%20%3E%20"),
+        wrapped(72, " "),
+        format!("Hello,\n\n{} is mine.\n\nRegards", wrapped(72, "\n")),
+    ];
+    for message in messages {
+        let Some(Link::Shared(packed)) = Link::find(&message) else { panic!("no link in {message}") };
+        assert_eq!(open(link::unpack(&packed)).ok().as_ref(), Some(&whole), "{message}");
+    }
+}
+
+#[test]
+fn addresses_lose_the_punctuation_and_wrapping_around_them() {
+    let cases = [
+        ("See v#url=https://a/b.txt.", "https://a/b.txt"),
+        ("[it](v#url=https://a/b.txt), thanks", "https://a/b.txt"),
+        ("v#url=https://a/b(1)", "https://a/b(1)"),
+        ("> <v#url=https://a/\n> b.txt> is mine\n\nThanks", "https://a/b.txt"),
+        ("v#url=https%3A%2F%2Fa%2Fb", "https://a/b"),
+        ("v#url=https://a/b%20c", "https://a/b%20c"),
+    ];
+    for (message, address) in cases {
+        assert_eq!(Link::find(message), Some(Link::Remote(vec![address.into()])), "{message}");
+    }
+}
+
+#[test]
+fn a_merge_keeps_the_changes_of_both_sides_and_ours_where_they_clash() {
+    let view = |columns: &str| View { columns: columns.split_whitespace().map(device).collect(), ..View::default() };
+    // The base, ours, theirs, and the result.
+    let cases = [
+        ["1 2", "1 2 3", "1 2 4", "1 2 4 3"],
+        ["1 2 3", "1 3", "3 2 1", "3 1"],
+        ["1 2 3", "3 2 1", "1 4 2 3", "3 4 2 1"],
+        ["1 2", "2 1 3", "1 2 3", "2 1 3"],
+        ["1 3", "1 3 4", "1 2 3", "1 2 3 4"],
+    ];
+    for [base, ours, theirs, merged] in cases {
+        assert_eq!(view(ours).merged(&view(base), &view(theirs)), view(merged), "{base} / {ours} / {theirs}");
+    }
+
+    let noted = |label: &str, mark, requirements: &str| View {
+        notes: [(device("1"), Note { label: Some(label.into()), mark })].into(),
+        requirements: requirements.into(),
+        ..View::default()
+    };
+    let (base, ours, theirs) = (noted("a", None, ""), noted("b", None, "gpu"), noted("a", Some(Mark::Fails), "cpu"));
+    assert_eq!(ours.merged(&base, &theirs), noted("b", Some(Mark::Fails), "gpu"));
+}
+
+#[test]
+fn a_report_is_saved_under_a_name_of_its_own() {
+    let cases = [
+        ("reports/cut.txt", "cut.json"),
+        ("thread.txt #2", "thread #2.json"),
+        ("dump.json (2)", "dump (2).json"),
+        ("Radeon, LLVM 15.0.6 (pasted)", "Radeon, LLVM 15.0.6 (pasted).json"),
+        ("node.01", "node.01.json"),
+    ];
+    for (name, expected) in cases {
+        let entry = Entry { id: ReportId(0), name: name.into(), report: Rc::default() };
+        assert_eq!(entry.dump_file_name(), expected);
     }
 }

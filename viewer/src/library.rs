@@ -1,7 +1,7 @@
 //! The open reports and their devices, each with what has been worked out about it so far.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use shared::compare::Inventory;
@@ -14,14 +14,17 @@ use shared::workspace::{DeviceId, Entry, ReportId, View};
 pub struct Library {
     /// In the order of their ids.
     pub reports: Vec<Rc<Opened>>,
-    /// The same. A report without a device has one place here, so that it can be compared too.
+    /// In the order of their ids too. A report without a device is listed once, so that it can be compared.
     pub devices: Vec<Rc<Listed>>,
-    /// Less those places.
+    /// Without the reports that have no device.
     pub device_count: usize,
 }
 
 pub struct Opened {
+    /// With the name that it goes by now.
     pub entry: Entry,
+    /// The name that it was opened under.
+    pub first_name: Rc<str>,
     findings: OnceCell<Vec<Finding>>,
     inventory: OnceCell<Rc<Inventory>>,
 }
@@ -33,6 +36,15 @@ pub struct Listed {
 }
 
 impl Opened {
+    fn new(first_name: Rc<str>, entry: Entry) -> Self {
+        Self { entry, first_name, findings: OnceCell::new(), inventory: OnceCell::new() }
+    }
+
+    /// The entry under its first name, as the storage holds it.
+    pub fn as_opened(&self) -> Entry {
+        Entry { name: self.first_name.clone(), ..self.entry.clone() }
+    }
+
     pub fn inventory(&self) -> &Rc<Inventory> {
         self.inventory.get_or_init(|| Rc::new(Inventory::of(&self.entry.report)))
     }
@@ -56,30 +68,61 @@ impl Listed {
 }
 
 impl Library {
-    fn new(reports: Vec<Rc<Opened>>, devices: Vec<Rc<Listed>>) -> Self {
+    fn new(mut reports: Vec<Rc<Opened>>, mut devices: Vec<Rc<Listed>>) -> Self {
+        reports.sort_by_key(|report| report.entry.id);
+        devices.sort_by_key(|device| device.id);
         Self { device_count: devices.iter().filter(|device| device.id.position.is_some()).count(), reports, devices }
     }
 
-    /// With these entries too, which come in the order of their ids.
-    pub fn with(&self, entries: Vec<Entry>) -> Self {
+    /// With these entries too, unless their ids are here already.
+    pub fn with(&self, mut entries: Vec<Entry>) -> Self {
+        entries.retain(|entry| self.report(entry.id).is_none());
+        let open = |entry: Entry| Opened::new(entry.name.clone(), entry);
+        self.with_opened(entries.into_iter().map(open).collect())
+    }
+
+    fn with_opened(&self, added: Vec<Opened>) -> Self {
         let (mut reports, mut devices) = (self.reports.clone(), self.devices.clone());
-        for entry in entries {
-            let source = Rc::new(Opened { entry, findings: OnceCell::new(), inventory: OnceCell::new() });
-            let listed = |id| Rc::new(Listed { id, source: source.clone(), searched_text: OnceCell::new() });
-            let place = devices.partition_point(|device| device.id.report < source.entry.id);
-            devices.splice(place..place, source.entry.columns().into_iter().map(listed));
-            reports.insert(reports.partition_point(|report| report.entry.id < source.entry.id), source);
+        for report in added {
+            let source = Rc::new(report);
+            for id in source.entry.columns() {
+                devices.push(Rc::new(Listed {
+                    id,
+                    source: source.clone(),
+                    searched_text: OnceCell::new(),
+                }));
+            }
+            reports.push(source);
         }
         Self::new(reports, devices)
     }
 
-    /// The entries that leave, and the library without them.
-    pub fn split(&self, leaves: &dyn Fn(ReportId) -> bool) -> (Vec<Entry>, Self) {
-        let (mut leaving, mut reports, mut devices) = (self.entries(), self.reports.clone(), self.devices.clone());
-        leaving.retain(|entry| leaves(entry.id));
+    pub fn without(&self, leaves: impl Fn(ReportId) -> bool) -> Self {
+        let (mut reports, mut devices) = (self.reports.clone(), self.devices.clone());
         reports.retain(|report| !leaves(report.entry.id));
         devices.retain(|device| !leaves(device.id.report));
-        (leaving, Self::new(reports, devices))
+        Self::new(reports, devices)
+    }
+
+    /// With these names, and every other report under its first one. The same library if that changes nothing.
+    pub fn renamed(self: Rc<Self>, names: &BTreeMap<ReportId, String>) -> Rc<Self> {
+        let mut renamed = Vec::new();
+        for report in &self.reports {
+            let name = names.get(&report.entry.id).map_or(&*report.first_name, String::as_str);
+            if name != &*report.entry.name {
+                let entry = Entry { name: name.into(), ..report.entry.clone() };
+                renamed.push(Opened::new(report.first_name.clone(), entry));
+            }
+        }
+        if renamed.is_empty() {
+            return self;
+        }
+        let ids: HashSet<_> = renamed.iter().map(|report| report.entry.id).collect();
+        Rc::new(self.without(|id| ids.contains(&id)).with_opened(renamed))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ReportId> {
+        self.reports.iter().map(|report| report.entry.id)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -99,7 +142,7 @@ impl Library {
     }
 
     /// The view less all that it says of devices that are not here. A link may say anything.
-    pub fn sound(&self, view: &View) -> View {
+    pub fn prune(&self, view: &View) -> View {
         let mut view = view.mapped(&|id| self.report(id).map(|_| id));
         let mut seen = HashSet::new();
         view.columns.retain(|&id| self.device(id).is_some() && seen.insert(id));

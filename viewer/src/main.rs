@@ -1,4 +1,5 @@
-//! The viewer: `shared` computes, one reducer changes state, `session` reaches outside, and components draw.
+//! The viewer: `shared` computes, one reducer changes state, `store` merges it with other tabs',
+//! `session` reaches outside, and components draw.
 
 mod browser;
 mod components;
@@ -8,6 +9,8 @@ mod scene;
 mod selection;
 mod session;
 mod state;
+mod store;
+mod workspace;
 
 fn main() {
     session::source::capture();

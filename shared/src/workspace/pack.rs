@@ -5,14 +5,17 @@
 use std::io::{BufRead, BufReader, Cursor, Read, Write};
 
 use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use base64::alphabet::URL_SAFE;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use flate2::Compression;
 use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
-use super::{Entry, ReportId, View, WorkspaceError, header, link, page, read_header};
+use super::{Entry, Header, ReportId, View, WorkspaceError, link, page};
 use crate::import::MAX_BYTES;
 
+/// Letters may follow the word, as in a mail. They are harmless, since zlib's format marks its own end.
+const BASE64: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 const IN_MEMORY: &str = "writing to memory cannot fail";
 
 pub struct Packer<'a> {
@@ -26,15 +29,20 @@ impl<'a> Packer<'a> {
     /// In the packed form a report's id is its place.
     pub fn new(entries: &'a [Entry], view: &View) -> Self {
         let place = |id| Some(ReportId(entries.binary_search_by_key(&id, |entry| entry.id).ok()? as u64));
+        let mut view = view.mapped(&place);
+        // Each entry carries the name that it goes by, so a report's former name stays private.
+        view.names.clear();
         let stream = ZlibEncoder::new(Vec::new(), Compression::default());
         let mut packer = Self { waiting: entries.iter(), stream, unpacked: 0 };
-        packer.write(header(&view.mapped(&place), entries.len()));
+        packer.write(Header::new(view, entries.len()).to_record());
         packer
     }
 
     /// Packs one more report, if one is left.
     pub fn advance(&mut self) -> bool {
-        self.waiting.next().map(|entry| self.write(entry.to_record())).is_some()
+        let Some(entry) = self.waiting.next() else { return false };
+        self.write(entry.to_record());
+        true
     }
 
     /// Whether what is packed so far is within the limits of a link.
@@ -76,9 +84,14 @@ struct Records {
 
 impl Unpacker {
     pub(super) fn new(packed: &str, limit: usize) -> Result<Self, WorkspaceError> {
-        let bytes = BASE64.decode(packed).map_err(|_| WorkspaceError::Damaged)?;
+        let mut digits = packed.trim().as_bytes();
+        // One digit by itself is no whole byte, and the decoder would refuse it.
+        if digits.len() % 4 == 1 {
+            digits = &digits[..digits.len() - 1];
+        }
+        let bytes = BASE64.decode(digits).map_err(|_| WorkspaceError::Damaged)?;
         let mut records = Records { stream: BufReader::new(ZlibDecoder::new(Cursor::new(bytes))), limit, unpacked: 0 };
-        let (view, reports) = read_header(&records.read()?)?;
+        let Header { view, reports, .. } = Header::from_record(&records.read()?)?;
         Ok(Self { view, reports, next: 0, records })
     }
 
@@ -97,7 +110,14 @@ impl Iterator for Unpacker {
     type Item = Result<Entry, WorkspaceError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        (self.next < self.reports).then(|| self.entry().inspect_err(|_| self.next = self.reports))
+        if self.next >= self.reports {
+            return None;
+        }
+        let entry = self.entry();
+        if entry.is_err() {
+            self.next = self.reports;
+        }
+        Some(entry)
     }
 }
 
@@ -112,4 +132,8 @@ impl Records {
         self.unpacked += line.len();
         String::from_utf8(line).map_err(|_| WorkspaceError::Damaged)
     }
+}
+
+pub(super) fn is_base64_digit(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
 }

@@ -16,13 +16,18 @@ pub fn embed(page: &str, packed: &str) -> Option<String> {
 /// The packed workspace in a page, if it is a saved one.
 pub fn embedded(page: &str) -> Option<&str> {
     // A dump is spared the search, and may quote a page without becoming one.
-    page.starts_with("<!").then(|| split(page))?.map(|(_, packed, _)| packed).filter(|packed| !packed.is_empty())
+    if !page.starts_with("<!") {
+        return None;
+    }
+    let (_, packed, _) = split(page)?;
+    if packed.is_empty() { None } else { Some(packed) }
 }
 
 pub fn unpack(packed: &str) -> Result<Unpacker, WorkspaceError> {
     Unpacker::new(packed, MAX_UNPACKED)
 }
 
+/// The text before the element, in it, and after it.
 fn split(page: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = page.split_once(OPENING)?;
     let (packed, after) = rest.split_at(rest.find('<')?);

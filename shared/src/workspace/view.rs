@@ -26,6 +26,8 @@ pub struct DeviceId {
     pub position: Option<Position>,
 }
 
+/// The columns, baseline, notes, names and requirements are a person's *work*, which all their tabs share and which
+/// can be undone. The rest is their *place*: what one tab shows of that work.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
@@ -53,6 +55,9 @@ pub struct View {
     pub requirements: String,
     /// The report that is open.
     pub report: Option<ReportId>,
+    /// The reports that go by another name than the one that they were opened under.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub names: BTreeMap<ReportId, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,13 +128,6 @@ impl View {
         }
     }
 
-    /// Takes on the columns and notes of a view of other reports.
-    pub fn absorb(&mut self, other: Self) {
-        self.columns.extend(other.columns);
-        self.notes.extend(other.notes);
-        self.baseline = self.baseline.or(other.baseline);
-    }
-
     pub fn label(&self, device: DeviceId) -> Option<&str> {
         self.notes.get(&device)?.label.as_deref()
     }
@@ -142,9 +140,14 @@ impl View {
     pub fn mapped(&self, new_id: &dyn Fn(ReportId) -> Option<ReportId>) -> Self {
         let device = |old: &DeviceId| Some(DeviceId { report: new_id(old.report)?, ..*old });
         let mut notes = BTreeMap::new();
-        for (old, note) in self.notes.iter().filter(|(_, note)| **note != Note::default()) {
-            notes.extend(device(old).map(|new| (new, note.clone())));
+        for (old, note) in &self.notes {
+            if let Some(new) = device(old)
+                && *note != Note::default()
+            {
+                notes.insert(new, note.clone());
+            }
         }
+        let names = self.names.iter().filter_map(|(&old, name)| Some((new_id(old)?, name.clone()))).collect();
         let devices = |old: &[DeviceId]| old.iter().filter_map(device).collect();
         Self {
             columns: devices(&self.columns),
@@ -152,6 +155,7 @@ impl View {
             baseline: self.baseline.as_ref().and_then(device),
             report: self.report.and_then(new_id),
             notes,
+            names,
             ..self.clone()
         }
     }
@@ -160,7 +164,10 @@ impl View {
 impl fmt::Display for DeviceId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.report.0)?;
-        self.position.map_or(Ok(()), |position| write!(f, "/{position}"))
+        if let Some(position) = self.position {
+            write!(f, "/{position}")?;
+        }
+        Ok(())
     }
 }
 

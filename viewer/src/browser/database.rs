@@ -16,84 +16,122 @@ const RECORDS: &str = "records";
 /// Keys are JavaScript's numbers, which count exactly up to here.
 pub const SLOTS: u64 = 1 << 53;
 
-#[derive(Clone)]
 pub struct Database(IdbDatabase);
 
-/// Changes that are made together or not at all.
-pub struct Changes(IdbObjectStore);
+/// Reads and changes that happen together or not at all. It ends once its owner awaits anything else.
+pub struct Transaction(IdbObjectStore);
+
+pub struct Key {
+    pub shelf: u64,
+    pub slot: u64,
+}
 
 impl Database {
     pub async fn open() -> Outcome<Self> {
-        let request = window().indexed_db()?.ok_or(JsValue::UNDEFINED)?.open_with_u32(NAME, 1)?;
+        let factory = window().indexed_db()?.ok_or_else(|| js_sys::Error::new("the browser offers no IndexedDB"))?;
+        let request = factory.open_with_u32(NAME, 1)?;
         let opening = request.clone();
         let _creation = EventListener::new(&request, "upgradeneeded", move |_| {
-            let _ = opening.result().and_then(|new| new.unchecked_into::<IdbDatabase>().create_object_store(RECORDS));
+            if let Ok(new) = opening.result() {
+                // Without the store, the first transaction fails and says why.
+                let _ = new.unchecked_into::<IdbDatabase>().create_object_store(RECORDS);
+            }
         });
         Ok(Self(result(&request).await?.unchecked_into()))
     }
 
-    /// The slots of a shelf that hold a text, in order.
-    pub async fn slots(&self, shelf: u64) -> Outcome<Vec<u64>> {
-        let request = self.records(IdbTransactionMode::Readonly)?.get_all_keys_with_key(&range(shelf, 0..SLOTS)?)?;
-        let keys: Array = result(&request).await?.unchecked_into();
-        Ok(keys.iter().filter_map(|key| Some(key.unchecked_into::<Array>().get(1).as_f64()? as u64)).collect())
+    pub fn read(&self) -> Outcome<Transaction> {
+        self.transaction(IdbTransactionMode::Readonly)
     }
 
-    /// Each slot with its text, less any that another tab has just emptied.
-    pub async fn read(&self, shelf: u64, slots: &[u64]) -> Outcome<Vec<(u64, String)>> {
-        let records = self.records(IdbTransactionMode::Readonly)?;
-        let requests = slots.iter().map(|&slot| records.get(&key(shelf, slot))).collect::<Outcome<Vec<_>>>()?;
-        // A transaction answers in order.
-        if let Some(last) = requests.last() {
-            result(last).await?;
-        }
-        let text = |(slot, request): (&u64, &IdbRequest)| Some((*slot, request.result().ok()?.as_string()?));
-        Ok(slots.iter().zip(&requests).filter_map(text).collect())
+    pub fn write(&self) -> Outcome<Transaction> {
+        self.transaction(IdbTransactionMode::Readwrite)
     }
 
-    pub fn change(&self) -> Outcome<Changes> {
-        self.records(IdbTransactionMode::Readwrite).map(Changes)
-    }
-
-    fn records(&self, mode: IdbTransactionMode) -> Outcome<IdbObjectStore> {
-        self.0.transaction_with_str_and_mode(RECORDS, mode)?.object_store(RECORDS)
+    fn transaction(&self, mode: IdbTransactionMode) -> Outcome<Transaction> {
+        Ok(Transaction(self.0.transaction_with_str_and_mode(RECORDS, mode)?.object_store(RECORDS)?))
     }
 }
 
-impl Changes {
+impl Drop for Database {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl Transaction {
+    /// The keys on these shelves that hold a text, in order.
+    pub async fn keys(&self, shelves: Range<u64>) -> Outcome<Vec<Key>> {
+        let request = self.0.get_all_keys_with_key(&key_range(shelves)?)?;
+        let keys: Array = result(&request).await?.unchecked_into();
+        Ok(keys.iter().filter_map(|key| Key::from_js(key.unchecked_ref())).collect())
+    }
+
+    /// Each of these slots that holds a text, with that text.
+    pub async fn texts(&self, shelf: u64, slots: &[u64]) -> Outcome<Vec<(u64, String)>> {
+        let mut requests = Vec::new();
+        for &slot in slots {
+            requests.push((slot, self.0.get(&Key { shelf, slot }.to_js())?));
+        }
+        // A transaction answers in order.
+        if let Some((_, last)) = requests.last() {
+            result(last).await?;
+        }
+        let mut texts = Vec::new();
+        for (slot, request) in requests {
+            if let Some(text) = request.result()?.as_string() {
+                texts.push((slot, text));
+            }
+        }
+        Ok(texts)
+    }
+
     pub fn put(&self, shelf: u64, slot: u64, text: &str) -> Outcome<()> {
-        self.0.put_with_key(&text.into(), &key(shelf, slot)).map(drop)
+        self.0.put_with_key(&text.into(), &Key { shelf, slot }.to_js())?;
+        Ok(())
     }
 
     pub fn delete(&self, shelf: u64, slot: u64) -> Outcome<()> {
-        self.0.delete(&key(shelf, slot)).map(drop)
+        self.0.delete(&Key { shelf, slot }.to_js())?;
+        Ok(())
     }
 
-    pub fn delete_shelves(&self, shelves: Range<u64>) -> Outcome<()> {
-        let bounds = IdbKeyRange::bound(&key(shelves.start, 0), &key(shelves.end - 1, SLOTS))?;
-        self.0.delete(&bounds).map(drop)
+    pub fn delete_shelf(&self, shelf: u64) -> Outcome<()> {
+        self.0.delete(&key_range(shelf..shelf + 1)?)?;
+        Ok(())
     }
 
     pub async fn committed(self) -> Outcome<()> {
         let transaction = self.0.transaction();
-        let ended = called_back(&mut |resolve, reject| {
+        let ended = called_back(|resolve, reject| {
             transaction.set_oncomplete(Some(&resolve));
             transaction.set_onabort(Some(&reject));
         });
-        ended.await.map(drop).map_err(|_| transaction.error().into())
+        match ended.await {
+            Ok(_) => Ok(()),
+            Err(_) => Err(transaction.error().into()),
+        }
     }
 }
 
-fn key(shelf: u64, slot: u64) -> JsValue {
-    Array::of2(&(shelf as f64).into(), &(slot as f64).into()).into()
+impl Key {
+    fn to_js(&self) -> JsValue {
+        Array::of2(&(self.shelf as f64).into(), &(self.slot as f64).into()).into()
+    }
+
+    fn from_js(key: &Array) -> Option<Self> {
+        Some(Self { shelf: key.get(0).as_f64()? as u64, slot: key.get(1).as_f64()? as u64 })
+    }
 }
 
-fn range(shelf: u64, slots: Range<u64>) -> Outcome<JsValue> {
-    IdbKeyRange::bound(&key(shelf, slots.start), &key(shelf, slots.end - 1)).map(Into::into)
+fn key_range(shelves: Range<u64>) -> Outcome<JsValue> {
+    let first = Key { shelf: shelves.start, slot: 0 };
+    let last = Key { shelf: shelves.end.saturating_sub(1), slot: SLOTS };
+    Ok(IdbKeyRange::bound(&first.to_js(), &last.to_js())?.into())
 }
 
 async fn result(request: &IdbRequest) -> Outcome<JsValue> {
-    let answered = called_back(&mut |resolve, reject| {
+    let answered = called_back(|resolve, reject| {
         request.set_onsuccess(Some(&resolve));
         request.set_onerror(Some(&reject));
     });

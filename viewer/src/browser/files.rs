@@ -1,10 +1,9 @@
 //! Files that were dropped, picked or pasted.
 
-use encoding::DecoderTrap;
 use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DataTransfer, DataTransferItem, File, FileList};
+use web_sys::{Blob, DataTransfer, File, FileList};
 
 use super::Outcome;
 use super::folders::Folder;
@@ -27,6 +26,13 @@ impl Offered {
         Self::File(Named { name: name.into(), content: gloo::file::Blob::new(bytes).into() })
     }
 
+    pub fn name(&self) -> &str {
+        match self {
+            Self::File(file) => &file.name,
+            Self::Folder(folder) => &folder.path,
+        }
+    }
+
     fn file(file: File) -> Self {
         let path = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
         let name = path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name());
@@ -41,10 +47,15 @@ pub fn picked(list: &FileList) -> Vec<Offered> {
 /// Must run within the event: afterwards the browser empties the transfer.
 pub fn transferred(transfer: &DataTransfer) -> Vec<Offered> {
     let items = transfer.items();
-    let offer = |item: DataTransferItem| {
-        Folder::of(&item).map(Offered::Folder).or_else(|| item.get_as_file().ok()?.map(Offered::file))
-    };
-    (0..items.length()).filter_map(|index| items.get(index)).filter_map(offer).collect()
+    let mut offered = Vec::new();
+    for item in (0..items.length()).filter_map(|index| items.get(index)) {
+        if let Some(folder) = Folder::of(&item) {
+            offered.push(Offered::Folder(folder));
+        } else if let Ok(Some(file)) = item.get_as_file() {
+            offered.push(Offered::file(file));
+        }
+    }
+    offered
 }
 
 /// Starts to read files as one run of bytes: a request costs the browser more than a small file does.
@@ -52,10 +63,4 @@ pub fn read(files: &[Named]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
     let parts: Array = files.iter().map(|file| JsValue::from(&file.content)).collect();
     let requested = Blob::new_with_blob_sequence(&parts).map(|joined| JsFuture::from(joined.array_buffer()));
     async { Ok(Uint8Array::new(&requested?.await?).to_vec()) }
-}
-
-/// A byte-order mark chooses UTF-16; anything else is UTF-8.
-pub fn decode(bytes: Vec<u8>) -> String {
-    // Replacing what is invalid cannot fail.
-    encoding::decode(&bytes, DecoderTrap::Replace, encoding::all::UTF_8).0.unwrap_or_default()
 }

@@ -49,8 +49,11 @@ impl Folder {
     pub fn of(item: &DataTransferItem) -> Option<Self> {
         let entry = item.webkit_get_as_entry().ok()?.filter(FileSystemEntry::is_directory)?;
         let is_offline = window().location().protocol().is_ok_and(|protocol| protocol == "file:");
-        let handle = is_offline.then(|| item.unchecked_ref::<Item>().handle().ok()).flatten();
-        Some(Self { path: entry.name(), access: handle.map_or(Access::Entry(entry.unchecked_into()), Access::Handle) })
+        let path = entry.name();
+        if is_offline && let Ok(handle) = item.unchecked_ref::<Item>().handle() {
+            return Some(Self { path, access: Access::Handle(handle) });
+        }
+        Some(Self { path, access: Access::Entry(entry.unchecked_into()) })
     }
 
     /// What lies directly in it.
@@ -75,8 +78,11 @@ async fn by_entry(folder: &FileSystemDirectoryEntry) -> Outcome<Vec<(String, Chi
     let reader = folder.create_reader();
     let mut children = Vec::new();
     loop {
-        let batch =
-            called_back(&mut |resolve, reject| drop(reader.read_entries_with_callback_and_callback(&resolve, &reject)));
+        let batch = called_back(|resolve, reject| {
+            if let Err(error) = reader.read_entries_with_callback_and_callback(&resolve, &reject) {
+                let _ = reject.call1(&JsValue::NULL, &error);
+            }
+        });
         let batch: Array = batch.await?.unchecked_into();
         if batch.length() == 0 {
             return Ok(children);
@@ -84,7 +90,7 @@ async fn by_entry(folder: &FileSystemDirectoryEntry) -> Outcome<Vec<(String, Chi
         for entry in batch.iter().map(FileSystemEntry::unchecked_from_js) {
             let file: &FileSystemFileEntry = entry.unchecked_ref();
             let child = if entry.is_file() {
-                Child::File(called_back(&mut |resolve, reject| file.file_with_callback_and_callback(&resolve, &reject)))
+                Child::File(called_back(|resolve, reject| file.file_with_callback_and_callback(&resolve, &reject)))
             } else {
                 Child::Folder(Access::Entry(entry.clone().unchecked_into()))
             };

@@ -24,7 +24,7 @@ impl Slices {
     /// Waits for a message, not a timer: a tab in the background gets one timer a second.
     pub async fn pause(&mut self) {
         if let Ok(channel) = MessageChannel::new() {
-            let delivered = called_back(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+            let delivered = called_back(|resolve, _| channel.port1().set_onmessage(Some(&resolve)));
             if channel.port2().post_message(&JsValue::NULL).is_ok() {
                 let _ = delivered.await;
             }

@@ -7,7 +7,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::browser::files::{self, Offered};
-use crate::state::{Devices, Dispatch, Edit};
+use crate::state::{Action, Devices, Dispatch, Edit};
 
 pub type OnClick = Callback<MouseEvent>;
 
@@ -78,7 +78,7 @@ pub fn search_box(label: &'static str, placeholder: &'static str, value: &str, o
 pub fn typing(dispatch: &Dispatch, edit: fn(String) -> Edit) -> Callback<InputEvent> {
     let dispatch = dispatch.clone();
     Callback::from(move |event: InputEvent| {
-        dispatch.send(edit(event.target_unchecked_into::<HtmlInputElement>().value()).into())
+        dispatch.send(Action::Type(edit(event.target_unchecked_into::<HtmlInputElement>().value())))
     })
 }
 

@@ -1,16 +1,14 @@
-//! The bars above and below the tabs.
+//! The bar at the top: the tabs and the menus.
 
-use std::rc::Rc;
-
-use shared::display::{counted, grouped};
+use shared::display::grouped;
 use shared::workspace::Tab;
 use yew::prelude::*;
 
 use super::controls::{all, button, span};
 use super::intake;
 use crate::scene::Scene;
-use crate::session::{Session, history, share};
-use crate::state::{Action, Dialog, Edit, Origin, State};
+use crate::session::share;
+use crate::state::{Action, Dialog, Edit};
 
 pub fn header(scene: &Scene) -> Html {
     html! {
@@ -63,50 +61,12 @@ fn share_choices(scene: &Scene) -> Html {
         let scene = scene.clone();
         button(class, label, Callback::from(move |_| act(&scene)))
     };
-    let of_comparison = (!scene.view.columns.is_empty()).then(|| {
-        all(vec![
-            choice("copy", "Copy the comparison as Markdown", share::copy_comparison),
-            choice("save", "Save the comparison as CSV", share::save_csv),
-        ])
-    });
-    all(vec![
-        of_comparison.unwrap_or_default(),
-        button("link", "Make a link", scene.dispatch.on_click(Action::Dialog(Some(Dialog::Link)))),
-        choice("page", "Save as one page", share::save_page),
-    ])
-}
-
-pub fn footer(state: &State, scene: &Scene, session: &Rc<Session>) -> Html {
-    let session = session.clone();
-    let parts = match state.origin {
-        None => Vec::new(),
-        Some(Origin::Own) if state.library.is_empty() && state.problems.is_empty() => {
-            vec![span("", "Reports never leave this browser.")]
-        }
-        Some(Origin::Own) => {
-            let reports = counted(state.library.reports.len(), "report");
-            let status = if state.storing {
-                format!("Storing {reports}…")
-            } else {
-                format!("{reports}, kept in this browser only")
-            };
-            vec![span("", &status), button("plain", "Clear all", Callback::from(move |_| session.clone().clear()))]
-        }
-        Some(origin) => {
-            let scene = scene.clone();
-            vec![
-                span(
-                    "",
-                    if origin == Origin::Link {
-                        "A shared link, apart from your workspace"
-                    } else {
-                        "A saved page, apart from your workspace"
-                    },
-                ),
-                button("plain", "Add to mine", Callback::from(move |_| session.clone().adopt(scene.clone()))),
-                button("plain", "Go to mine", Callback::from(|_| history::go_to_own_workspace())),
-            ]
-        }
-    };
-    html! { <footer aria-busy={state.storing.to_string()}>{ for parts }</footer> }
+    let mut choices = Vec::new();
+    if !scene.view.columns.is_empty() {
+        choices.push(choice("copy", "Copy the comparison as Markdown", share::copy_comparison));
+        choices.push(choice("save", "Save the comparison as CSV", share::save_csv));
+    }
+    choices.push(button("link", "Make a link", scene.dispatch.on_click(Action::Dialog(Some(Dialog::Link)))));
+    choices.push(choice("page", "Save as one page", share::offer_page));
+    all(choices)
 }

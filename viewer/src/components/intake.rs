@@ -1,15 +1,22 @@
 //! The ways in which reports come in.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, Element};
+use web_sys::{ClipboardEvent, DataTransfer};
 use yew::prelude::*;
 
 use super::controls::{Pick, all, button, file_button};
+use super::keyboard::is_in_text_field;
 use crate::browser::files;
 use crate::session::{load, source};
 use crate::state::{Action, Dialog, Dispatch};
+
+const FILES: &str = "Files";
+const TEXT: &str = "text/plain";
 
 pub fn choices(dispatch: &Dispatch) -> Html {
     let open = {
@@ -28,55 +35,82 @@ pub fn choices(dispatch: &Dispatch) -> Html {
 #[hook]
 pub fn use_drop_and_paste(dispatch: &Dispatch) -> bool {
     let is_dragging = use_state_eq(|| false);
-    use_effect_with((), {
-        let (dispatch, is_dragging) = (dispatch.clone(), is_dragging.setter());
-        move |()| {
-            let listeners = ["dragover", "dragleave", "drop", "paste"].map(|kind| {
-                let (dispatch, is_dragging) = (dispatch.clone(), is_dragging.clone());
-                let handle = move |event: &Event| {
-                    is_dragging.set(handle(&dispatch, kind, event).is_some() && kind == "dragover")
-                };
-                EventListener::new_with_options(
-                    &document(),
-                    kind,
-                    EventListenerOptions::enable_prevent_default(),
-                    handle,
-                )
-            });
-            move || drop(listeners)
-        }
+    let intake =
+        Intake { dispatch: dispatch.clone(), is_dragging: is_dragging.setter(), is_own_drag: Cell::new(false) };
+    use_effect_with((), move |()| {
+        let intake = Rc::new(intake);
+        let listeners = [
+            intake.on("dragstart", |intake, _| intake.is_own_drag.set(true)),
+            intake.on("dragend", |intake, _| intake.is_own_drag.set(false)),
+            intake.on("dragover", Intake::dragged_over),
+            intake.on("dragleave", |intake, _| intake.is_dragging.set(false)),
+            intake.on("drop", Intake::dropped),
+            intake.on("paste", Intake::pasted),
+        ];
+        move || drop(listeners)
     });
     *is_dragging
 }
 
-/// `None` when the event is left to the browser.
-fn handle(dispatch: &Dispatch, kind: &str, event: &Event) -> Option<()> {
-    let transfer = match kind {
-        "paste" => event.unchecked_ref::<ClipboardEvent>().clipboard_data()?,
-        _ => event.unchecked_ref::<DragEvent>().data_transfer()?,
-    };
-    let has_files = transfer.types().includes(&"Files".into(), 0);
-    let is_typing = || {
-        event
-            .target_dyn_into::<Element>()
-            .is_some_and(|target| target.matches("input:read-write, textarea") == Ok(true))
-    };
-    // A link or a selection that is dragged within the page is no report.
-    if !has_files && (kind != "paste" || is_typing()) {
+struct Intake {
+    dispatch: Dispatch,
+    is_dragging: UseStateSetter<bool>,
+    /// A link or a selection that is dragged within the page is no report.
+    is_own_drag: Cell<bool>,
+}
+
+impl Intake {
+    fn on(self: &Rc<Self>, kind: &'static str, handle: fn(&Self, &Event)) -> EventListener {
+        let intake = self.clone();
+        let options = EventListenerOptions::enable_prevent_default();
+        EventListener::new_with_options(&document(), kind, options, move |event| handle(&intake, event))
+    }
+
+    fn dragged_over(&self, event: &Event) {
+        self.is_dragging.set(self.claim_drag(event).is_some());
+    }
+
+    fn dropped(&self, event: &Event) {
+        self.is_dragging.set(false);
+        if let Some(transfer) = self.claim_drag(event) {
+            self.take(&transfer);
+        }
+    }
+
+    fn pasted(&self, event: &Event) {
+        if let Some(transfer) = claim(event, event.unchecked_ref::<ClipboardEvent>().clipboard_data()) {
+            self.take(&transfer);
+        }
+    }
+
+    fn claim_drag(&self, event: &Event) -> Option<DataTransfer> {
+        if self.is_own_drag.get() {
+            return None;
+        }
+        claim(event, event.unchecked_ref::<DragEvent>().data_transfer())
+    }
+
+    fn take(&self, transfer: &DataTransfer) {
+        self.dispatch.send(Action::Dialog(None));
+        if holds(transfer, FILES) {
+            load::open(&self.dispatch, files::transferred(transfer));
+        } else {
+            load::paste(&self.dispatch, &transfer.get_data(TEXT).unwrap_or_default());
+        }
+    }
+}
+
+/// Takes the event from the browser if it brings files, or text that is not meant for a field.
+fn claim(event: &Event, transfer: Option<DataTransfer>) -> Option<DataTransfer> {
+    let transfer = transfer?;
+    let is_ours = holds(&transfer, FILES) || (holds(&transfer, TEXT) && !is_in_text_field(event));
+    if !is_ours {
         return None;
     }
     event.prevent_default();
-    if matches!(kind, "drop" | "paste") {
-        take(dispatch, &transfer, has_files);
-    }
-    Some(())
+    Some(transfer)
 }
 
-fn take(dispatch: &Dispatch, transfer: &DataTransfer, has_files: bool) {
-    dispatch.send(Action::Dialog(None));
-    if has_files {
-        load::open(dispatch, files::transferred(transfer));
-    } else {
-        load::paste(dispatch, &transfer.get_data("text/plain").unwrap_or_default());
-    }
+fn holds(transfer: &DataTransfer, kind: &str) -> bool {
+    transfer.types().includes(&kind.into(), 0)
 }

@@ -6,8 +6,10 @@ mod coverage;
 mod devices;
 mod dialogs;
 mod findings;
+mod footer;
 mod frame;
 mod intake;
+mod keyboard;
 mod notices;
 mod reports;
 mod requirements;
@@ -23,6 +25,7 @@ use yew::prelude::*;
 use crate::scene::Scene;
 use crate::session::use_session;
 use crate::state::{Dispatch, State};
+use crate::workspace::Workspace;
 
 #[component]
 pub fn App() -> Html {
@@ -30,18 +33,21 @@ pub fn App() -> Html {
     let dispatch = Dispatch(state.dispatcher());
     let session = use_session(&state, &dispatch);
     let is_dragging = intake::use_drop_and_paste(&dispatch);
-    let scene = Scene { library: state.library.clone(), view: state.view.clone(), dispatch: dispatch.clone() };
+    keyboard::use_undo_keys(&dispatch);
+    keyboard::use_focus_rescue();
+    let Workspace { library, view } = state.workspace.clone();
+    let scene = Scene { library, view, dispatch: dispatch.clone() };
     let is_busy = state.origin.is_none() || state.progress.is_some();
     html! {
         <div class={classes!("app", is_dragging.then_some("dragging"))}>
             { frame::header(&scene) }
             { notices::problems(&state.problems, &dispatch) }
-            <main aria-busy={is_busy.to_string()}>
+            <main tabindex="-1" aria-busy={is_busy.to_string()}>
                 if state.origin.is_some() { { tab(&scene) } }
             </main>
-            { frame::footer(&state, &scene, &session) }
+            { footer::footer(&state, &dispatch, &session) }
             { notices::toasts(&state, &dispatch) }
-            if let Some(dialog) = state.dialog.clone() { <dialogs::Modal {dialog} {scene} /> }
+            <dialogs::Modal dialog={state.dialog.clone()} {scene} />
         </div>
     }
 }

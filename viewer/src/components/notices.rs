@@ -5,8 +5,8 @@ use std::rc::Rc;
 use shared::display::{counted, grouped};
 use yew::prelude::*;
 
-use super::controls::{all, button, clipped, group, icon_button, list, prose, span, text};
-use crate::state::{Action, Dispatch, Problem, Progress, State};
+use super::controls::{all, button, group, icon_button, list, prose, span, text};
+use crate::state::{Action, Dispatch, Fetch, Notice, Problem, Progress, State};
 
 const MAX_PROBLEMS: usize = 200;
 
@@ -33,22 +33,52 @@ pub fn problems(problems: &[Rc<Problem>], dispatch: &Dispatch) -> Html {
 }
 
 pub fn toasts(state: &State, dispatch: &Dispatch) -> Html {
-    let undo = state.removals.last().map(|removal| {
-        group(
-            "toast",
-            vec![
-                clipped("", &removal.description),
-                button("plain", "Undo", dispatch.on_click(Action::Undo)),
-                icon_button("close", "Dismiss", Some(dispatch.on_click(Action::ForgetRemovals))),
-            ],
-        )
+    html! {
+        <div class="toasts" role="status">
+            <div>{ state.toast.as_ref().map(|toast| confirmation(toast, dispatch)) }</div>
+            <div>{ state.notice.as_ref().map(|notice| undo_notice(notice, state.history.done.len(), dispatch)) }</div>
+            <div>{ fetches(&state.fetches) }</div>
+            <div>{ state.progress.map(progress) }</div>
+        </div>
+    }
+}
+
+fn confirmation(words: &str, dispatch: &Dispatch) -> Html {
+    let dispatch = dispatch.clone();
+    let onanimationend = move |_| dispatch.send(Action::Toast(None));
+    html! { <div key={words} class="toast passing" {onanimationend}>{ text(words) }</div> }
+}
+
+/// Keyed by the number of steps, so that each step's notice stays for the whole time.
+fn undo_notice(notice: &Notice, steps: usize, dispatch: &Dispatch) -> Html {
+    let (words, label, reverse) = match notice {
+        Notice::Done(description) => (description.clone(), "Undo", Action::Undo),
+        Notice::Undone(description) => (format!("Undone: {description}"), "Redo", Action::Redo),
+    };
+    let expiring = dispatch.clone();
+    let onanimationend = move |_| expiring.send(Action::DismissNotice);
+    html! {
+        <div key={steps} class="toast passing slowly" {onanimationend}>
+            { span("", &words) }
+            { button("plain", label, dispatch.on_single_click(reverse)) }
+            { icon_button("close", "Dismiss", Some(dispatch.on_click(Action::DismissNotice))) }
+        </div>
+    }
+}
+
+fn fetches(fetches: &[Rc<Fetch>]) -> Html {
+    let Some((first, others)) = fetches.split_first() else { return Html::default() };
+    let mut words = format!("Waiting for {}", first.address);
+    if !others.is_empty() {
+        words += &format!(" and {}", counted(others.len(), "other"));
+    }
+    let fetches = fetches.to_vec();
+    let cancel = Callback::from(move |_| {
+        for fetch in &fetches {
+            fetch.cancel.emit(());
+        }
     });
-    let passing = state.toast.clone().map(|toast| {
-        let dispatch = dispatch.clone();
-        let onanimationend = move |_| dispatch.send(Action::Toast(None));
-        html! { <div key={&*toast} class="toast passing" {onanimationend}>{ text(&toast) }</div> }
-    });
-    html! { <div class="toasts" role="status">{ passing }{ undo }{ state.progress.map(progress) }</div> }
+    group("toast", vec![span("", &words), button("plain", "Cancel", cancel)])
 }
 
 fn progress(Progress { doing, done, total }: Progress) -> Html {

@@ -17,7 +17,7 @@ use super::windowed::{Windowed, cell, head};
 use crate::library::Opened;
 use crate::scene::Scene;
 use crate::session::share;
-use crate::state::{Action, Dispatch, Edit};
+use crate::state::{Action, Dialog, Dispatch, Edit};
 
 /// The most items of any one list that are drawn. The dump has them all.
 const MAX_ITEMS: usize = 300;
@@ -33,26 +33,29 @@ pub fn reports(scene: &Scene) -> Html {
 }
 
 fn listing(scene: &Scene) -> Html {
-    let titles = [("", "Report"), ("", "Findings"), ("", "Devices"), ("", "Source"), ("actions", "Remove")];
+    let titles = [("", "Report"), ("", "Findings"), ("", "Devices"), ("", "Source"), ("actions", "Actions")];
     let head: Html = titles.into_iter().map(|(class, title)| head(class, span("", title))).collect();
     let Scene { library, dispatch, .. } = scene.clone();
     let rows = library.reports.len();
-    let row = Callback::from(move |index: usize| {
-        let report = &library.reports[index];
-        let Entry { id, name, report: content } = &report.entry;
-        let devices: Vec<_> = content.devices().take(8).map(|device| device.name()).collect();
-        all(vec![
-            cell("", button("plain clipped", name, dispatch.edit(Edit::OpenReport(Some(*id))))),
-            cell("", gravest(report.findings())),
-            cell("", if devices.is_empty() { span("quiet", "none") } else { clipped("", &devices.join(", ")) }),
-            cell("", all(vec![span("", content.source.format.title()), flaws(&content.source)])),
-            cell(
-                "actions",
-                icon_button("remove", &format!("Remove {name}"), Some(dispatch.on_click(Action::Remove(*id)))),
-            ),
-        ])
-    });
+    let row = Callback::from(move |index: usize| row(&library.reports[index], &dispatch));
     html! { <Windowed class="reports" label="Reports" {head} {rows} {row} /> }
+}
+
+fn row(report: &Opened, dispatch: &Dispatch) -> Html {
+    let Entry { id, name, report: content } = &report.entry;
+    let devices: Vec<_> = content.devices().take(8).map(|device| device.name()).collect();
+    let rename = dispatch.on_click(Action::Dialog(Some(Dialog::RenameReport(*id))));
+    let actions = vec![
+        icon_button("rename", &format!("Rename {name}"), Some(rename)),
+        icon_button("remove", &format!("Remove {name}"), Some(dispatch.on_single_click(Action::Remove(*id)))),
+    ];
+    all(vec![
+        cell("", button("plain clipped", name, dispatch.edit(Edit::OpenReport(Some(*id))))),
+        cell("", gravest(report.findings())),
+        cell("", if devices.is_empty() { span("quiet", "none") } else { clipped("", &devices.join(", ")) }),
+        cell("", all(vec![span("", content.source.format.title()), flaws(&content.source)])),
+        cell("actions", all(actions)),
+    ])
 }
 
 pub fn flaws(source: &Source) -> Html {
@@ -81,7 +84,8 @@ fn tools(report: &Rc<Opened>, scene: &Scene) -> Html {
         span("gap", ""),
         button("copy", "Copy summary", with_entry(share::copy_summary)),
         button("save", "Save as dump", with_entry(share::save_dump)),
-        button("remove", "Remove", dispatch.on_click(Action::Remove(entry.id))),
+        button("rename", "Rename", dispatch.on_click(Action::Dialog(Some(Dialog::RenameReport(entry.id))))),
+        button("remove", "Remove", dispatch.on_single_click(Action::Remove(entry.id))),
     ])
 }
 
@@ -162,7 +166,13 @@ fn lines(lines: Vec<String>) -> Option<Html> {
 }
 
 fn joined(lines: &[String]) -> Html {
-    let shown = lines.iter().take(MAX_ITEMS).flat_map(|line| [text(&line.replace('\t', "    ")), Html::from("\n")]);
-    let more = lines.len().checked_sub(MAX_ITEMS).filter(|&more| more > 0);
-    shown.chain(more.map(|more| span("quiet", &format!("{} in the saved dump", counted(more, "more line"))))).collect()
+    let mut parts = Vec::new();
+    for line in lines.iter().take(MAX_ITEMS) {
+        parts.push(text(&line.replace('\t', "    ")));
+        parts.push(Html::from("\n"));
+    }
+    if lines.len() > MAX_ITEMS {
+        parts.push(span("quiet", &format!("{} in the saved dump", counted(lines.len() - MAX_ITEMS, "more line"))));
+    }
+    all(parts)
 }

@@ -1,58 +1,160 @@
-//! The browser's history. Each entry holds a shelf of the storage and a place within that workspace.
+//! The browser's history. Each entry holds a shelf of the storage, and a place within that workspace.
 
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use gloo::events::EventListener;
-use gloo::utils::{history, window};
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, history, window};
 use js_sys::Array;
-use shared::workspace::{self, View};
+use serde::{Deserialize, Serialize};
+use shared::workspace::View;
 use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Element;
+use yew::TargetCast;
 
-use super::store::OWN_SHELF;
-use super::{Session, source};
-use crate::state::Edit;
+use super::shelf::OWN_SHELF;
+use super::source;
+use crate::browser::{self, scroll::ScrollPositions};
+use crate::state::{Action, Dispatch};
 
-/// The shelf that this tab showed before a reload.
-pub fn shelf() -> Option<u64> {
-    Some(entry()?.get(0).as_f64()? as u64)
+/// Browsers ignore a page that changes its history many times a second, so typing and scrolling are written late.
+const WRITE_DELAY_MILLISECONDS: u32 = 250;
+
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub shelf: u64,
+    pub details: Details,
 }
 
-/// A change of tab, report or subset makes a new entry; typing in the filter does not.
-pub fn record(shelf: u64, view: &View) {
-    let new = View {
-        tab: view.tab,
-        report: view.report,
-        filter: view.filter.clone(),
-        subset: view.subset.clone(),
-        ..View::default()
-    };
-    let state = state(shelf, workspace::header(&new, 0).into());
-    // A browser may refuse a rapid series of these, which costs only a step of history.
-    let _ = match place() {
-        Some(old) if old == new => Ok(()),
-        Some(old) if (old.tab, old.report, &old.subset) != (new.tab, new.report, &new.subset) => {
-            history().push_state(&state, "")
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Details {
+    /// Tells this entry from the others.
+    key: u64,
+    pub place: Option<View>,
+    scroll: ScrollPositions,
+    /// To be shown once, when the page has started.
+    pub message: Option<String>,
+}
+
+#[derive(Default)]
+pub struct History {
+    shown: RefCell<Entry>,
+    /// The entries that Back and Forward have left, whose latest changes the browser may not have been given.
+    left: RefCell<HashMap<u64, Entry>>,
+    /// The next view is that of the shown entry, which the page has just started on or gone back to.
+    is_arriving: Cell<bool>,
+    late_write: Cell<Option<Timeout>>,
+}
+
+impl History {
+    /// Takes over the entry that the page was loaded with, and gives what it held.
+    pub(super) fn resume(&self, shelf: u64) -> Details {
+        let found = Entry::current().filter(|entry| entry.shelf == shelf).unwrap_or_default().details;
+        let entry =
+            Entry { shelf, details: Details { key: browser::unique_numbers(1), message: None, ..found.clone() } };
+        let _ = history().replace_state(&entry.to_js(), "");
+        self.shown.replace(entry);
+        self.is_arriving.set(true);
+        found
+    }
+
+    /// Called after each view is drawn. Another tab, report or subset makes a new entry.
+    pub(super) fn record(self: &Rc<Self>, view: &View) {
+        let place = view.place();
+        if self.is_arriving.replace(false) {
+            let scroll = self.shown.borrow().details.scroll.clone();
+            // Components set their own positions as they appear, and this must come after.
+            Timeout::new(0, move || scroll.restore()).forget();
+        } else if self.shown.borrow().details.place.as_ref().is_some_and(|old| is_another_page(old, &place)) {
+            self.write();
+            let mut shown = self.shown.borrow_mut();
+            shown.details = Details { key: browser::unique_numbers(1), place: Some(place), ..Details::default() };
+            // A refusal costs only a step of history.
+            let _ = history().push_state(&shown.to_js(), "");
+            return;
         }
-        _ => history().replace_state(&state, ""),
-    };
-}
+        self.shown.borrow_mut().details.place = Some(place);
+        self.write_later();
+    }
 
-/// Follows the back and forward buttons, and a new link in the address bar.
-pub fn listen(session: Rc<Session>) -> EventListener {
-    EventListener::new(&window(), "popstate", move |_| match place() {
-        Some(place) if shelf() == Some(session.number.get()) => {
-            session.dispatch.send(Edit::Return(Rc::new(place)).into())
+    pub(super) fn listen(self: &Rc<Self>, dispatch: &Dispatch) -> [EventListener; 3] {
+        let (this, dispatch) = (self.clone(), dispatch.clone());
+        let moved = EventListener::new(&window(), "popstate", move |_| this.follow_move(&dispatch));
+
+        let this = self.clone();
+        let leaving = EventListener::new(&window(), "beforeunload", move |_| this.write());
+
+        let this = self.clone();
+        // Scroll events do not bubble.
+        let options = EventListenerOptions::run_in_capture_phase();
+        let scrolled = EventListener::new_with_options(&document(), "scroll", options, move |event| {
+            if let Some(element) = event.target_dyn_into::<Element>() {
+                this.shown.borrow_mut().details.scroll.note(&element);
+                this.write_later();
+            }
+        });
+        [moved, leaving, scrolled]
+    }
+
+    /// Follows Back and Forward. Another workspace, or a new link in the address bar, needs a new start.
+    fn follow_move(&self, dispatch: &Dispatch) {
+        let old = self.shown.borrow().clone();
+        let Some(written) = Entry::current().filter(|entry| entry.shelf == old.shelf) else { return reload() };
+        let entry = self.left.borrow_mut().remove(&written.details.key).unwrap_or(written);
+        let Some(place) = entry.details.place.clone() else { return reload() };
+        self.left.borrow_mut().insert(old.details.key, old);
+        self.shown.replace(entry);
+        self.is_arriving.set(true);
+        dispatch.send(Action::Return(Rc::new(place)));
+    }
+
+    fn write_later(self: &Rc<Self>) {
+        let this = self.clone();
+        self.late_write.set(Some(Timeout::new(WRITE_DELAY_MILLISECONDS, move || this.write())));
+    }
+
+    /// Does nothing once the browser has moved to an entry that is not the shown one.
+    fn write(&self) {
+        let shown = self.shown.borrow();
+        if Entry::current().is_some_and(|entry| entry.details.key == shown.details.key) {
+            let _ = history().replace_state(&shown.to_js(), "");
         }
-        _ => reload(),
-    })
+    }
 }
 
+fn is_another_page(old: &View, new: &View) -> bool {
+    let [old_subset, new_subset] = [old, new].map(|view| view.subset.as_ref().map(|subset| &subset.title));
+    old.tab != new.tab || old.report != new.report || old_subset != new_subset
+}
+
+impl Entry {
+    /// `None` also when the page's file has been written again since.
+    pub fn current() -> Option<Self> {
+        let state: Array = history().state().ok()?.dyn_into().ok()?;
+        if state.get(2).as_string()? != source::workspace_checksum() {
+            return None;
+        }
+        let details = state.get(1).as_string().and_then(|text| serde_json::from_str(&text).ok());
+        Some(Self { shelf: state.get(0).as_f64()? as u64, details: details.unwrap_or_default() })
+    }
+
+    /// Open tabs outlive a release, so the shelf and the checksum keep their places in this array.
+    fn to_js(&self) -> JsValue {
+        let details = shared::json::compact(&self.details);
+        Array::of3(&(self.shelf as f64).into(), &details.into(), &source::workspace_checksum().into()).into()
+    }
+}
+
+/// Opens a link in this copy of the viewer.
 pub fn follow(fragment: &str) {
     restart(&JsValue::NULL, &(bare_address() + fragment));
 }
 
-pub fn go_to_own_workspace() {
-    restart(&state(OWN_SHELF, JsValue::NULL), &bare_address());
+pub fn go_to_own_workspace(message: Option<String>) {
+    let entry = Entry { shelf: OWN_SHELF, details: Details { message, ..Details::default() } };
+    restart(&entry.to_js(), &bare_address());
 }
 
 pub fn address() -> String {
@@ -71,17 +173,4 @@ fn restart(state: &JsValue, address: &str) {
 
 fn reload() {
     let _ = window().location().reload();
-}
-
-fn state(shelf: u64, place: JsValue) -> Array {
-    Array::of3(&(shelf as f64).into(), &place, &source::seal().into())
-}
-
-/// `None` also when the page's file has been written again since.
-fn entry() -> Option<Array> {
-    history().state().ok()?.dyn_into().ok().filter(|entry: &Array| entry.get(2).as_string() == Some(source::seal()))
-}
-
-fn place() -> Option<View> {
-    Some(workspace::read_header(&entry()?.get(1).as_string()?).ok()?.0)
 }

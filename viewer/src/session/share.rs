@@ -19,14 +19,18 @@ use crate::state::{Action, Dialog, Dispatch};
 /// An export holds every cell in memory at once.
 const MAX_COLUMNS: usize = 1000;
 
-pub fn copy(dispatch: &Dispatch, text: Rc<str>, confirmation: &'static str) {
-    let dispatch = dispatch.clone();
-    spawn_local(async move {
-        match browser::copy(&text).await {
-            Ok(()) => dispatch.toast(confirmation),
-            Err(_) => dispatch.send(Action::Dialog(Some(Dialog::Copy(text)))),
+/// Without it, Excel does not read a CSV file as UTF-8.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// Where the browser refuses, a dialog shows the text to copy by hand.
+pub async fn copy(dispatch: Dispatch, text: Rc<str>, confirmation: &'static str) {
+    match browser::copy(&text).await {
+        Ok(()) => {
+            dispatch.send(Action::Dialog(None));
+            dispatch.toast(confirmation);
         }
-    });
+        Err(_) => dispatch.send(Action::Dialog(Some(Dialog::Copy(text)))),
+    }
 }
 
 pub fn save(dispatch: &Dispatch, name: &str, text: &str) {
@@ -37,13 +41,13 @@ pub fn save(dispatch: &Dispatch, name: &str, text: &str) {
 
 pub fn copy_comparison(scene: &Scene) {
     if let Some(markdown) = exported(scene, export::markdown) {
-        copy(&scene.dispatch, markdown.into(), "Copied the comparison as Markdown");
+        spawn_local(copy(scene.dispatch.clone(), markdown.into(), "Copied the comparison as Markdown"));
     }
 }
 
 pub fn save_csv(scene: &Scene) {
     if let Some(csv) = exported(scene, export::csv) {
-        save(&scene.dispatch, "clreport-comparison.csv", &csv);
+        save(&scene.dispatch, "clreport-comparison.csv", &format!("{BYTE_ORDER_MARK}{csv}"));
     }
 }
 
@@ -64,39 +68,49 @@ fn exported(
 }
 
 pub fn copy_summary(dispatch: &Dispatch, entry: &Entry) {
-    copy(dispatch, export::markdown_summary(&entry.name, &entry.report).into(), "Copied the summary as Markdown");
+    let summary = export::markdown_summary(&entry.name, &entry.report);
+    spawn_local(copy(dispatch.clone(), summary.into(), "Copied the summary as Markdown"));
 }
 
 pub fn save_dump(dispatch: &Dispatch, entry: &Entry) {
-    let file = entry.name.rsplit('/').next().unwrap_or_default();
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    save(dispatch, &format!("{stem}.json"), &entry.report.to_json());
+    save(dispatch, &entry.dump_file_name(), &entry.report.to_json());
 }
 
-pub fn save_page(scene: &Scene) {
-    let scene = scene.clone();
-    spawn_local(async move {
-        let packed = pack(&scene, &scene.library.entries(), &|packer| packer.fits_a_page()).await;
-        match packed.and_then(|packed| page::embed(&source::page(), &packed)) {
-            Some(page) => save(&scene.dispatch, "clreport-workspace.html", &page),
-            None => scene.dispatch.fail("The workspace", "is too large for one page; remove some reports".into()),
-        }
-    });
+/// Asks which reports to include, when there is a choice.
+pub fn offer_page(scene: &Scene) {
+    if compared_entries(scene).is_some() {
+        scene.dispatch.send(Action::Dialog(Some(Dialog::SavePage)));
+    } else {
+        spawn_local(save_page(scene.clone(), scene.library.entries()));
+    }
 }
 
-/// The reports that have a column.
-pub fn compared_entries(scene: &Scene) -> Vec<Entry> {
+pub async fn save_page(scene: Scene, entries: Vec<Entry>) {
+    let packed = pack(&scene, &entries, |packer| packer.fits_a_page()).await;
+    match packed.and_then(|packed| page::embed(&source::page(), &packed)) {
+        Some(page) => save(&scene.dispatch, "clreport-workspace.html", &page),
+        None => scene.dispatch.fail("The workspace", "is too large for one page; remove some reports".into()),
+    }
+}
+
+/// The reports that have a column. `None` when that is all of them or none, so that there is nothing to choose.
+pub fn compared_entries(scene: &Scene) -> Option<Vec<Entry>> {
     let compared: HashSet<_> = scene.view.columns.iter().map(|device| device.report).collect();
-    scene.library.split(&|id| compared.contains(&id)).0
+    if compared.is_empty() || compared.len() == scene.library.reports.len() {
+        return None;
+    }
+    Some(scene.library.entries().into_iter().filter(|entry| compared.contains(&entry.id)).collect())
 }
 
 /// Gives up as soon as `go_on` says no.
-pub async fn pack(scene: &Scene, entries: &[Entry], go_on: &dyn Fn(&Packer) -> bool) -> Option<String> {
+pub async fn pack(scene: &Scene, entries: &[Entry], go_on: impl Fn(&Packer) -> bool) -> Option<String> {
     let mut work = Work::new(&scene.dispatch, "Packing", entries.len());
     let mut packer = Packer::new(entries, &scene.view);
     while packer.advance() {
         work.step().await;
-        go_on(&packer).then_some(())?;
+        if !go_on(&packer) {
+            return None;
+        }
     }
     Some(packer.finish())
 }

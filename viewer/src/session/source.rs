@@ -6,12 +6,12 @@ use web_sys::Element;
 
 use crate::browser::files::Offered;
 
-/// How much of a packed workspace holds its checksum.
-const SEAL_LENGTH: usize = 8;
+/// A packed workspace ends in its checksum, which takes this many characters.
+const CHECKSUM_LENGTH: usize = 8;
 
 thread_local! {
     static BODY: String = gloo::utils::body().outer_html();
-    static SEAL: String = workspace().unwrap_or_default().chars().rev().take(SEAL_LENGTH).collect();
+    static CHECKSUM: String = workspace().unwrap_or_default().chars().rev().take(CHECKSUM_LENGTH).collect();
 }
 
 /// Remembers the body as it came, before the components replace it.
@@ -20,8 +20,8 @@ pub fn capture() {
 }
 
 /// Changes when the file is written again with other reports.
-pub fn seal() -> String {
-    SEAL.with(String::clone)
+pub fn workspace_checksum() -> String {
+    CHECKSUM.with(String::clone)
 }
 
 /// The page's file.
@@ -38,10 +38,11 @@ pub fn workspace() -> Option<String> {
 
 pub fn samples() -> Vec<Offered> {
     let Ok(elements) = document().query_selector_all("[data-sample]") else { return Vec::new() };
-    let sample = |index| {
-        let element: Element = elements.get(index)?.unchecked_into();
-        let bytes: Vec<u8> = window().atob(&element.text_content()?).ok()?.chars().map(|byte| byte as u8).collect();
-        Some(Offered::bytes(&element.get_attribute("data-sample")?, &bytes))
-    };
-    (0..elements.length()).filter_map(sample).collect()
+    (0..elements.length()).filter_map(|index| sample(elements.get(index)?.unchecked_ref())).collect()
+}
+
+fn sample(element: &Element) -> Option<Offered> {
+    // Each character that `atob` gives stands for one byte.
+    let bytes: Vec<u8> = window().atob(&element.text_content()?).ok()?.chars().map(|byte| byte as u8).collect();
+    Some(Offered::bytes(&element.get_attribute("data-sample")?, &bytes))
 }

@@ -2,62 +2,58 @@
 
 use std::rc::Rc;
 
-use js_sys::Date;
 use shared::workspace::link::{self, Link};
-use shared::workspace::{Entry, View, WorkspaceError, page};
+use shared::workspace::{WorkspaceError, page};
 
-use super::store::{OWN_SHELF, Shelf};
-use super::{Session, history, load, remote, source};
-use crate::browser::Outcome;
-use crate::library::Library;
+use super::history::{self, Entry};
+use super::shelf::{self, BrowserShelf, OWN_SHELF};
+use super::{Session, load, remote, source, work};
+use crate::browser;
 use crate::state::{Action, Origin};
-
-/// What a shelf holds.
-#[derive(Default)]
-struct Stored {
-    view: Option<View>,
-    entries: Vec<Entry>,
-}
+use crate::store::{Agreed, Exchange, Store};
+use crate::workspace::Workspace;
 
 impl Session {
     pub(super) async fn start(self: Rc<Self>) {
-        let address = history::address();
-        let (link, packed) = (Link::parse(&address), source::workspace());
-        let is_visit = link.is_some() || packed.is_some();
-        let number = history::shelf().unwrap_or(if is_visit { Date::now() as u64 } else { OWN_SHELF });
-        if number != OWN_SHELF {
-            let origin = if link.is_some() { Origin::Link } else { Origin::Page };
-            match self.visit(number, origin, link, &packed.unwrap_or_default()).await {
-                Ok(()) => return,
-                Err(error) => self.refuse(origin, &error),
-            }
+        let link = Link::find(&history::address());
+        let packed = source::workspace();
+        // After a reload, the browser's history says which shelf this tab had.
+        let shelf = match Entry::current() {
+            Some(entry) => entry.shelf,
+            None if link.is_some() || packed.is_some() => browser::now(),
+            None => OWN_SHELF,
+        };
+        if shelf == OWN_SHELF {
+            self.open(Origin::Own, OWN_SHELF, Workspace::default()).await;
+        } else {
+            self.visit(shelf, link, &packed.unwrap_or_default()).await;
         }
-        let (shelf, stored) = self.read(OWN_SHELF).await;
-        self.open(Origin::Own, shelf, stored.entries, stored.view.unwrap_or_default()).await;
+        // A failure here shows in the next exchange, and old visits can wait for the next start.
+        let _ = shelf::delete_old_visits(shelf).await;
     }
 
-    /// After a reload the shelf has the view and, if they were changed, the reports.
-    async fn visit(
-        &self,
-        number: u64,
-        origin: Origin,
-        link: Option<Link<'_>>,
-        packed: &str,
-    ) -> Result<(), WorkspaceError> {
-        let (shelf, stored) = self.read(number).await;
-        let (entries, view) = match link {
-            _ if !stored.entries.is_empty() => (stored.entries, View::default()),
+    async fn visit(&self, shelf: u64, link: Option<Link>, packed: &str) {
+        let (origin, unpacker) = match link {
             Some(Link::Remote(addresses)) => {
-                let decoded: Vec<_> = addresses.into_iter().map(percent_decoded).collect();
-                remote::propose(&self.dispatch, &decoded.iter().map(String::as_str).collect::<Vec<_>>());
-                Default::default()
+                let exchange = self.open(Origin::Link, shelf, Workspace::default()).await;
+                let was_fetched_before = exchange.news.as_ref().is_some_and(|news| !news.is_shelf_empty);
+                if !was_fetched_before {
+                    remote::propose(&self.dispatch, &addresses);
+                }
+                return;
             }
-            Some(Link::Shared(packed)) => load::unpack(&self.dispatch, link::unpack(packed)).await?,
-            None => load::unpack(&self.dispatch, page::unpack(packed)).await?,
+            Some(Link::Shared(packed)) => (Origin::Link, link::unpack(&packed)),
+            None => (Origin::Page, page::unpack(packed)),
         };
-        self.number.set(number);
-        self.open(origin, shelf, entries, stored.view.unwrap_or(view)).await;
-        Ok(())
+        match load::unpack(&self.dispatch, unpacker).await {
+            Ok((entries, view)) => {
+                self.open(origin, shelf, Workspace::of_entries(entries, &view)).await;
+            }
+            Err(error) => {
+                self.refuse(origin, &error);
+                self.open(Origin::Own, OWN_SHELF, Workspace::default()).await;
+            }
+        }
     }
 
     fn refuse(&self, origin: Origin, error: &WorkspaceError) {
@@ -67,32 +63,27 @@ impl Session {
         self.dispatch.fail(subject, message);
     }
 
-    async fn read(&self, number: u64) -> (Option<Shelf>, Stored) {
-        let read = async {
-            let shelf = Shelf::open(number).await?;
-            let view = shelf.header(&self.dispatch).await?.map(|(view, _)| view);
-            let entries = shelf.entries(&self.dispatch).await?;
-            Outcome::Ok((Some(shelf), Stored { view, entries }))
-        };
-        read.await.unwrap_or_else(|error| {
-            self.check(Err(error));
-            Default::default()
-        })
-    }
-
-    async fn open(&self, origin: Origin, shelf: Option<Shelf>, entries: Vec<Entry>, view: View) {
-        let library = Rc::new(Library::default().with(entries));
-        super::work::fingerprint(&self.dispatch, &library, &view.columns).await;
-        self.kept.replace(Rc::downgrade(&library));
-        if let Some(shelf) = shelf {
-            self.shelf.get_or_init(|| shelf);
+    /// Shows what the link or page holds, if anything, with the changes that the shelf holds.
+    async fn open(&self, origin: Origin, shelf: u64, mut workspace: Workspace) -> Rc<Exchange> {
+        let agreed = Agreed::on(&workspace);
+        let source = (origin != Origin::Own).then(|| agreed.clone());
+        let store = self.store.get_or_init(|| Store::new(BrowserShelf::new(shelf, &self.dispatch), source));
+        let exchange = Rc::new(store.exchange(&agreed, &workspace, browser::now()).await);
+        let mut place = None;
+        if let Some(news) = &exchange.news {
+            workspace = news.applied_to(&workspace);
+            place = Some(news.merged.place());
         }
-        self.dispatch.send(Action::Open(origin, library, Rc::new(view)));
+        // After a reload, this tab's own place counts for more than the one that any tab stored last.
+        let resumed = self.history.resume(shelf);
+        if let Some(place) = resumed.place.or(place) {
+            workspace = Workspace::new(workspace.library.clone(), &place.with_work_of(&workspace.view));
+        }
+        work::fingerprint(&self.dispatch, &workspace.library, &workspace.view.columns).await;
+        self.dispatch.send(Action::Open(origin, workspace, exchange.clone()));
+        if let Some(message) = resumed.message {
+            self.dispatch.toast(&message);
+        }
+        exchange
     }
-}
-
-/// An address that was written out plainly keeps its own escapes.
-fn percent_decoded(address: &str) -> String {
-    let decoded = js_sys::decode_uri_component(address).ok().filter(|_| !address.contains("://"));
-    decoded.map_or_else(|| address.into(), Into::into)
 }

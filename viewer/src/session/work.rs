@@ -9,7 +9,7 @@ use crate::scene::Scene;
 use crate::state::{Action, Devices, Dispatch, Edit, Progress};
 
 /// Input is taken after every slice, but painting the progress that often would slow the work.
-const SLICES_A_PAINT: usize = 4;
+const SLICES_PER_PAINT: usize = 4;
 
 pub struct Work {
     dispatch: Dispatch,
@@ -36,7 +36,7 @@ impl Work {
     pub async fn step(&mut self) {
         self.progress.done += 1;
         if self.slices.is_spent() {
-            if self.pauses.is_multiple_of(SLICES_A_PAINT) {
+            if self.pauses.is_multiple_of(SLICES_PER_PAINT) {
                 self.show();
             }
             self.pauses += 1;

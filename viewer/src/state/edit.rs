@@ -16,8 +16,6 @@ pub enum Edit {
     /// The same, within the filter.
     Narrow(Subset),
     ClearSubset,
-    /// Goes back or forward to the tab, report, filter and subset of this view.
-    Return(Rc<View>),
     /// Shows a comparison of just these.
     Compare(Devices),
     AddColumns(Devices),
@@ -46,10 +44,6 @@ impl Edit {
             Self::List(subset) => (view.tab, view.subset, view.filter) = (Tab::Devices, Some(subset), String::new()),
             Self::Narrow(subset) => (view.tab, view.subset) = (Tab::Devices, Some(subset)),
             Self::ClearSubset => view.subset = None,
-            Self::Return(place) => {
-                (view.tab, view.report) = (place.tab, place.report);
-                (view.filter, view.subset) = (place.filter.clone(), place.subset.clone());
-            }
             Self::Compare(devices) => {
                 view.tab = Tab::Compare;
                 view.columns = devices.to_vec();

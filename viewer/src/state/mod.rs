@@ -1,34 +1,47 @@
-//! The page's state, and the one reducer that changes it.
+//! The page's state, and the one reducer that changes it. It never calls the browser, so it is tested natively.
 
+mod action;
+mod dispatch;
 mod edit;
+mod storage;
+#[cfg(test)]
+pub mod tests;
+mod undo;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use shared::display::counted;
-use shared::workspace::{Entry, ReportId, Tab, View};
-use yew::{Callback, MouseEvent, Reducible, UseReducerDispatcher};
+use shared::workspace::{Entry, ReportId, View};
+use yew::Callback;
 
+pub use action::Action;
+pub use dispatch::{Dispatch, single_click};
 pub use edit::{Devices, Edit};
+pub use storage::{Backlog, Round};
 
 use crate::browser::network::Address;
-use crate::library::Library;
+use crate::store::Exchange;
+use crate::workspace::Workspace;
+use storage::Storage;
+use undo::{Kind, Step, UndoHistory};
 
 #[derive(Clone, Default)]
 pub struct State {
     /// `None` until the workspace has opened.
     pub origin: Option<Origin>,
-    pub library: Rc<Library>,
-    pub view: Rc<View>,
+    pub workspace: Workspace,
+    pub history: UndoHistory,
+    pub storage: Storage,
     pub problems: Vec<Rc<Problem>>,
-    pub progress: Option<Progress>,
-    /// Reports are on their way into the browser's storage.
-    pub storing: bool,
+    pub notice: Option<Notice>,
     pub toast: Option<Rc<str>>,
+    pub progress: Option<Progress>,
+    pub fetches: Vec<Rc<Fetch>>,
     pub dialog: Option<Dialog>,
-    /// The latest last.
-    pub removals: Vec<Rc<Removal>>,
 }
 
+/// Whose workspace the tab shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Own,
@@ -42,6 +55,19 @@ pub struct Problem {
     pub message: String,
 }
 
+impl Problem {
+    pub fn new(subject: &str, message: String) -> Rc<Self> {
+        Rc::new(Self { subject: subject.into(), message })
+    }
+}
+
+/// Describes the latest step of the undo history, and offers to reverse it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Done(String),
+    Undone(String),
+}
+
 #[derive(Clone, Copy)]
 pub struct Progress {
     pub doing: &'static str,
@@ -49,164 +75,158 @@ pub struct Progress {
     pub total: usize,
 }
 
+/// A request for a report that has not been answered yet.
+pub struct Fetch {
+    pub address: String,
+    pub cancel: Callback<()>,
+}
+
 #[derive(Clone, PartialEq)]
 pub enum Dialog {
     Paste,
     Link,
+    SavePage,
     Rename(Devices),
+    RenameReport(ReportId),
     /// Asks before contacting these.
     Fetch(Rc<[Address]>),
     /// Text that the browser would not put on the clipboard.
     Copy(Rc<str>),
 }
 
-pub struct Removal {
-    pub description: String,
-    entries: Vec<Entry>,
-    /// The view as it was before.
-    view: Rc<View>,
-}
-
-#[derive(Clone)]
-pub enum Action {
-    Open(Origin, Rc<Library>, Rc<View>),
-    Add(Vec<Entry>),
-    /// Adds a saved workspace, whose ids are new here.
-    Merge(Vec<Entry>, Rc<View>),
-    Remove(ReportId),
-    Clear,
-    Undo,
-    ForgetRemovals,
-    Edit(Edit),
-    Fail(Vec<Rc<Problem>>),
-    DismissProblems,
-    Progress(Option<Progress>),
-    Storing(bool),
-    Toast(Option<Rc<str>>),
-    Dialog(Option<Dialog>),
-    /// The browser tells of this late, when the next dialog may be open already.
-    Closed(Dialog),
-}
-
-impl From<Edit> for Action {
-    fn from(edit: Edit) -> Self {
-        Self::Edit(edit)
-    }
-}
-
-impl Reducible for State {
-    type Action = Action;
-
-    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
-        let mut state = Rc::unwrap_or_clone(self);
-        state.apply(action);
-        Rc::new(state)
-    }
-}
-
 impl State {
-    fn apply(&mut self, action: Action) {
+    pub fn apply(&mut self, action: Action) {
         match action {
-            Action::Open(origin, library, view) => self.open(origin, library, view),
+            Action::Open(origin, workspace, exchange) => self.open(origin, workspace, &exchange),
+            Action::Exchanged(round, exchange) => self.end_round(round, &exchange),
+            Action::RequestExchange => self.request_exchange(),
+
             Action::Add(entries) => self.add(entries),
             Action::Merge(entries, view) => self.merge(entries, &view),
-            Action::Remove(report) => self.remove(&|id| id == report),
-            Action::Clear => {
-                self.remove(&|_| true);
-                (self.view, self.problems) = Default::default();
-            }
-            Action::Undo => self.undo(),
-            Action::ForgetRemovals => self.removals.clear(),
-            Action::Edit(edit) => edit.apply(Rc::make_mut(&mut self.view)),
+            Action::Remove(report) => self.remove(report),
+            Action::RenameReport(report, name) => self.rename(report, name.trim()),
+            Action::Clear => self.clear(),
+            Action::Edit(edit) => self.edit(edit, false),
+            Action::Type(edit) => self.edit(edit, true),
+            Action::Return(place) => self.set_view(&place.with_work_of(&self.workspace.view)),
+            Action::Undo => self.notice = self.history.undo(&mut self.workspace).map(Notice::Undone),
+            Action::Redo => self.notice = self.history.redo(&mut self.workspace).map(Notice::Done),
+
             Action::Fail(problems) => self.problems.extend(problems),
+            Action::ForgetProblemsOf(subjects) => self.forget_problems_of(&subjects),
             Action::DismissProblems => self.problems.clear(),
+            Action::DismissNotice => self.notice = None,
             Action::Progress(progress) => self.progress = progress,
-            Action::Storing(storing) => self.storing = storing,
+            Action::FetchStarted(fetch) => self.fetches.push(fetch),
+            Action::FetchEnded(ended) => self.fetches.retain(|fetch| !Rc::ptr_eq(fetch, &ended)),
             Action::Toast(toast) => self.toast = toast,
             Action::Dialog(dialog) => self.dialog = dialog,
-            Action::Closed(closed) => drop(self.dialog.take_if(|dialog| *dialog == closed)),
         }
     }
 
-    fn open(&mut self, origin: Origin, library: Rc<Library>, view: Rc<View>) {
-        let dropped_meanwhile = self.library.entries();
-        (self.origin, self.view) = (Some(origin), Rc::new(library.sound(&view)));
-        self.library = library;
-        self.add(dropped_meanwhile);
+    fn open(&mut self, origin: Origin, workspace: Workspace, exchange: &Exchange) {
+        let dropped_meanwhile = std::mem::replace(&mut self.workspace, workspace);
+        self.origin = Some(origin);
+        self.start_storage(exchange);
+        self.add(dropped_meanwhile.library.reports.iter().map(|report| report.as_opened()).collect());
     }
 
     fn add(&mut self, entries: Vec<Entry>) {
-        if entries.is_empty() {
-            return;
+        let offered = entries.len();
+        if offered > 0 {
+            self.grow(self.workspace.with_reports(entries), offered);
         }
-        let view = Rc::make_mut(&mut self.view);
-        if self.library.is_empty() {
-            view.tab = Tab::Compare;
-        }
-        view.welcome(&entries);
-        self.toast = Some(format!("Opened {}", counted(entries.len(), "report")).into());
-        self.library = Rc::new(self.library.with(entries));
     }
 
     fn merge(&mut self, entries: Vec<Entry>, view: &View) {
-        let arriving = Library::default().with(entries.clone()).sound(view);
-        if self.library.is_empty() {
-            self.view = Rc::new(arriving);
+        let offered = entries.len();
+        self.grow(self.workspace.with_workspace(entries, view), offered);
+    }
+
+    /// Opening reports destroys nothing, so it is no step of the undo history.
+    fn grow(&mut self, grown: Workspace, offered: usize) {
+        let opened = grown.library.reports.len() - self.workspace.library.reports.len();
+        self.toast = Some(opening_summary(opened, offered - opened).into());
+        self.workspace = grown;
+    }
+
+    fn remove(&mut self, id: ReportId) {
+        let Some(report) = self.workspace.library.report(id) else { return };
+        let description = format!("Removed {}", report.entry.name);
+        self.destroy(description, self.workspace.without(|other| other == id));
+    }
+
+    fn clear(&mut self) {
+        let reports = self.workspace.library.reports.len();
+        if reports > 0 || !self.workspace.view.requirements.is_empty() {
+            let description = format!("Removed {}, with all marks and requirements", counted(reports, "report"));
+            self.destroy(description, Workspace::default());
+        }
+        self.problems.clear();
+        self.request_exchange();
+    }
+
+    fn destroy(&mut self, description: String, remains: Workspace) {
+        let before = std::mem::replace(&mut self.workspace, remains.clone());
+        self.record(Step::new(description, Kind::Destructive, before, remains));
+    }
+
+    fn rename(&mut self, id: ReportId, name: &str) {
+        let before = self.workspace.clone();
+        let Some(report) = before.library.report(id) else { return };
+        let mut view = View::clone(&before.view);
+        if name.is_empty() || name == &*report.first_name {
+            view.names.remove(&id);
         } else {
-            Rc::make_mut(&mut self.view).absorb(arriving);
+            view.names.insert(id, name.into());
         }
-        self.library = Rc::new(self.library.with(entries));
-    }
-
-    fn undo(&mut self) {
-        let Some(removal) = self.removals.pop() else { return };
-        let order_is_unchanged = self.library.sound(&removal.view).columns == self.view.columns;
-        self.merge(removal.entries.clone(), &removal.view);
-        if order_is_unchanged {
-            Rc::make_mut(&mut self.view).columns = self.library.sound(&removal.view).columns;
+        self.set_view(&view);
+        if !self.workspace.has_work_of(&before) {
+            self.record(Step::of_edit(before, self.workspace.clone()));
         }
     }
 
-    fn remove(&mut self, leaves: &dyn Fn(ReportId) -> bool) {
-        let (entries, library) = self.library.split(leaves);
-        let description = match &entries[..] {
-            [entry] => format!("Removed {}", entry.name),
-            entries => format!("Removed {}", counted(entries.len(), "report")),
-        };
-        let remaining = Rc::new(library.sound(&self.view));
-        let view = std::mem::replace(&mut self.view, remaining);
-        self.removals.push(Rc::new(Removal { description, entries, view }));
-        (self.library, self.toast) = (Rc::new(library), None);
+    fn edit(&mut self, edit: Edit, is_typed: bool) {
+        let before = self.workspace.clone();
+        let view = Rc::make_mut(&mut self.workspace.view);
+        edit.apply(view);
+        if view.has_work_of(&before.view) {
+            return;
+        }
+        // An edit may name a device that another tab has just removed, or leave a note blank.
+        self.workspace = Workspace::new(before.library.clone(), &self.workspace.view);
+        let after = self.workspace.clone();
+        if is_typed {
+            self.record(Step::new("Typed requirements".into(), Kind::Typing, before, after));
+        } else if !after.has_work_of(&before) {
+            self.record(Step::of_edit(before, after));
+        }
+    }
+
+    fn set_view(&mut self, view: &View) {
+        self.workspace = Workspace::new(self.workspace.library.clone(), view);
+    }
+
+    fn record(&mut self, step: Step) {
+        self.notice = None;
+        if step.kind == Kind::Destructive {
+            self.notice = Some(Notice::Done(step.description.clone()));
+            self.toast = None;
+        }
+        self.history.record(step);
+    }
+
+    fn forget_problems_of(&mut self, subjects: &[String]) {
+        let subjects: HashSet<_> = subjects.iter().collect();
+        self.problems.retain(|problem| !subjects.contains(&problem.subject));
     }
 }
 
-/// Sends actions to the reducer.
-#[derive(Clone, PartialEq)]
-pub struct Dispatch(pub UseReducerDispatcher<State>);
-
-impl Dispatch {
-    pub fn send(&self, action: Action) {
-        self.0.dispatch(action);
-    }
-
-    pub fn on_click(&self, action: Action) -> Callback<MouseEvent> {
-        self.calling(move |dispatch| dispatch.send(action.clone()))
-    }
-
-    pub fn edit(&self, edit: Edit) -> Callback<MouseEvent> {
-        self.on_click(edit.into())
-    }
-
-    pub fn calling(&self, handle: impl Fn(&Self) + 'static) -> Callback<MouseEvent> {
-        let dispatch = self.clone();
-        Callback::from(move |_| handle(&dispatch))
-    }
-
-    pub fn fail(&self, subject: &str, message: String) {
-        self.send(Action::Fail(vec![Rc::new(Problem { subject: subject.into(), message })]));
-    }
-
-    pub fn toast(&self, text: &str) {
-        self.send(Action::Toast(Some(text.into())));
+pub fn opening_summary(opened: usize, skipped: usize) -> String {
+    let already = if skipped == 1 { "that is open already" } else { "that are open already" };
+    match (opened, skipped) {
+        (_, 0) => format!("Opened {}", counted(opened, "report")),
+        (0, _) => format!("Skipped {} {already}", counted(skipped, "report")),
+        _ => format!("Opened {}, and skipped {} {already}", counted(opened, "report"), counted(skipped, "report")),
     }
 }

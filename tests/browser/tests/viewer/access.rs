@@ -70,7 +70,7 @@ fn the_keyboard_alone_works_the_comparison() {
     browser.press(keys::ENTER);
     browser.see_count("dialog[open]", 1);
     browser.press(keys::ESCAPE);
-    browser.see_count("dialog", 0);
+    browser.see_count("dialog[open]", 0);
     browser.press(keys::ENTER);
     browser.see_count("dialog[open]", 1);
     browser.press(&format!("Mine{}", keys::ENTER));

@@ -5,20 +5,17 @@ use std::rc::Rc;
 
 use shared::display::{counted, grouped};
 use shared::export::ISSUE_LIMIT;
+use shared::workspace::Entry;
 use shared::workspace::link::{Link, MAX_LENGTH};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::copyable;
-use crate::components::controls::{all, button, checkbox, group, paragraph};
+use super::included::use_included;
+use super::{close_button, copyable};
+use crate::components::controls::{all, button, group, paragraph};
 use crate::scene::Scene;
 use crate::session::{history, share};
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub scene: Scene,
-    pub close: Callback<()>,
-}
+use crate::state::Dispatch;
 
 #[derive(Clone, PartialEq)]
 enum Making {
@@ -28,53 +25,44 @@ enum Making {
 }
 
 #[component]
-pub fn ShareLink(Props { scene, close }: &Props) -> Html {
-    let compared = share::compared_entries(scene);
-    let everything = scene.library.reports.len();
-    let carries_all = use_state_eq(|| compared.is_empty() || scene.view.tab != shared::workspace::Tab::Compare);
+pub fn ShareLink(scene: &Scene) -> Html {
+    let included = use_included(scene);
     let making = use_state_eq(|| Making::Underway);
-    let choice = (!compared.is_empty() && compared.len() < everything).then(|| {
-        let carries_all = carries_all.clone();
-        let label = format!("All {}, not only the {} in the comparison", counted(everything, "report"), compared.len());
-        checkbox(&label, *carries_all, Callback::from(move |_| carries_all.set(!*carries_all)))
-    });
-    use_effect_with(*carries_all, {
-        let (scene, making) = (scene.clone(), making.setter());
-        move |&carries_all| {
-            let entries = if carries_all { scene.library.entries() } else { compared };
-            let is_wanted = Rc::new(Cell::new(true));
-            let wanted = is_wanted.clone();
+    use_effect_with(included.is_everything, {
+        let (scene, entries, making) = (scene.clone(), included.entries, making.setter());
+        move |_| {
             making.set(Making::Underway);
-            spawn_local(async move {
-                let packed = share::pack(&scene, &entries, &|packer| wanted.get() && packer.fits_a_link()).await;
-                let link = packed.map(|packed| history::bare_address() + &Link::Shared(&packed).fragment());
-                if wanted.get() {
-                    making.set(
-                        link.filter(|link| link.len() <= MAX_LENGTH)
-                            .map_or(Making::TooLong, |link| Making::Made(link.into())),
-                    );
-                }
-            });
+            let is_wanted = Rc::new(Cell::new(true));
+            spawn_local(make(scene, entries, is_wanted.clone(), making));
             move || is_wanted.set(false)
         }
     });
     let (outcome, action) = match &*making {
         Making::Underway => (paragraph("", "Packing…"), Html::default()),
-        Making::TooLong => (
-            paragraph(
-                "caution",
-                "These reports are more than a browser takes in a link. Use “Save as one page” instead.",
-            ),
-            Html::default(),
-        ),
-        Making::Made(link) => (made(link), copy_button(link, scene, close)),
+        Making::TooLong => {
+            let advice = "These reports are more than a browser takes in a link. Use “Save as one page” instead.";
+            (paragraph("caution", advice), Html::default())
+        }
+        Making::Made(link) => (made(link), copy_button(link.clone(), &scene.dispatch)),
     };
     all(vec![
         paragraph("", "The reports and your view travel in the link itself, after the `#`, which no server sees."),
-        choice.unwrap_or_default(),
+        included.checkbox,
         outcome,
-        group("actions", vec![button("", "Close", close.reform(drop)), action]),
+        group("actions", vec![close_button("", "Close", &scene.dispatch), action]),
     ])
+}
+
+/// Stops once the link is no longer wanted.
+async fn make(scene: Scene, entries: Vec<Entry>, is_wanted: Rc<Cell<bool>>, making: UseStateSetter<Making>) {
+    let packed = share::pack(&scene, &entries, |packer| is_wanted.get() && packer.fits_a_link()).await;
+    if !is_wanted.get() {
+        return;
+    }
+    match packed.map(|packed| history::bare_address() + &Link::Shared(packed).fragment()) {
+        Some(link) if link.len() <= MAX_LENGTH => making.set(Making::Made(link.into())),
+        _ => making.set(Making::TooLong),
+    }
 }
 
 fn made(link: &Rc<str>) -> Html {
@@ -96,11 +84,7 @@ fn made(link: &Rc<str>) -> Html {
     all(vec![copyable("Link", link), verdict, local.unwrap_or_default()])
 }
 
-fn copy_button(link: &Rc<str>, scene: &Scene, close: &Callback<()>) -> Html {
-    let (link, close) = (link.clone(), close.clone());
-    let onclick = scene.dispatch.calling(move |dispatch| {
-        close.emit(());
-        share::copy(dispatch, link.clone(), "Copied the link");
-    });
-    button("primary", "Copy link", onclick)
+fn copy_button(link: Rc<str>, dispatch: &Dispatch) -> Html {
+    let copy = move |dispatch: &Dispatch| spawn_local(share::copy(dispatch.clone(), link.clone(), "Copied the link"));
+    button("primary", "Copy link", dispatch.calling(copy))
 }

@@ -1,10 +1,14 @@
 //! The page's dialogs.
 
+mod included;
 mod link;
+mod page;
 
 use std::rc::Rc;
 
-use web_sys::{HtmlDialogElement, HtmlInputElement};
+use shared::workspace::ReportId;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::controls::{all, button, group, list, paragraph, text};
@@ -15,112 +19,156 @@ use crate::state::{Action, Devices, Dialog, Dispatch, Edit};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub dialog: Dialog,
+    pub dialog: Option<Dialog>,
     pub scene: Scene,
 }
 
+/// The element stays in the page, so that the browser can give the focus back when it closes.
 #[component]
 pub fn Modal(Props { dialog, scene }: &Props) -> Html {
-    let (element, field) = (use_node_ref(), use_node_ref());
+    let element = use_node_ref();
     use_effect_with(dialog.clone(), {
         let element = element.clone();
-        move |_| drop(element.cast::<HtmlDialogElement>().map(|element| element.show_modal()))
+        move |dialog| {
+            let Some(element) = element.cast::<HtmlDialogElement>() else { return };
+            if dialog.is_some() {
+                open(&element);
+            } else {
+                element.close();
+            }
+        }
     });
-    // Closing it through the browser gives the focus back to where it was.
-    let close = Callback::from({
-        let element = element.clone();
-        move |()| element.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close)
-    });
-    let form = Form { field, close, dispatch: scene.dispatch.clone() };
-    let (title, content) = match dialog {
-        Dialog::Paste => ("Paste text", paste(&form)),
-        Dialog::Rename(devices) => ("Rename this column", rename(&form, devices, scene)),
-        Dialog::Fetch(addresses) => ("Fetch these reports?", fetch(&form, addresses)),
-        Dialog::Copy(text) => ("Copy this text", copy(&form, text)),
-        Dialog::Link => ("Make a link", html! { <link::ShareLink scene={scene.clone()} close={form.close.clone()} /> }),
+    let dispatch = scene.dispatch.clone();
+    let onclose = move |event: Event| {
+        // The browser tells of this late, when the next dialog may be open already.
+        if !event.target_unchecked_into::<HtmlDialogElement>().open() {
+            dispatch.send(Action::Dialog(None));
+        }
     };
-    let (dispatch, closing) = (scene.dispatch.clone(), dialog.clone());
-    let onclose = move |_| dispatch.send(Action::Closed(closing.clone()));
-    html! { <dialog ref={element} aria-labelledby="dialog-title" {onclose}><h2 id="dialog-title">{ title }</h2>{ content }</dialog> }
-}
-
-/// A dialog's one field, and its way out.
-struct Form {
-    field: NodeRef,
-    close: Callback<()>,
-    dispatch: Dispatch,
-}
-
-impl Form {
-    fn draw(&self, parts: Vec<Html>, verb: &'static str, submit: Callback<(Dispatch, String)>) -> Html {
-        let (field, close, dispatch) = (self.field.clone(), self.close.clone(), self.dispatch.clone());
-        let onsubmit = move |event: SubmitEvent| {
-            event.prevent_default();
-            close.emit(());
-            submit.emit((
-                dispatch.clone(),
-                field.cast::<HtmlInputElement>().map(|field| field.value()).unwrap_or_default(),
-            ));
-        };
-        let cancel = button("", "Cancel", self.close.reform(drop));
-        html! { <form {onsubmit}>{ for parts }<div class="actions">{ cancel }<button class="primary">{ verb }</button></div></form> }
+    // Escape goes through the state too, so that the state never holds a dialog that has closed.
+    let dispatch = scene.dispatch.clone();
+    let oncancel = move |_| dispatch.send(Action::Dialog(None));
+    html! {
+        <dialog ref={element} aria-labelledby="dialog-title" {onclose} {oncancel}>
+            { dialog.as_ref().map(|dialog| content(dialog, scene)) }
+        </dialog>
     }
 }
 
-fn paste(form: &Form) -> Html {
+/// Selects the field's text, ready to be copied or typed over.
+fn open(element: &HtmlDialogElement) {
+    let _ = element.show_modal();
+    if let Some(field) = field_in(element) {
+        let _ = field.focus();
+        field.select();
+    }
+}
+
+/// A text area has the members of an input that are used here.
+fn field_in(element: &Element) -> Option<HtmlInputElement> {
+    Some(element.query_selector("input[type=text], textarea").ok()??.unchecked_into())
+}
+
+fn content(dialog: &Dialog, scene: &Scene) -> Html {
+    let dispatch = &scene.dispatch;
+    let (title, content) = match dialog {
+        Dialog::Paste => ("Paste text", paste(dispatch)),
+        Dialog::Rename(devices) => ("Rename this column", rename_column(devices.clone(), scene)),
+        Dialog::RenameReport(report) => ("Rename this report", rename_report(*report, scene)),
+        Dialog::Fetch(addresses) => ("Fetch these reports?", fetch(addresses.clone(), dispatch)),
+        Dialog::Copy(text) => ("Copy this text", copy(text, dispatch)),
+        Dialog::Link => ("Make a link", html! { <link::ShareLink ..scene.clone() /> }),
+        Dialog::SavePage => ("Save as one page", html! { <page::SavePage ..scene.clone() /> }),
+    };
+    html! { <><h2 id="dialog-title">{ title }</h2>{ content }</> }
+}
+
+/// `submit` gets the text of the form's field, if it has one.
+fn form(
+    parts: Vec<Html>,
+    verb: &'static str,
+    dispatch: &Dispatch,
+    submit: impl Fn(&Dispatch, String) + 'static,
+) -> Html {
+    let cancel = close_button("", "Cancel", dispatch);
+    let dispatch = dispatch.clone();
+    let onsubmit = move |event: SubmitEvent| {
+        event.prevent_default();
+        let typed = field_in(&event.target_unchecked_into()).map(|field| field.value());
+        dispatch.send(Action::Dialog(None));
+        submit(&dispatch, typed.unwrap_or_default());
+    };
+    html! { <form {onsubmit}>{ for parts }<div class="actions">{ cancel }<button class="primary">{ verb }</button></div></form> }
+}
+
+fn close_button(class: &'static str, label: &str, dispatch: &Dispatch) -> Html {
+    button(class, label, dispatch.on_click(Action::Dialog(None)))
+}
+
+fn paste(dispatch: &Dispatch) -> Html {
     let parts = vec![
         paragraph("", "A dump, `clinfo` output, a whole issue thread, a share link, or the addresses of reports."),
-        html! { <textarea ref={&form.field} rows="12" required=true spellcheck="false" aria-label="Text to open" /> },
+        html! { <textarea rows="12" required=true spellcheck="false" aria-label="Text to open" /> },
     ];
-    form.draw(parts, "Open", Callback::from(|(dispatch, text): (Dispatch, String)| load::paste(&dispatch, &text)))
+    form(parts, "Open", dispatch, |dispatch, text| load::paste(dispatch, &text))
 }
 
-fn rename(form: &Form, devices: &Devices, scene: &Scene) -> Html {
-    let label = scene.view.label(devices[0]).unwrap_or_default().to_string();
+fn rename_column(devices: Devices, scene: &Scene) -> Html {
     let parts = vec![
-        html! { <input ref={&form.field} type="text" value={label} maxlength="120" aria-label="Name" /> },
+        name_field(scene.view.label(devices[0]).unwrap_or_default()),
         paragraph("", "Leave it empty to go back to the device's own name."),
     ];
-    let devices = devices.clone();
-    form.draw(
-        parts,
-        "Rename",
-        Callback::from(move |(dispatch, name): (Dispatch, String)| {
-            dispatch.send(Edit::Rename(devices.clone(), name).into())
-        }),
-    )
+    form(parts, "Rename", &scene.dispatch, move |dispatch, name| {
+        dispatch.send(Edit::Rename(devices.clone(), name).into())
+    })
 }
 
-fn fetch(form: &Form, addresses: &Rc<[Address]>) -> Html {
+fn rename_report(id: ReportId, scene: &Scene) -> Html {
+    let parts = vec![
+        name_field(scene.library.report(id).map_or("", |report| &report.entry.name)),
+        paragraph("", "Leave it empty to go back to the name that it was opened under."),
+    ];
+    form(parts, "Rename", &scene.dispatch, move |dispatch, name| dispatch.send(Action::RenameReport(id, name)))
+}
+
+fn name_field(name: &str) -> Html {
+    html! { <NameField initial={name.to_string()} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct NameProps {
+    initial: String,
+}
+
+/// A component, since drawing the field again would throw away what has been typed.
+#[component]
+fn NameField(NameProps { initial }: &NameProps) -> Html {
+    html! { <input type="text" value={initial.clone()} maxlength="120" aria-label="Name" /> }
+}
+
+fn fetch(addresses: Rc<[Address]>, dispatch: &Dispatch) -> Html {
     let mut hosts: Vec<&str> = Vec::new();
     for address in addresses.iter() {
         if !hosts.contains(&address.host.as_str()) {
             hosts.push(&address.host);
         }
     }
+    let hosts = hosts.join("` and `");
     let parts = vec![
         paragraph(
             "",
-            &format!(
-                "The page will contact `{}`, which will see your IP address. Nothing else is sent.",
-                hosts.join("` and `")
-            ),
+            &format!("The page will contact `{hosts}`, which will see your IP address. Nothing else is sent."),
         ),
         list("addresses", addresses.iter().map(|address| text(&address.whole)).collect()),
     ];
-    let addresses = addresses.clone();
-    form.draw(
-        parts,
-        "Fetch",
-        Callback::from(move |(dispatch, _): (Dispatch, String)| remote::fetch(&dispatch, addresses.clone())),
-    )
+    form(parts, "Fetch", dispatch, move |dispatch, _| remote::fetch(dispatch, &addresses))
 }
 
-fn copy(form: &Form, content: &Rc<str>) -> Html {
+fn copy(content: &Rc<str>, dispatch: &Dispatch) -> Html {
     all(vec![
         paragraph("", "The browser did not let the page use the clipboard, so copy it from here."),
         copyable("Text to copy", content),
-        group("actions", vec![button("primary", "Done", form.close.reform(drop))]),
+        group("actions", vec![close_button("primary", "Done", dispatch)]),
     ])
 }
 

@@ -1,0 +1,48 @@
+//! Turns files, folders, archives and pasted text into reports.
+//!
+//! `gather` finds the files, `reader` reads each one, and `naming` names the reports in it.
+
+mod gather;
+mod naming;
+mod paste;
+mod reader;
+mod saved;
+
+use shared::archive;
+use shared::requirements::ProfileError;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+pub use paste::paste;
+pub use saved::{renumber, unpack};
+
+use crate::browser::describe;
+use crate::browser::files::{self, Offered};
+use crate::state::{Dispatch, Edit};
+use naming::Naming;
+use reader::Reader;
+
+const MAX_REQUIREMENTS_BYTES: f64 = (1 << 20) as f64;
+
+pub fn open(dispatch: &Dispatch, offered: Vec<Offered>) {
+    spawn_local(Reader::new(dispatch, Naming::AfterFile).open(offered));
+}
+
+/// Puts a file of requirements into the editor, which shows any error in it.
+pub fn requirements(dispatch: &Dispatch, mut picked: Vec<Offered>) {
+    let Some(Offered::File(file)) = picked.pop() else { return };
+    if file.content.size() > MAX_REQUIREMENTS_BYTES {
+        return dispatch.fail(&file.name, ProfileError::TooLarge.to_string());
+    }
+    let dispatch = dispatch.clone();
+    spawn_local(async move {
+        match files::read(std::slice::from_ref(&file)).await {
+            Ok(bytes) => dispatch.send(Edit::Require(archive::decode(&bytes).into_owned()).into()),
+            Err(error) => dispatch.fail(&file.name, unreadable(&error)),
+        }
+    });
+}
+
+fn unreadable(error: &JsValue) -> String {
+    format!("cannot be read ({}); choose it again", describe(error))
+}
