@@ -86,11 +86,7 @@ impl Library {
         for report in added {
             let source = Rc::new(report);
             for id in source.entry.columns() {
-                devices.push(Rc::new(Listed {
-                    id,
-                    source: source.clone(),
-                    searched_text: OnceCell::new(),
-                }));
+                devices.push(Rc::new(Listed { id, source: source.clone(), searched_text: OnceCell::new() }));
             }
             reports.push(source);
         }

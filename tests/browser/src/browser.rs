@@ -21,10 +21,15 @@ pub mod keys {
     pub const TAB: &str = "\u{E004}";
     pub const ENTER: &str = "\u{E007}";
     pub const ESCAPE: &str = "\u{E00C}";
+    pub const CONTROL: &str = "\u{E009}";
+    pub const SHIFT: &str = "\u{E008}";
     pub(crate) const BACKSPACE: &str = "\u{E003}";
     pub(crate) const SELECT_ALL: &str = "\u{E009}a";
     pub(crate) const PASTE: &str = "\u{E009}v\u{E000}";
 }
+
+/// One of the browser's own tabs.
+pub struct Window(Value);
 
 pub struct Browser {
     session: Session,
@@ -106,13 +111,38 @@ impl Browser {
 
     /// Presses each key in turn, wherever the focus is.
     pub fn press(&self, keys: &str) {
-        let strokes =
-            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })));
-        self.send(
-            "/actions",
-            json!({ "actions": [{ "type": "key", "id": "keys", "actions": Vec::from_iter(strokes) }] }),
-        )
-        .unwrap();
+        self.press_holding("", keys);
+    }
+
+    pub fn press_holding(&self, held: &str, keys: &str) {
+        let stroke = |kind: &str, key: char| json!({ "type": kind, "value": key });
+        let mut strokes: Vec<_> = held.chars().map(|key| stroke("keyDown", key)).collect();
+        for key in keys.chars() {
+            strokes.extend([stroke("keyDown", key), stroke("keyUp", key)]);
+        }
+        strokes.extend(held.chars().map(|key| stroke("keyUp", key)));
+        self.send("/actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes }] })).unwrap();
+    }
+
+    /// The one that commands go to.
+    pub fn window(&self) -> Window {
+        Window(self.send("/window", Value::Null).unwrap())
+    }
+
+    /// Opens an empty one, and switches to it.
+    pub fn new_window(&self) -> Window {
+        let window = Window(self.send("/window/new", json!({ "type": "tab" })).unwrap()["handle"].take());
+        self.switch_to(&window);
+        window
+    }
+
+    pub fn switch_to(&self, Window(handle): &Window) {
+        self.send("/window", json!({ "handle": handle })).unwrap();
+    }
+
+    /// In Chromium, runs the script before each page's own.
+    pub fn run_before_pages(&self, script: &str) {
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }));
     }
 
     pub fn screenshot(&self) -> Vec<u8> {

@@ -27,7 +27,9 @@ impl Server {
                 log.lock().unwrap().push(request.url().to_string());
                 let Some(reply) = replies.iter().find(|reply| reply.path == request.url()) else { continue };
                 let mut response = Response::from_data(reply.body.clone()).with_status_code(reply.status);
-                reply.headers.iter().for_each(|header| response.add_header(header.parse::<Header>().unwrap()));
+                for header in reply.headers {
+                    response.add_header(header.parse::<Header>().unwrap());
+                }
                 request.respond(response).ok();
             }
         });

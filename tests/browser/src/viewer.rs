@@ -74,12 +74,22 @@ impl Browser {
 
     /// Drags what lies at the top of these paths, folders included, from the desktop.
     pub fn drag_in(&self, files: &[File]) {
-        files.iter().for_each(|file| drop(self.write(file)));
+        for file in files {
+            self.write(file);
+        }
         let top = |(name, _): &File| self.folder().join("given").join(name.split('/').next().unwrap());
         let mut paths: Vec<_> = files.iter().map(top).collect();
         paths.dedup();
+        self.drop_on_page(json!({ "items": [], "files": paths, "dragOperationsMask": 1 }));
+    }
+
+    /// Drags a selection in from another window.
+    pub fn drag_text_in(&self, text: &str) {
+        self.drop_on_page(json!({ "items": [{ "mimeType": "text/plain", "data": text }], "dragOperationsMask": 1 }));
+    }
+
+    fn drop_on_page(&self, data: Value) {
         for kind in ["dragEnter", "dragOver", "drop"] {
-            let data = json!({ "items": [], "files": paths, "dragOperationsMask": 1 });
             self.devtools("Input.dispatchDragEvent", json!({ "type": kind, "x": 300, "y": 300, "data": data }));
         }
     }
@@ -111,11 +121,40 @@ impl Browser {
 
     #[track_caller]
     pub fn click_in(&self, scope: &str, label: &str) {
+        eventually(|| self.send(&format!("{}/click", element(&self.control(scope, label)?).unwrap()), json!({})));
+    }
+
+    /// The page has time to change between the two clicks, as it has under a person's hand.
+    #[track_caller]
+    pub fn double_click_in(&self, scope: &str, label: &str) {
+        let control = eventually(|| self.control(scope, label));
+        let (down, up) = (json!({ "type": "pointerDown", "button": 0 }), json!({ "type": "pointerUp", "button": 0 }));
+        let (point, pause) = (
+            json!({ "type": "pointerMove", "origin": control, "x": 0, "y": 0 }),
+            json!({ "type": "pause", "duration": 30 }),
+        );
+        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": [point, down, up, pause, down, up] });
+        self.send("/actions", json!({ "actions": [mouse] })).unwrap();
+    }
+
+    fn control(&self, scope: &str, label: &str) -> Result<Value, String> {
         let find = "return [...document.querySelectorAll(`${given.scope} :is(button, label, summary, input)`)].find((control) => \
             control.checkVisibility() && (control.ariaLabel ?? control.textContent).startsWith(given.label))";
+        let control = self.try_run(find, json!({ "scope": scope, "label": label }))?;
+        if control.is_null() { Err(format!("no “{label}” in {scope}")) } else { Ok(control) }
+    }
+
+    pub fn undo(&self) {
+        self.press_holding(keys::CONTROL, "z");
+    }
+
+    /// Waits until the expression, in JavaScript, has this value.
+    #[track_caller]
+    pub fn see_value(&self, expression: &str, wanted: impl Into<Value>) {
+        let wanted = wanted.into();
         eventually(|| {
-            let control = self.try_run(find, json!({ "scope": scope, "label": label }))?;
-            self.send(&format!("{}/click", element(&control).ok_or(format!("no “{label}” in {scope}"))?), json!({}))
+            let found = self.try_run(&format!("return {expression}"), Value::Null)?;
+            if found == wanted { Ok(()) } else { Err(format!("{expression}: wanted {wanted}, found {found}")) }
         });
     }
 
@@ -128,7 +167,9 @@ impl Browser {
     #[track_caller]
     pub fn fill(&self, label: &str, text: &str) {
         let field = format!(":is(input, textarea)[aria-label^='{label}']");
-        [keys::SELECT_ALL, keys::BACKSPACE, text].into_iter().for_each(|keys| self.keys_to(&field, keys));
+        for keys in [keys::SELECT_ALL, keys::BACKSPACE, text] {
+            self.keys_to(&field, keys);
+        }
     }
 
     #[track_caller]
@@ -175,10 +216,7 @@ impl Browser {
 
     #[track_caller]
     pub fn see_count(&self, selector: &str, count: usize) {
-        eventually(|| {
-            let found = self.try_run("return document.querySelectorAll(given).length", selector.into())?;
-            if found == count { Ok(()) } else { Err(format!("{selector}: wanted {count}, found {found}")) }
-        });
+        self.see_value(&format!("document.querySelectorAll({}).length", Value::from(selector)), count);
     }
 
     /// The names at the top of the comparison.

@@ -2,7 +2,7 @@ use std::fs;
 
 use clreport_browser_tests::*;
 use clreport_tests::fixture;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{controls, old_and_new, plain};
 
@@ -34,31 +34,63 @@ fn a_reload_keeps_everything_and_one_click_clears_it() {
 }
 
 #[test]
-fn a_removed_report_comes_back_in_its_place_with_its_mark() {
-    let browser = Browser::with(&[plain("A"), plain("B"), plain("C")]);
-    browser.click_in(&controls(2), "works");
-    browser.tab("Reports");
-    browser.click("Remove B.json");
-    browser.tab("Compare");
-    browser.see_columns(&["A", "C"]);
-    browser.click("Undo");
+fn blocked_storage_is_admitted_and_tried_again() {
+    let browser = Browser::chromium();
+    browser.run_before_pages(
+        "const { open } = IDBFactory.prototype; IDBFactory.prototype.open = function (...given) { \
+             if (!sessionStorage.isAllowed) throw new DOMException('denied', 'SecurityError'); \
+             return open.apply(this, given) }",
+    );
+    browser.visit(&page_address());
+    browser.see("footer", "will not be stored");
+    browser.pick(&old_and_new());
+    browser.see("footer", "2 reports, not stored");
+    browser.see(".problems", "a reload would lose it (SecurityError: denied)");
+    browser.run("sessionStorage.isAllowed = true", Value::Null);
+    browser.see("footer", "2 reports, kept in this browser");
+    browser.see_count(".problems", 0);
     browser.reload();
-    browser.see_columns(&["A", "B", "C"]);
-    browser.see_all(&format!("{} [aria-pressed=true]", controls(2)), &["works"]);
+    browser.see_columns(&["Old", "New"]);
 }
 
 #[test]
-fn back_and_forward_retrace_the_tabs_and_reports() {
-    let browser = Browser::with(&old_and_new());
+fn a_full_storage_is_admitted_and_tried_again() {
+    let server = Server::of_site("/");
+    let browser = Browser::chromium();
+    let origin = server.address("");
+    browser.devtools("Storage.overrideQuotaForOrigin", json!({ "origin": origin, "quotaSize": 1000 }));
+    browser.visit(&server.address("/"));
+    browser.pick(&[cpu_drivers()]);
+    browser.see("footer", "1 report, not stored");
+    browser.see(".problems", "QuotaExceededError");
+    browser.devtools("Storage.overrideQuotaForOrigin", json!({ "origin": origin }));
+    browser.see("footer", "1 report, kept in this browser");
+    browser.reload();
+    browser.see("footer", "1 report, kept in this browser");
+}
+
+#[test]
+fn a_saved_page_remembers_that_its_last_report_was_removed() {
+    let browser = Browser::with(&[plain("Only")]);
+    browser.click("Share");
+    browser.click("Save as one page");
+    browser.visit(&format!("file://{}", browser.downloaded("clreport-workspace.html").display()));
     browser.tab("Reports");
-    browser.click("New.json");
-    browser.see(".report h2", "New.json");
-    browser.go("back");
-    browser.see_count(".reports", 1);
-    browser.go("back");
-    browser.see_columns(&["Old", "New"]);
-    browser.go("forward");
-    browser.see_count(".reports", 1);
+    browser.click("Remove");
+    browser.see_count(".welcome", 1);
+    browser.reload();
+    browser.see("footer", "A saved page");
+    browser.see_count(".welcome", 1);
+}
+
+#[test]
+fn a_visit_is_deleted_a_week_after_its_last_change() {
+    let browser = Browser::with(&[]);
+    let seed = "[[1, 1], [2, Date.now()]].map(([shelf, written]) => \
+        records.put(JSON.stringify({ version: 1, reports: 0, view: {}, written }), [shelf, 2 ** 53 - 1])).pop()";
+    in_storage(&browser, seed, Value::Null);
+    browser.reload();
+    assert_eq!(in_storage(&browser, "records.getAllKeys()", Value::Null), json!([[2, (1u64 << 53) - 1]]));
 }
 
 #[test]

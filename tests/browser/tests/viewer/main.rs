@@ -8,8 +8,11 @@ mod comparing;
 mod fleet;
 mod keeping;
 mod opening;
+mod place;
 mod safety;
 mod sharing;
+mod tabs;
+mod undoing;
 
 use clreport_browser_tests::{File, gpu};
 use serde_json::json;

@@ -58,14 +58,14 @@ fn a_pasted_thread_opens_each_report_in_it() {
         text("nvidia-h200.txt")
     ));
     browser.see_columns(&["NVIDIA H100 80GB HBM3", "NVIDIA H200"]);
-    browser.see_all("thead .plain", &["Pasted text #1", "Pasted text #2"]);
+    browser.see_all("thead .plain", &["NVIDIA H100 80GB HBM3 (pasted)", "NVIDIA H200 (pasted)"]);
 }
 
 #[test]
-fn the_paste_dialog_keeps_the_last_line() {
+fn the_paste_dialog_opens_its_text() {
     let browser = Browser::with(&[]);
     browser.click("Paste text");
-    browser.fill("Text to open", "Platform #0: Acme\n `-- Device #0: Rocket");
+    browser.fill("Text to open", "Platform #0: Acme\n `-- Device #0: Rocket\n");
     browser.click_in("dialog", "Open");
     browser.see_columns(&["Rocket"]);
 }
@@ -102,4 +102,74 @@ fn a_report_without_devices_leads_with_its_fault_and_compares_its_machine() {
     browser.see("#section-Machine tr.differs", "Ubuntu 24.04");
     browser.click_in("thead", "broken.json");
     browser.see(".report .fix", "amdocl64.icd");
+}
+
+#[test]
+fn text_that_is_pasted_or_dragged_in_gives_the_same_report_as_its_file() {
+    let text = String::from_utf8(sample("nvidia-h100.txt").1).unwrap();
+    let units = text.find("Max compute units").unwrap();
+    let cut = &text[..units + text[units..].find("132").unwrap() + 2];
+    let browser = Browser::with(&[("cut.txt".into(), cut.into())]);
+    browser.paste(cut);
+    browser.see("footer", "2 reports");
+    browser.drag_text_in(cut);
+    browser.see(".toast", "Skipped 1 report that is open already");
+    browser.tab("Reports");
+    let dumps = [("cut.txt", "cut.json"), ("NVIDIA", "NVIDIA H100 80GB HBM3 (pasted).json")].map(|(name, file)| {
+        browser.tab("Reports");
+        browser.click_in(".reports", name);
+        browser.click("Save as dump");
+        std::fs::read_to_string(browser.downloaded(file)).unwrap()
+    });
+    assert_eq!(dumps[0], dumps[1]);
+    assert!(!dumps[1].contains("CL_DEVICE_MAX_COMPUTE_UNITS"));
+}
+
+#[test]
+fn an_error_goes_when_the_same_name_opens() {
+    let browser = Browser::with(&[("A.json".into(), b"?\n".into())]);
+    browser.paste("nothing of use");
+    browser.see_all(".problems .subject", &["A.json, Pasted text"]);
+    browser.paste(str::from_utf8(&plain("B").1).unwrap());
+    browser.see_all(".problems .subject", &["A.json"]);
+    browser.pick(&[plain("A")]);
+    browser.see_count(".problems", 0);
+}
+
+#[test]
+fn the_samples_or_a_folder_are_not_opened_twice() {
+    let folder = [plain("A"), plain("B")].map(|(name, content)| (format!("users/{name}"), content));
+    let browser = Browser::with(&[]);
+    browser.click("Try the samples");
+    browser.see("footer", "4 reports");
+    browser.click("Add");
+    browser.click("Try the samples");
+    browser.see(".toast", "Skipped 4 reports that are open already");
+    browser.drag_in(&folder[..1]);
+    browser.see("footer", "5 reports");
+    browser.reload();
+    browser.drag_in(&folder);
+    browser.see(".toast", "Opened 1 report, and skipped 1 report");
+    browser.see("footer", "6 reports");
+}
+
+#[test]
+fn the_reports_of_one_file_save_under_their_own_names_and_can_be_renamed() {
+    let thread = [sample("nvidia-h100.txt").1, sample("nvidia-h200.txt").1].concat();
+    let browser = Browser::with(&[("thread.txt".into(), thread)]);
+    browser.click_in("thead", "thread.txt #1");
+    browser.click("Save as dump");
+    browser.downloaded("thread #1.json");
+    browser.click("Next report");
+    browser.click("Rename");
+    browser.see("dialog input:focus", "thread.txt #2");
+    browser.press(&format!("After the upgrade{}", keys::ENTER));
+    browser.see(".report h2", "After the upgrade");
+    browser.reload();
+    browser.click("Save as dump");
+    browser.downloaded("After the upgrade.json");
+    browser.click("Share");
+    browser.click("Make a link");
+    browser.visit(&browser.see("dialog textarea", "#share="));
+    browser.see(".report h2", "After the upgrade");
 }

@@ -1,4 +1,5 @@
 use std::hash::{DefaultHasher, Hasher};
+use std::net::TcpListener;
 
 use clreport_browser_tests::*;
 use serde_json::json;
@@ -55,8 +56,13 @@ fn a_link_carries_the_view_and_leaves_the_readers_workspace_alone() {
     reader.see_columns(&["Mine"]);
     reader.visit(&link);
     reader.see_columns(&["New", "Old"]);
-    reader.click("Add to mine");
+    reader.double_click_in("footer", "Add to mine");
     reader.see_columns(&["Mine", "New", "Old"]);
+    reader.see("footer", "3 reports, kept");
+    reader.visit(&link);
+    reader.click("Add to mine");
+    reader.see(".toast", "Skipped 2 reports that are open already");
+    reader.see("footer", "3 reports, kept");
 }
 
 #[test]
@@ -125,7 +131,84 @@ fn a_link_to_addresses_asks_first_and_explains_each_refusal() {
     assert!(browser.see(".problems li", "closed.json").contains("cross-origin refusal); download the file"));
     assert!(browser.see(".problems li", "gone.json").contains("404"));
     assert!(browser.see(".problems li", "moved.json").contains("redirects"));
-    assert_eq!(server.requests(), paths);
+    let mut requests = server.requests();
+    requests.sort_by_key(|request| paths.iter().position(|path| path == request));
+    assert_eq!(requests, paths);
     // The browser logs the refusals too.
     browser.take_errors();
+}
+
+#[test]
+fn a_silent_host_holds_up_no_other_and_can_be_cancelled_or_times_out() {
+    let server =
+        Server::new(vec![Reply { path: "/good.json", status: 200, headers: OPEN_TO_ALL, body: plain("Good").1 }]);
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let silent = format!("http://{}/silent.json", listener.local_addr().unwrap());
+    let browser = Browser::chromium();
+    browser.visit(&format!("{}#url={silent}&url={}", page_address(), server.address("/good.json")));
+    browser.click_in("dialog", "Fetch");
+    browser.see_columns(&["Good"]);
+    browser.see(".toast", &format!("Waiting for {silent}"));
+    browser.click_in(".toast", "Cancel");
+    browser.see(".problems li", "silent.json: cancelled");
+    browser.paste(&silent);
+    browser.click_in("dialog", "Fetch");
+    browser.see(".problems li", "sent nothing for 20 seconds");
+    browser.see_count(".problems li", 1);
+    browser.see_count(".toast", 0);
+}
+
+#[test]
+fn without_a_clipboard_the_link_is_selected_for_copying() {
+    let browser = Browser::with(&old_and_new());
+    browser.run("Object.defineProperty(navigator, 'clipboard', { value: undefined })", json!(null));
+    let link = make_link(&browser);
+    browser.click("Copy link");
+    browser.see("dialog[open]", "copy it from here");
+    browser.see_all("dialog textarea:focus", &[&link]);
+    browser.see_value("document.activeElement.selectionEnd - document.activeElement.selectionStart", link.len());
+}
+
+#[test]
+fn a_link_opens_with_punctuation_after_it_or_wrapped_by_mail() {
+    let browser = Browser::with(&old_and_new());
+    let link = make_link(&browser);
+    browser.visit(&format!("{link})."));
+    browser.see("footer", "A shared link");
+    browser.see_columns(&["Old", "New"]);
+    browser.visit(&page_address());
+    let lines: Vec<_> = link.as_bytes().chunks(70).map(|line| str::from_utf8(line).unwrap()).collect();
+    browser.paste(&format!("> Have a look:\n> <{}>\n\nThanks", lines.join("\n> ")));
+    browser.see("footer", "A shared link");
+    browser.see_columns(&["Old", "New"]);
+}
+
+#[test]
+fn a_saved_page_holds_only_the_compared_reports_unless_all_are_asked_for() {
+    let browser = Browser::with(&[plain("Shown"), plain("Private")]);
+    browser.click_in(&controls(2), "Remove column");
+    let pages = [("compared.html", false), ("all.html", true)].map(|(name, wants_all)| {
+        browser.click("Share");
+        browser.click("Save as one page");
+        if wants_all {
+            browser.click("All 2 reports, not only the 1 in the comparison");
+        }
+        browser.click_in("dialog", "Save");
+        let page = browser.folder().join(name);
+        std::fs::rename(browser.downloaded("clreport-workspace.html"), &page).unwrap();
+        page
+    });
+    for (page, count) in pages.iter().zip(["Reports1", "Reports2"]) {
+        browser.visit(&format!("file://{}", page.display()));
+        browser.see(".tabs button", count);
+    }
+}
+
+#[test]
+fn a_downloaded_csv_starts_with_one_byte_order_mark() {
+    let browser = Browser::with(&old_and_new());
+    browser.click("Share");
+    browser.click("Save the comparison as CSV");
+    let csv = std::fs::read_to_string(browser.downloaded("clreport-comparison.csv")).unwrap();
+    assert_eq!(csv.rfind('\u{feff}'), Some(0));
 }
