@@ -29,6 +29,8 @@ pub struct Skipped {
 #[derive(Default)]
 pub struct Inputs {
     pub reports: Vec<Named>,
+    /// The file that holds each of those reports.
+    pub files: Vec<String>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -61,6 +63,7 @@ pub fn read_all(paths: &[impl AsRef<Path>]) -> Result<Inputs> {
             bail!("{}: holds no report; name a dump or a clinfo paste", name(path));
         }
         all.reports.extend(found.reports);
+        all.files.extend(found.files);
         all.skipped.extend(found.skipped);
     }
     Ok(all)
@@ -86,6 +89,7 @@ impl Inputs {
         for (number, report) in (1..).zip(reports) {
             let name = if is_alone { file.to_owned() } else { format!("{file} #{number}") };
             self.reports.push(Named { name, report });
+            self.files.push(file.into());
         }
     }
 }

@@ -4,9 +4,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::catalogue::Unit;
+use crate::display::quantity;
 use crate::identity::pci_vendor;
 use crate::report::{
-    Access, Driver, DriverProblem, Failure, Gpu, Host, Incident, Library, Loader, Node, Report, Subject,
+    Access, Driver, DriverProblem, Failure, Gpu, Host, Incident, Library, Limits, Loader, Node, Report, Subject,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +31,7 @@ pub fn facts(report: &Report) -> Vec<Fact> {
         ("Runs inside", each(&host.inside, |enclosure| enclosure.title().into())),
         ("Runs as", host.system.as_ref().map(|_| vec![user(host).into()])),
         ("GPUs on the PCI bus", each(&host.gpus, gpu_line)),
+        ("Memory windows (BAR)", bar_lines(host)),
         ("Kernel modules", pairs(&host.modules, " ")),
         ("Device nodes", each(&host.nodes, node_line)),
         ("Loader", loader.and_then(loader_lines)),
@@ -36,8 +39,10 @@ pub fn facts(report: &Report) -> Vec<Fact> {
         ("Other loaders", other_loaders(host, loader)),
         ("Registered drivers", each(&report.drivers, |driver| driver_line(report, driver))),
         ("Installed driver libraries", each(&host.driver_libraries, |library| library.file().into())),
+        ("Driver packages", pairs(&host.packages, " ")),
         ("Layers", host.layers.clone()),
         ("Environment variables", pairs(&host.variables, "=")),
+        ("Size limits", host.limits.as_ref().map(limit_lines)),
         ("Crashes and hangs", incident_lines(report)),
     ];
     facts.into_iter().map(|(label, lines)| Fact { label, lines }).collect()
@@ -58,13 +63,43 @@ fn user(host: &Host) -> &'static str {
 /// Such as `NVIDIA 10de:2330`.
 pub(crate) fn gpu_name(gpu: &Gpu) -> String {
     let vendor = gpu.ids().and_then(|(vendor, _)| pci_vendor(vendor));
-    gpu.name.as_deref().or(vendor).map_or_else(|| gpu.id.clone(), |name| format!("{name} {}", gpu.id))
+    match gpu.name.as_deref().or(vendor) {
+        Some(name) => format!("{name} {}", gpu.id),
+        None => gpu.id.clone(),
+    }
 }
 
 fn gpu_line(gpu: &Gpu) -> String {
-    let address = gpu.address.as_ref().map(|address| format!(" at {address}")).unwrap_or_default();
-    let driver = gpu.driver.as_ref().map_or("no kernel driver".into(), |name| format!("kernel driver {name}"));
-    format!("{}{address}, {driver}", gpu_name(gpu))
+    let mut line = gpu_name(gpu);
+    if let Some(address) = &gpu.address {
+        line += &format!(" at {address}");
+    }
+    match &gpu.driver {
+        Some(name) => line + &format!(", kernel driver {name}"),
+        None => line + ", no kernel driver",
+    }
+}
+
+/// Apart from the GPUs, so that a dump from before sizes were recorded does not seem to have other GPUs.
+fn bar_lines(host: &Host) -> Option<Vec<String>> {
+    let mut lines = Vec::new();
+    for gpu in host.gpus.as_ref()? {
+        if let Some(size) = gpu.bar_size {
+            lines.push(format!("{}: {}", gpu_name(gpu), quantity(size, Unit::Bytes)));
+        }
+    }
+    (!lines.is_empty()).then_some(lines)
+}
+
+/// Only the limits that are usually absent. The others follow a machine's memory, and would always differ.
+fn limit_lines(limits: &Limits) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, limit) in [("address space", limits.address_space), ("data", limits.data), ("file", limits.file_size)] {
+        if let Some(size) = limit {
+            lines.push(format!("{name} {}", quantity(size, Unit::Bytes)));
+        }
+    }
+    lines
 }
 
 fn node_line(node: &Node) -> String {
@@ -133,16 +168,18 @@ fn problem_words(problem: &DriverProblem) -> &str {
 
 /// Only the collector watches for incidents, so a paste without any says nothing about them.
 fn incident_lines(report: &Report) -> Option<Vec<String>> {
-    let line = |incident: &Incident| {
-        let culprit = match &incident.driver {
-            Some(library) => library.clone(),
-            None if !incident.clashing.is_empty() => format!("{} together", incident.clashing.join(" and ")),
-            None if incident.only_together => "The drivers together".into(),
-            None => "A driver".into(),
-        };
-        format!("{culprit} {} in {}", what_happened(&incident.failure, str::to_owned), incident.call)
+    let was_watched = report.drivers.is_some() || !report.incidents.is_empty();
+    was_watched.then(|| report.incidents.iter().map(incident_line).collect())
+}
+
+fn incident_line(incident: &Incident) -> String {
+    let culprit = match &incident.driver {
+        Some(library) => library.clone(),
+        None if !incident.clashing.is_empty() => format!("{} together", incident.clashing.join(" and ")),
+        None if incident.only_together => "The drivers together".into(),
+        None => "A driver".into(),
     };
-    (report.drivers.is_some() || !report.incidents.is_empty()).then(|| report.incidents.iter().map(line).collect())
+    format!("{culprit} {} in {}", what_happened(&incident.failure, str::to_owned), incident.call)
 }
 
 /// Completes "the driver …", with the report's own words passed through `quote`.

@@ -199,7 +199,28 @@ fn a_driver_that_only_an_ignored_variable_names() {
 fn a_cache_that_pocl_cannot_write() {
     let machine = pocl().without_env("XDG_CACHE_HOME");
     machine.write(".cache", "a file is in the way");
-    expect(&machine, "error", "pocl-cache-unwritable", "`~/.cache`");
+    expect(&machine, "error", "pocl-cache-unwritable", &format!("`{}/.cache`", machine.home().display()));
+}
+
+#[test]
+fn a_variable_that_breaks_the_compiler_is_blamed_before_the_driver() {
+    let machine = pocl().env("POCL_EXTRA_BUILD_FLAGS", "-bogus");
+    let finding = expect(&machine, "error", "device-cannot-compile", "Portable Computing Language");
+    assert!(
+        finding.fix.contains("without `POCL_EXTRA_BUILD_FLAGS=-bogus`") && !finding.fix.contains("Update"),
+        "{finding:?}"
+    );
+}
+
+#[test]
+fn a_low_memory_limit_is_blamed_instead_of_the_driver() {
+    let machine = pocl();
+    let clreport = machine.clreport(&[]);
+    let mut limited = machine.command("bash");
+    limited.args(["-c", "ulimit -v 200000; exec \"$0\" doctor"]).arg(clreport.get_program());
+    let text = limited.exits(1).stdout;
+    assert!(text.starts_with("error: resource-limit\n") && text.contains("`ulimit -v`"), "{text}");
+    assert!(!text.contains("driver-") && !text.contains("Reinstall"), "{text}");
 }
 
 #[test]

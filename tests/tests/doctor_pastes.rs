@@ -85,3 +85,48 @@ fn each_report_in_a_file_is_numbered() {
         document["findings"].as_array().unwrap().iter().map(|found| (found["report"].as_u64(), found["id"].as_str()));
     assert_eq!(found.collect::<Vec<_>>(), [(Some(1), Some("extension-query-fails")), (Some(2), Some("no-platforms"))]);
 }
+
+/// Writes the H100's paste as `nodes/node-01.txt` and so on, with no platform on the nodes that are named.
+fn fleet(size: usize, broken: &[usize]) -> Machine {
+    let machine = Machine::new();
+    fs::create_dir(machine.home().join("nodes")).unwrap();
+    let healthy = fs::read_to_string(fixture("samples/nvidia-h100.txt")).unwrap();
+    for number in 1..=size {
+        let text = if broken.contains(&number) { "Number of platforms   0\n" } else { &healthy };
+        machine.write(&format!("nodes/node-{number:02}.txt"), text);
+    }
+    machine
+}
+
+#[test]
+fn a_folder_shows_each_finding_once_with_its_files() {
+    let machine = fleet(12, &[3, 9]);
+    machine.write("nodes/dead.txt", "ssh: connect to host: No route to host\n");
+    let text = machine.clreport(&["doctor", "nodes"]).exits(1).stdout;
+    assert_eq!(text.matches("error: no-platforms\n").count(), 1, "{text}");
+    assert!(text.starts_with("error: ") && text.contains("  In: node-03.txt, node-09.txt\n"), "{text}");
+    assert!(
+        text.ends_with("12 reports: 2 with errors, 10 with only notes.\nSkipped 1 file that gave no report.\n"),
+        "{text}"
+    );
+
+    let text = fleet(12, &[]).clreport(&["doctor", "nodes"]).succeeds();
+    assert!(text.contains("  In: all 12 reports\n"), "{text}");
+}
+
+#[test]
+fn json_findings_name_their_file() {
+    let machine = fleet(2, &[2]);
+    let places = |files: &[&str]| {
+        let json = machine.clreport(&["doctor", "--format", "json"]).args(files).exits(1).stdout;
+        let document: serde_json::Value = serde_json::from_str(&json).unwrap();
+        let findings = document["findings"].as_array().unwrap();
+        findings
+            .iter()
+            .map(|found| format!("{} {} {}", found["file"], found["report"], found["id"]))
+            .collect::<Vec<_>>()
+    };
+    let both = [r#""nodes/node-01.txt" 1 "extension-query-fails""#, r#""nodes/node-02.txt" 2 "no-platforms""#];
+    assert_eq!(places(&["nodes/node-01.txt", "nodes/node-02.txt"]), both);
+    assert_eq!(places(&["nodes/node-02.txt"]), [r#""nodes/node-02.txt" null "no-platforms""#]);
+}

@@ -4,20 +4,23 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use shared::diagnose::{self, Finding, Severity};
+use shared::display::counted;
 use shared::report::Report;
 
 use super::Answer;
 use crate::collect::{self, DriverArgs, Request};
-use crate::{input, output};
+use crate::input::{self, Inputs};
+use crate::output;
 
-/// Say what is wrong with this machine's OpenCL, or with a report, and how to fix it
+/// Say what is wrong with this machine's OpenCL, or with reports, and how to fix it
 ///
-/// It changes nothing. The exit status is 1 when there is an error among the findings.
+/// It changes nothing. With several reports, each finding is shown once, with the files that have it. The exit status
+/// is 1 when there is an error among the findings.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A dump or clinfo's output, or - for standard input [default: this machine]
-    #[arg(conflicts_with = "DriverArgs")]
-    file: Option<PathBuf>,
+    /// Dumps, pastes, folders or archives, or - for standard input [default: this machine]
+    #[arg(value_name = "FILE", conflicts_with = "DriverArgs")]
+    files: Vec<PathBuf>,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -31,44 +34,82 @@ enum Format {
     Json,
 }
 
+#[derive(serde::Serialize)]
+struct JsonDocument<'a> {
+    findings: Vec<JsonFinding<'a>>,
+}
+
+#[derive(serde::Serialize)]
+struct JsonFinding<'a> {
+    #[serde(flatten)]
+    finding: &'a Finding,
+    /// Counted from 1, when there are several reports.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report: Option<usize>,
+    /// Absent for this machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+}
+
 pub fn run(args: Args) -> Result<Answer> {
-    let reports = match &args.file {
-        Some(file) => input::reports(file)?,
-        None => vec![collect::collect(&args.drivers, &Request::everything())?],
-    };
-    let findings: Vec<_> = reports.iter().map(diagnose::findings).collect();
+    let findings = if args.files.is_empty() { examine_this_machine(&args)? } else { examine_files(&args)? };
+    Ok(findings.iter().all(|finding| finding.severity != Severity::Error).into())
+}
+
+/// Prints the findings, and returns them.
+fn examine_this_machine(args: &Args) -> Result<Vec<Finding>> {
+    // Nothing leaves the machine, and a fix has to name real paths.
+    let request = Request { keep_identifiers: true, ..Request::everything() };
+    let report = collect::collect(&args.drivers, &request)?;
+    let findings = diagnose::findings(&report);
     match args.format {
-        Format::Text => output::print_styled(&text(&reports, &findings))?,
-        Format::Json => output::print(&json(&findings))?,
+        Format::Text => output::print_styled(&text_of_one(&report, &findings))?,
+        Format::Json => {
+            print_json(findings.iter().map(|finding| JsonFinding { finding, report: None, file: None }).collect())?
+        }
     }
-    Ok(findings.iter().flatten().all(|finding| finding.severity != Severity::Error).into())
+    Ok(findings)
 }
 
-fn text(reports: &[Report], findings: &[Vec<Finding>]) -> String {
-    let section = |(index, (report, findings)): (usize, (&Report, &Vec<Finding>))| {
-        let count = reports.len();
-        let heading = if count > 1 { format!("Report {} of {count}\n\n", index + 1) } else { String::new() };
-        format!("{heading}{}{}\n", diagnose::text(findings, output::width()), diagnose::summary(report, findings))
-    };
-    reports.iter().zip(findings).enumerate().map(section).collect::<Vec<_>>().join("\n")
+/// Prints the findings of every report, and returns them.
+fn examine_files(args: &Args) -> Result<Vec<Finding>> {
+    let inputs = input::read_all(&args.files)?;
+    let findings: Vec<_> = inputs.reports.iter().map(|named| diagnose::findings(&named.report)).collect();
+    match args.format {
+        Format::Text => output::print_styled(&text_of_files(inputs, &findings))?,
+        Format::Json => print_json(json_of_files(&inputs, &findings))?,
+    }
+    Ok(findings.concat())
 }
 
-fn json(findings: &[Vec<Finding>]) -> String {
-    #[derive(serde::Serialize)]
-    struct Entry<'a> {
-        #[serde(flatten)]
-        finding: &'a Finding,
-        /// Counted from 1, in a file of several reports.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        report: Option<usize>,
+fn text_of_one(report: &Report, findings: &[Finding]) -> String {
+    format!("{}{}\n", diagnose::text(findings, output::width()), diagnose::summary(report, findings))
+}
+
+fn text_of_files(mut inputs: Inputs, findings: &[Vec<Finding>]) -> String {
+    if let ([only], []) = (&inputs.reports[..], &inputs.skipped[..]) {
+        return text_of_one(&only.report, &findings[0]);
     }
-    #[derive(serde::Serialize)]
-    struct Document<'a> {
-        findings: Vec<Entry<'a>>,
+    input::shorten_names(&mut inputs.reports);
+    let names: Vec<_> = inputs.reports.iter().map(|named| named.name.as_str()).collect();
+    let mut text = diagnose::text_of_several(&names, findings, output::width());
+    if !inputs.skipped.is_empty() {
+        text += &format!("Skipped {} that gave no report.\n", counted(inputs.skipped.len(), "file"));
     }
-    let several = findings.len() > 1;
-    let entries = (1..).zip(findings).flat_map(|(number, findings)| {
-        findings.iter().map(move |finding| Entry { finding, report: several.then_some(number) })
-    });
-    shared::json::pretty(&Document { findings: entries.collect() })
+    text
+}
+
+fn json_of_files<'a>(inputs: &'a Inputs, findings: &'a [Vec<Finding>]) -> Vec<JsonFinding<'a>> {
+    let are_several = inputs.reports.len() > 1;
+    let mut entries = Vec::new();
+    for (index, file) in inputs.files.iter().enumerate() {
+        for finding in &findings[index] {
+            entries.push(JsonFinding { finding, report: are_several.then_some(index + 1), file: Some(file) });
+        }
+    }
+    entries
+}
+
+fn print_json(findings: Vec<JsonFinding>) -> Result<()> {
+    output::print(&shared::json::pretty(&JsonDocument { findings }))
 }

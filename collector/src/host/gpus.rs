@@ -25,16 +25,37 @@ fn gpu(reader: &HostReader, address: String) -> Option<Gpu> {
     Some(Gpu {
         id: format!("{}:{}", attribute("vendor")?, attribute("device")?),
         driver: reader.link_name(&format!("{BUS}/{address}/driver")),
+        bar_size: reader.text(&format!("{BUS}/{address}/resource")).and_then(|table| largest_bar(&table)),
         address: Some(address),
         ..Gpu::default()
     })
 }
 
+/// Each line of a `resource` file has a start, an end and flags. The first six lines are the BARs.
+fn largest_bar(table: &str) -> Option<u64> {
+    const IS_MEMORY: u64 = 0x200;
+    let mut largest = None;
+    for line in table.lines().take(6) {
+        let numbers: Vec<_> =
+            line.split_whitespace().filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
+        if let [start, end, flags] = numbers[..]
+            && flags & IS_MEMORY != 0
+            && end > start
+        {
+            largest = largest.max((end - start).checked_add(1));
+        }
+    }
+    largest
+}
+
 pub fn modules(reader: &HostReader) -> Option<BTreeMap<String, String>> {
     let loaded = reader.names("/sys/module").filter(|names| !names.is_empty())?;
-    let with_version = |name: String| {
-        let version = reader.text(&format!("/sys/module/{name}/version")).unwrap_or_default();
-        (name, version)
-    };
-    Some(loaded.into_iter().filter(|name| MODULES.contains(&name.as_str())).map(with_version).collect())
+    let mut versions = BTreeMap::new();
+    for name in loaded {
+        if MODULES.contains(&name.as_str()) {
+            let version = reader.text(&format!("/sys/module/{name}/version")).unwrap_or_default();
+            versions.insert(name, version);
+        }
+    }
+    Some(versions)
 }

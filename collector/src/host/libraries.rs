@@ -36,10 +36,14 @@ pub fn loaders(reader: &HostReader, search: &Search) -> Vec<Library> {
     };
     // An environment's programs find its loader through their own run path.
     let conda = reader.variable("CONDA_PREFIX").map(|prefix| reader.join(prefix, "lib"));
-    let directories = conda.as_deref().into_iter().chain(elsewhere.iter().copied());
-    let off_path = directories.filter_map(|directory| search.first(&reader.join(directory, name)));
+    let mut candidates: Vec<_> = search.all(name).map(|path| (path, false)).collect();
+    for directory in conda.as_deref().into_iter().chain(elsewhere.iter().copied()) {
+        if let Some(path) = search.first(&reader.join(directory, name)) {
+            candidates.push((path, true));
+        }
+    }
     let mut found: Vec<Library> = Vec::new();
-    for (path, off_path) in search.all(name).map(|path| (path, false)).chain(off_path.map(|path| (path, true))) {
+    for (path, off_path) in candidates {
         let file = reader.real_path(&path);
         if !found.iter().any(|known| Some(known.file()) == file.as_deref()) {
             found.push(loader(reader, path, off_path));
@@ -49,18 +53,19 @@ pub fn loaders(reader: &HostReader, search: &Search) -> Vec<Library> {
 }
 
 fn loader(reader: &HostReader, path: String, off_path: bool) -> Library {
-    let bytes = reader.bytes(&path);
-    let contents = bytes.as_deref().map(String::from_utf8_lossy);
-    let reads = |text: &str| LOADER_VARIABLES.into_iter().filter(|name| text.contains(name)).map(Into::into).collect();
-    let vendors = |text: &str| {
-        let mut strings = text.split('\0').map(|string| string.trim_end_matches('/'));
-        strings.find(|string| string.starts_with('/') && string.ends_with("/OpenCL/vendors")).map(Into::into)
-    };
-    Library {
-        reads: contents.as_deref().map(reads),
-        vendors: contents.as_deref().and_then(vendors),
-        ..library(reader, path, off_path)
+    let mut loader = library(reader, path, off_path);
+    if let Some(bytes) = reader.bytes(&loader.path) {
+        let contents = String::from_utf8_lossy(&bytes);
+        let known = LOADER_VARIABLES.into_iter().filter(|name| contents.contains(name));
+        loader.reads = Some(known.map(Into::into).collect());
+        loader.vendors = built_in_vendors_directory(&contents);
     }
+    loader
+}
+
+fn built_in_vendors_directory(contents: &str) -> Option<String> {
+    let mut strings = contents.split('\0').map(|string| string.trim_end_matches('/'));
+    strings.find(|string| string.starts_with('/') && string.ends_with("/OpenCL/vendors")).map(Into::into)
 }
 
 fn library(reader: &HostReader, path: String, off_path: bool) -> Library {
@@ -68,14 +73,15 @@ fn library(reader: &HostReader, path: String, off_path: bool) -> Library {
 }
 
 pub fn drivers(reader: &HostReader, search: &Search) -> Vec<Library> {
-    let find = |(name, elsewhere): (&str, &[&str])| match search.first(name) {
-        Some(path) => Some(library(reader, path, false)),
-        None => {
-            let path = elsewhere.iter().find_map(|directory| search.first(&reader.join(directory, name)))?;
-            Some(library(reader, path, true))
+    let mut found = Vec::new();
+    for (name, elsewhere) in DRIVERS {
+        if let Some(path) = search.first(name) {
+            found.push(library(reader, path, false));
+        } else if let Some(path) = elsewhere.iter().find_map(|directory| search.first(&reader.join(directory, name))) {
+            found.push(library(reader, path, true));
         }
-    };
-    DRIVERS.into_iter().filter_map(find).collect()
+    }
+    found
 }
 
 pub fn system_entries(reader: &HostReader) -> BTreeMap<String, String> {
@@ -91,11 +97,15 @@ pub fn layers(reader: &HostReader) -> Vec<String> {
 
 /// Each file with that suffix, and the library that its first line names.
 fn entries(reader: &HostReader, directory: &str, suffix: &str) -> BTreeMap<String, String> {
-    let names = reader.names(directory).unwrap_or_default();
-    let entry = |name: &String| {
-        let path = reader.join(directory, name);
-        let start = reader.start_of(&path, 4096).unwrap_or_default();
-        (path, String::from_utf8_lossy(&start).lines().next().unwrap_or_default().trim().into())
-    };
-    names.iter().filter(|name| name.ends_with(suffix)).map(entry).collect()
+    const LONGEST_PATH: u64 = 4096;
+    let mut entries = BTreeMap::new();
+    for name in reader.names(directory).unwrap_or_default() {
+        if name.ends_with(suffix) {
+            let path = reader.join(directory, &name);
+            let start = reader.start_of(&path, LONGEST_PATH).unwrap_or_default();
+            let library = String::from_utf8_lossy(&start).lines().next().unwrap_or_default().trim().into();
+            entries.insert(path, library);
+        }
+    }
+    entries
 }

@@ -3,7 +3,9 @@
 mod enclosures;
 mod gpus;
 mod libraries;
+mod limits;
 mod nodes;
+mod packages;
 mod reader;
 mod release;
 mod search;
@@ -44,11 +46,13 @@ fn describe(reader: &HostReader) -> Host {
     if matches!(reader.system, System::Linux | System::Android) {
         host.gpus = gpus::on_pci_bus(reader);
         host.modules = gpus::modules(reader);
+        host.limits = limits::read(reader);
         host.nodes = Some(nodes::list(reader));
     }
     if reader.system == System::Linux {
         (host.os, host.distribution) = release::distribution(reader);
         host.unversioned_loader = Some(search.first("libOpenCL.so").is_some());
+        host.packages = packages::installed(reader);
         host.driver_libraries = Some(libraries::drivers(reader, &search));
     }
     host

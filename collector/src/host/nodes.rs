@@ -10,13 +10,16 @@ use shared::report::{Access, Node};
 use super::reader::HostReader;
 
 pub fn list(reader: &HostReader) -> Vec<Node> {
-    let within = |directory: &'static str| {
-        let names = reader.names(directory).unwrap_or_default();
-        names.into_iter().filter(|name| is_gpu_node(name)).map(move |name| (directory, name))
-    };
     let groups = reader.text("/etc/group").unwrap_or_default();
-    let found = within("/dev").chain(within("/dev/dri"));
-    found.filter_map(|(directory, name)| node(reader, directory, &name, &groups)).collect()
+    let mut nodes = Vec::new();
+    for directory in ["/dev", "/dev/dri"] {
+        for name in reader.names(directory).unwrap_or_default() {
+            if is_gpu_node(&name) {
+                nodes.extend(node(reader, directory, &name, &groups));
+            }
+        }
+    }
+    nodes
 }
 
 fn is_gpu_node(name: &str) -> bool {
@@ -57,10 +60,15 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn find(groups: &'a str, gid: u32) -> Option<Self> {
-        groups.lines().find_map(|line| match line.split(':').collect::<Vec<_>>()[..] {
-            [name, _, id, members] if id.parse() == Ok(gid) => Some(Self { name, members }),
-            _ => None,
-        })
+        for line in groups.lines() {
+            let fields: Vec<_> = line.split(':').collect();
+            if let [name, _password, id, members] = fields[..]
+                && id.parse() == Ok(gid)
+            {
+                return Some(Self { name, members });
+            }
+        }
+        None
     }
 
     fn lists(&self, user: &str) -> bool {
@@ -70,10 +78,13 @@ impl<'a> Group<'a> {
 
 /// The deepest part of the cache's path that exists, if the rest cannot be made or written there.
 pub fn unwritable_cache(reader: &HostReader) -> Option<String> {
-    let below = |name, rest| reader.variable(name).map(|base| format!("{base}/{rest}"));
-    let chosen = reader.variable("POCL_CACHE_DIR").map(String::from);
-    let cache =
-        chosen.or_else(|| below("XDG_CACHE_HOME", "pocl/kcache")).or_else(|| below("HOME", ".cache/pocl/kcache"))?;
+    let cache = if let Some(chosen) = reader.variable("POCL_CACHE_DIR") {
+        chosen.into()
+    } else if let Some(caches) = reader.variable("XDG_CACHE_HOME") {
+        format!("{caches}/pocl/kcache")
+    } else {
+        format!("{}/.cache/pocl/kcache", reader.variable("HOME")?)
+    };
     let existing = Path::new(&cache).ancestors().filter_map(Path::to_str).find(|path| reader.exists(path))?;
     let located = reader.locate(existing);
     let usable = located.is_dir() && system::may_write(&located).is_ok();

@@ -10,6 +10,7 @@ use shared::report::System;
 /// The most that is read of one file.
 const MAX_BYTES: u64 = 4 << 20;
 
+/// Everything that `host` learns from files and variables goes through this.
 pub struct HostReader {
     pub system: System,
     /// What `/` stands for. `None` on the real machine.

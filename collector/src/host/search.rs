@@ -1,5 +1,6 @@
 //! Finds a library as the system's dynamic linker would, without loading it.
 
+use std::ffi::CStr;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -66,14 +67,30 @@ impl<'a> Search<'a> {
         candidates.into_iter().filter(|path| self.is_candidate(path))
     }
 
-    fn cached(&self, name: &str) -> impl Iterator<Item = String> {
-        let number = |at: usize| Some(u32::from_ne_bytes(*self.cache.get(at..)?.first_chunk()?) as usize);
-        let string = move |at| std::ffi::CStr::from_bytes_until_nul(self.cache.get(number(at)?..)?).ok();
-        let count = number(CACHE_MAGIC.len()).unwrap_or(0).min(self.cache.len() / CACHE_ENTRY_BYTES);
-        let entries = (0..count).map(|index| CACHE_HEADER_BYTES + index * CACHE_ENTRY_BYTES);
-        entries
-            .filter(move |entry| string(entry + 4).is_some_and(|key| key.to_bytes() == name.as_bytes()))
-            .filter_map(move |entry| Some(string(entry + 8)?.to_string_lossy().into_owned()))
+    /// The paths that the cache has for a name. An entry holds its flags, then the offsets of a name and of a path.
+    fn cached(&self, name: &str) -> Vec<String> {
+        let claimed = self.number_at(CACHE_MAGIC.len()).unwrap_or(0);
+        let count = claimed.min(self.cache.len() / CACHE_ENTRY_BYTES);
+        let mut paths = Vec::new();
+        for index in 0..count {
+            let entry = CACHE_HEADER_BYTES + index * CACHE_ENTRY_BYTES;
+            if self.string_pointed_to(entry + 4).is_some_and(|key| key.to_bytes() == name.as_bytes())
+                && let Some(path) = self.string_pointed_to(entry + 8)
+            {
+                paths.push(path.to_string_lossy().into_owned());
+            }
+        }
+        paths
+    }
+
+    fn number_at(&self, offset: usize) -> Option<usize> {
+        let bytes = self.cache.get(offset..)?.first_chunk()?;
+        Some(u32::from_ne_bytes(*bytes) as usize)
+    }
+
+    fn string_pointed_to(&self, pointer_offset: usize) -> Option<&CStr> {
+        let start = self.number_at(pointer_offset)?;
+        CStr::from_bytes_until_nul(self.cache.get(start..)?).ok()
     }
 
     /// The linker passes over a library of the other word size.

@@ -205,6 +205,53 @@ fn gpus_come_with_their_kernel_drivers_and_modules() {
 }
 
 #[test]
+fn a_drivers_variables_are_recorded_by_prefix_without_private_values() {
+    let fake = linux().variable("POCL_EXTRA_BUILD_FLAGS", "-g").variable("HSA_ENABLE_SDMA", "0");
+    let fake = fake.variable("NVIDIA_API_KEY", "secret").variable("POCL_REMOTE0_PARAMETERS", "server");
+    let recorded = fake.variable("ROC_ACCESS_TOKEN", "secret").host().variables.unwrap();
+    let expected = [
+        ("HSA_ENABLE_SDMA", "0"),
+        ("POCL_EXTRA_BUILD_FLAGS", "-g"),
+        ("POCL_REMOTE0_PARAMETERS", "<withheld>"),
+        ("ROC_ACCESS_TOKEN", "<withheld>"),
+    ];
+    assert_eq!(recorded, expected.map(|(name, value)| (name.into(), value.into())).into());
+}
+
+#[test]
+fn each_package_manager_gives_the_versions_of_drivers_and_no_others() {
+    let dpkg = "Package: ocl-icd\nStatus: install ok installed\nVersion: 2.3.3-1\n\n\
+                Package: pocl\nStatus: deinstall ok config-files\nVersion: 3.1\n\n\
+                Package: bash\nStatus: install ok installed\nVersion: 5.2\n";
+    let rpm = linux().file("/usr/bin/rpm", "#!/bin/sh\necho 'package pocl is not installed'; echo ocl-icd=2.3.3-1\n");
+    fs::set_permissions(rpm.reader.locate("/usr/bin/rpm"), fs::Permissions::from_mode(0o755)).unwrap();
+    let pacman = linux().file("/var/lib/pacman/local/ocl-icd-2.3.3-1/desc", "");
+    let machines = [
+        linux().file("/var/lib/dpkg/status", dpkg),
+        pacman.file("/var/lib/pacman/local/pocl-doc-7.0-1/desc", "").file("/var/lib/dpkg/status", ""),
+        linux().file("/lib/apk/db/installed", "P:musl\nV:1.2\n\nC:Q1\nP:ocl-icd\nV:2.3.3-1\n"),
+        linux().file("/var/db/pkg/dev-libs/ocl-icd-2.3.3-1/SLOT", ""),
+        rpm,
+    ];
+    for (index, fake) in machines.into_iter().enumerate() {
+        assert_eq!(fake.host().packages, Some([("ocl-icd".into(), "2.3.3-1".into())].into()), "case {index}");
+    }
+    assert_eq!(linux().host().packages, None);
+}
+
+#[test]
+fn a_gpus_largest_memory_window_is_recorded() {
+    let resource = "0x00000000f5000000 0x00000000f5ffffff 0x0000000000140204\n\
+                    0x0000000000000000 0x0000000000000000 0x0000000000000000\n\
+                    0x00000000e0000000 0x00000000efffffff 0x000000000014220c\n\
+                    0x0 0x0 0x0\n0x0 0x0 0x0\n0x0 0x0 0x0\n\
+                    0x0000004000000000 0x00000043ffffffff 0x000000000014220c\n";
+    let fake = linux().pci("0000:03:00.0", "0x030000", "0x8086", "0x56a0");
+    let gpus = fake.file("/sys/bus/pci/devices/0000:03:00.0/resource", resource).host().gpus.unwrap();
+    assert_eq!(gpus[0].bar_size, Some(256 << 20));
+}
+
+#[test]
 fn nodes_come_with_their_group_mode_and_driver() {
     let fake = linux().file("/dev/dri/renderD128", "").file("/dev/dri/card0", "").file("/dev/nvidia-modeset", "");
     let fake = fake.file("/dev/kfd", "").link("/sys/class/drm/renderD128/device/driver", "../amdgpu");

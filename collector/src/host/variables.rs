@@ -6,19 +6,14 @@ use shared::report::Host;
 
 use super::reader::HostReader;
 
-const RELEVANT: &[&str] = &[
+/// Variables whose prefix, if they have one, is shared with programs that have nothing to do with OpenCL.
+const NAMES: &[&str] = &[
     // Which libraries are loaded.
     "CONDA_PREFIX",
     "DYLD_LIBRARY_PATH",
     "LD_LIBRARY_PATH",
     "LD_PRELOAD",
     "OPENCL_DYLIB_PATH",
-    // The loaders.
-    "OCL_ICD_ASSUME_ICD_EXTENSION",
-    "OCL_ICD_DEFAULT_PLATFORM",
-    "OCL_ICD_FILENAMES",
-    "OCL_ICD_PLATFORM_SORT",
-    "OCL_ICD_VENDORS",
     "OPENCL_LAYERS",
     "OPENCL_LAYER_PATH",
     "OPENCL_VENDOR_PATH",
@@ -29,47 +24,79 @@ const RELEVANT: &[&str] = &[
     "NVIDIA_VISIBLE_DEVICES",
     // AMD.
     "GPU_DEVICE_ORDINAL",
-    "GPU_MAX_ALLOC_PERCENT",
-    "GPU_MAX_HEAP_SIZE",
-    "GPU_SINGLE_ALLOC_PERCENT",
     "HIP_VISIBLE_DEVICES",
-    "HSA_OVERRIDE_GFX_VERSION",
-    "ROCR_VISIBLE_DEVICES",
-    "ROC_ENABLE_PRE_VEGA",
     // Intel.
-    "IGC_EnableDPEmulation",
     "NEOReadDebugKeys",
     "OverrideDefaultFP64Settings",
     "OverrideGpuAddressSpace",
-    "ZE_AFFINITY_MASK",
-    "ZE_FLAT_DEVICE_HIERARCHY",
     // Mesa.
     "DRI_PRIME",
     "MESA_LOADER_DRIVER_OVERRIDE",
-    "RUSTICL_CL_VERSION",
-    "RUSTICL_DEVICE_TYPE",
-    "RUSTICL_ENABLE",
-    "RUSTICL_FEATURES",
-    // PoCL.
-    "POCL_CACHE_DIR",
-    "POCL_DEVICES",
-    "POCL_MEMORY_LIMIT",
 ];
+
+/// Every variable that begins so belongs to a loader or a driver.
+const PREFIXES: &[&str] = &[
+    "OCL_ICD_",
+    // NVIDIA.
+    "CUDA_CACHE_",
+    // AMD.
+    "AMD_COMGR_",
+    "AMD_OCL_",
+    "GPU_ENABLE_",
+    "GPU_FORCE_",
+    "GPU_MAX_",
+    "GPU_SINGLE_",
+    "GPU_USE_",
+    "HSA_",
+    "ROCR_",
+    "ROC_",
+    // Intel.
+    "CL_CONFIG_",
+    "IGC_",
+    "NEO_",
+    "ZE_",
+    // Mesa.
+    "CLOVER_",
+    "MESA_SHADER_CACHE_",
+    "RUSTICL_",
+    // Others.
+    "CLVK_",
+    "OCLGRIND_",
+    "POCL_",
+];
+
+/// A prefix may also match another program's credentials, or the servers of PoCL's remote driver.
+const PRIVATE_WORDS: &[&str] =
+    &["AUTH", "CREDENTIAL", "HOST", "KEY", "MAIL", "PASS", "REMOTE", "SECRET", "TOKEN", "URI", "URL", "USER"];
+const WITHHELD: &str = "<withheld>";
 
 /// An empty value is kept: an empty `CUDA_VISIBLE_DEVICES` hides every NVIDIA GPU.
 pub fn relevant(reader: &HostReader) -> BTreeMap<String, String> {
-    let is_relevant = |name: &str| RELEVANT.iter().any(|listed| listed.eq_ignore_ascii_case(name));
-    let set = reader.variables.iter().filter(|(name, _)| is_relevant(name));
-    set.map(|(name, value)| (name.clone(), value.clone())).collect()
+    let mut recorded = BTreeMap::new();
+    for (name, value) in &reader.variables {
+        if NAMES.iter().any(|listed| listed.eq_ignore_ascii_case(name)) {
+            recorded.insert(name.clone(), value.clone());
+        } else if PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
+            let upper_case = name.to_ascii_uppercase();
+            let may_be_private = PRIVATE_WORDS.iter().any(|word| upper_case.contains(word));
+            recorded.insert(name.clone(), if may_be_private { WITHHELD.into() } else { value.clone() });
+        }
+    }
+    recorded
 }
 
 /// Variables such as `CUDA_VISIBLE_DEVICES` can choose cards by their UUIDs, which identify them.
 pub fn mask_device_ids(host: &mut Host) {
-    let mask = |entry: &str| match entry.trim().split_once('-') {
+    let Some(variables) = &mut host.variables else { return };
+    for value in variables.values_mut() {
+        let entries: Vec<_> = value.split(',').map(mask_device_id).collect();
+        *value = entries.join(",");
+    }
+}
+
+fn mask_device_id(entry: &str) -> String {
+    match entry.trim().split_once('-') {
         Some((kind @ ("GPU" | "MIG"), _)) => format!("{kind}-<masked>"),
         _ => entry.into(),
-    };
-    for value in host.variables.iter_mut().flat_map(BTreeMap::values_mut) {
-        *value = value.split(',').map(mask).collect::<Vec<_>>().join(",");
     }
 }

@@ -11,6 +11,8 @@ const MOST_PER_ID: usize = 16;
 pub enum Earlier {
     /// Which missing devices already have a cause: `is_explained` and `is_everything_explained`.
     Causes,
+    /// Whether every crash and failure already has a cause: `are_failures_explained`.
+    Failures,
     /// Whether there is an error yet: `has_error`.
     Errors,
     /// Whether the user has been told that the choice of loader matters: `is_loader_choice_explained`.
@@ -26,6 +28,7 @@ pub struct Diagnosis {
     dependencies: &'static [Earlier],
     explained_drivers: Vec<DriverFamily>,
     everything_explained: bool,
+    failures_explained: bool,
     loader_choice_explained: bool,
 }
 
@@ -61,6 +64,12 @@ impl Diagnosis {
         self
     }
 
+    /// The last finding is why any driver crashes, does not load or fails the test kernel.
+    pub fn explains_failures(&mut self) -> &mut Self {
+        self.failures_explained = true;
+        self
+    }
+
     /// The last finding says that the drivers a program sees depend on its loader.
     pub fn explains_loader_choice(&mut self) -> &mut Self {
         self.loader_choice_explained = true;
@@ -75,6 +84,11 @@ impl Diagnosis {
     pub fn is_everything_explained(&self) -> bool {
         self.check_declared(Earlier::Causes);
         self.everything_explained
+    }
+
+    pub fn are_failures_explained(&self) -> bool {
+        self.check_declared(Earlier::Failures);
+        self.failures_explained
     }
 
     pub fn is_loader_choice_explained(&self) -> bool {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// In `evidence` and `fix`, names and commands stand between backticks, which are always paired.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Finding {
     pub id: &'static str,
     pub severity: Severity,
@@ -11,6 +11,7 @@ pub struct Finding {
     pub fix: String,
 }
 
+/// In order from the gravest, so that the least of several is the one to report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {

@@ -6,13 +6,14 @@ mod advice;
 mod case;
 mod diagnosis;
 mod finding;
+mod groups;
 mod mesa;
 mod rules;
 mod text;
 mod wording;
 
 pub use finding::{Finding, Severity};
-pub use text::{brief, summary, text};
+pub use text::{brief, summary, text, text_of_several};
 
 use crate::report::Report;
 use case::Case;

@@ -3,89 +3,159 @@
 use std::collections::BTreeSet;
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
 
-use super::{Finding, Severity};
-use crate::display::printable;
+use super::finding::{Finding, Severity};
+use super::groups::{Group, group};
+use crate::display::{counted, printable, wrap_prose};
 use crate::report::Report;
 
 const INDENT: &str = "  ";
 /// Prose is hard to read in longer lines.
 const WIDEST: usize = 100;
+/// When every report has a finding, more than this many are counted instead of named.
+const MOST_NAMES_OF_ALL: usize = 10;
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
 
 /// Each finding with an empty line after it, in colour, and wrapped when there is a width.
 pub fn text(findings: &[Finding], width: Option<usize>) -> String {
-    let width = width.map_or(usize::MAX, |width| width.min(WIDEST));
-    let bold = Style::new().bold();
-    let block = |Finding { id, severity, evidence, fix }: &Finding| {
-        let colour = match severity {
-            Severity::Error => AnsiColor::Red,
-            Severity::Warning => AnsiColor::Yellow,
-            Severity::Note => AnsiColor::Blue,
-        };
-        let (style, word) = (colour.on_default().bold(), severity.word());
-        let fix = paragraph(&format!("Fix: {fix}"), width).replacen("Fix:", &format!("{bold}Fix:{bold:#}"), 1);
-        format!("{style}{word}{style:#}{bold}: {id}{bold:#}\n{}{fix}\n", paragraph(evidence, width))
-    };
-    findings.iter().map(block).collect()
+    let mut text = String::new();
+    for finding in findings {
+        text += &heading(finding);
+        text += &paragraph(&finding.evidence, width);
+        text += &labelled("Fix:", &finding.fix, width);
+        text.push('\n');
+    }
+    text
 }
 
 /// The same, but with the notes only named.
 pub fn brief(findings: &[Finding], width: Option<usize>) -> String {
-    let (grave, notes) = findings.split_at(findings.partition_point(|finding| finding.severity != Severity::Note));
-    let mut ids: Vec<_> = notes.iter().map(|note| note.id).collect();
-    ids.dedup();
-    let dim = Style::new().dimmed();
-    let line = format!("{dim}`clreport doctor` explains these notes: {}{dim:#}\n", ids.join(", "));
-    text(grave, width) + if notes.is_empty() { "" } else { &line }
+    let (problems, notes) = findings.split_at(findings.partition_point(|finding| finding.severity != Severity::Note));
+    let mut text = text(problems, width);
+    if !notes.is_empty() {
+        let mut ids: Vec<_> = notes.iter().map(|note| note.id).collect();
+        ids.dedup();
+        text += &format!("{DIM}`clreport doctor` explains these notes: {}{DIM:#}\n", ids.join(", "));
+    }
+    text
+}
+
+/// The findings of several reports, each once with the names of the reports that have it, then a count of reports.
+pub fn text_of_several(names: &[&str], findings_of_reports: &[Vec<Finding>], width: Option<usize>) -> String {
+    let mut text = String::new();
+    for alike in group(findings_of_reports).chunk_by(differ_only_in_evidence) {
+        text += &heading(alike[0].finding);
+        for group in alike {
+            text += &paragraph(&group.finding.evidence, width);
+            text += &labelled("In:", &name_reports(names, &group.reports), width);
+        }
+        text += &labelled("Fix:", &alike[0].finding.fix, width);
+        text.push('\n');
+    }
+    text + &count_reports(findings_of_reports) + "\n"
+}
+
+fn differ_only_in_evidence(one: &Group, other: &Group) -> bool {
+    let (one, other) = (one.finding, other.finding);
+    one.id == other.id && one.severity == other.severity && one.fix == other.fix
+}
+
+fn name_reports(names: &[&str], reports: &[usize]) -> String {
+    if reports.len() == names.len() && names.len() > MOST_NAMES_OF_ALL {
+        return format!("all {} reports", names.len());
+    }
+    let named: Vec<_> = reports.iter().map(|&report| names[report].replace('`', "'")).collect();
+    named.join(", ")
+}
+
+/// Such as "50 reports: 1 with errors, 49 without problems." Each counts under its gravest finding.
+fn count_reports(findings_of_reports: &[Vec<Finding>]) -> String {
+    let kinds = [
+        (Some(Severity::Error), "with errors"),
+        (Some(Severity::Warning), "with warnings"),
+        (Some(Severity::Note), "with only notes"),
+        (None, "without problems"),
+    ];
+    let gravest: Vec<_> =
+        findings_of_reports.iter().map(|findings| findings.iter().map(|finding| finding.severity).min()).collect();
+    let mut parts = Vec::new();
+    for (severity, words) in kinds {
+        let count = gravest.iter().filter(|&&found| found == severity).count();
+        if count > 0 {
+            parts.push(format!("{count} {words}"));
+        }
+    }
+    format!("{}: {}.", counted(gravest.len(), "report"), parts.join(", "))
+}
+
+fn heading(finding: &Finding) -> String {
+    let colour = match finding.severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::Blue,
+    };
+    let style = colour.on_default().bold();
+    format!("{style}{}{style:#}{BOLD}: {}{BOLD:#}\n", finding.severity.word(), finding.id)
+}
+
+fn labelled(label: &str, text: &str, width: Option<usize>) -> String {
+    paragraph(&format!("{label} {text}"), width).replacen(label, &format!("{BOLD}{label}{BOLD:#}"), 1)
 }
 
 /// Code between backticks is never broken, so that a command can be copied whole.
-fn paragraph(text: &str, width: usize) -> String {
-    let text = printable(text);
-    let mut in_code = false;
-    let words = text.split(|c| {
-        in_code ^= c == '`';
-        c == ' ' && !in_code
-    });
-    let code = AnsiColor::Cyan.on_default();
-    let (mut out, mut column) = (String::from(INDENT), INDENT.len());
-    for (index, word) in words.enumerate() {
-        if index > 0 && column + 1 + word.width() > width {
-            out = out + "\n" + INDENT;
-            column = INDENT.len();
-        } else if index > 0 {
-            out.push(' ');
-            column += 1;
-        }
-        column += word.width();
-        for (index, part) in word.split('`').enumerate() {
-            out += &if index % 2 == 1 { format!("`{code}{part}{code:#}`") } else { part.into() };
+fn paragraph(text: &str, width: Option<usize>) -> String {
+    let width = width.map_or(usize::MAX, |width| width.min(WIDEST).saturating_sub(INDENT.len()));
+    let lines = wrap_prose(&printable(text), width);
+    lines.iter().map(|line| format!("{INDENT}{}\n", colour_code(line))).collect()
+}
+
+fn colour_code(line: &str) -> String {
+    let cyan = AnsiColor::Cyan.on_default();
+    let mut coloured = String::new();
+    for (index, part) in line.split('`').enumerate() {
+        let is_code = index % 2 == 1;
+        if is_code {
+            coloured += &format!("`{cyan}{part}{cyan:#}`");
+        } else {
+            coloured += part;
         }
     }
-    out + "\n"
+    coloured
 }
 
 /// One line that counts the findings, and says how far a clean result can be trusted.
 pub fn summary(report: &Report, findings: &[Finding]) -> String {
-    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-    let tally = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(|severity| {
-        let number = findings.iter().filter(|finding| finding.severity == severity).count();
-        (number > 0).then(|| count(number, severity.word()))
-    });
-    let tally = if findings.is_empty() { "No problems found".into() } else { tally.collect::<Vec<_>>().join(", ") };
-    let mut devices = count(report.devices().count(), "device") + " listed";
-    let alone = report.drivers.iter().flatten().filter(|driver| driver.only_alone);
-    let hidden: BTreeSet<_> = alone.flat_map(|driver| &driver.platforms).collect();
-    match report.devices().filter(|found| hidden.contains(&found.position.platform)).count() {
-        0 => {}
-        number => devices += &format!(" ({number} hidden from other programs)"),
+    let start = format!("{}. {}", count_findings(findings), count_devices(report));
+    let passed =
+        report.devices().filter(|found| found.device.probe.as_ref().is_some_and(|probe| probe.verified)).count();
+    if report.drivers.is_none() {
+        format!("{start}; a dump from `clreport` would tell more.")
+    } else if passed > 0 {
+        format!("{start}; {passed} ran the test kernel correctly.")
+    } else {
+        format!("{start}.")
     }
-    let passed = report.devices().filter(|found| found.device.probe.as_ref().is_some_and(|probe| probe.verified));
-    match passed.count() {
-        _ if report.host.is_none() => format!("{tally}. {devices}; a dump from `clreport` would tell more."),
-        0 => format!("{tally}. {devices}."),
-        passed => format!("{tally}. {devices}; {passed} ran the test kernel correctly."),
+}
+
+fn count_findings(findings: &[Finding]) -> String {
+    let mut parts = Vec::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        let count = findings.iter().filter(|finding| finding.severity == severity).count();
+        if count > 0 {
+            parts.push(counted(count, severity.word()));
+        }
+    }
+    if parts.is_empty() { "No problems found".into() } else { parts.join(", ") }
+}
+
+fn count_devices(report: &Report) -> String {
+    let listed = counted(report.devices().count(), "device");
+    let only_alone = report.drivers.iter().flatten().filter(|driver| driver.only_alone);
+    let hidden_platforms: BTreeSet<_> = only_alone.flat_map(|driver| &driver.platforms).collect();
+    match report.devices().filter(|found| hidden_platforms.contains(&found.position.platform)).count() {
+        0 => format!("{listed} listed"),
+        hidden => format!("{listed} listed ({hidden} hidden from other programs)"),
     }
 }
 
@@ -95,7 +165,7 @@ mod tests {
 
     #[test]
     fn prose_wraps_but_commands_and_controls_stay_whole() {
-        let wrapped = paragraph("Run `sudo apt install x` and then \u{1b}[2J log in.", 20);
+        let wrapped = paragraph("Run `sudo apt install x` and then \u{1b}[2J log in.", Some(20));
         let expected = "  Run\n  `\u{1b}[36msudo apt install x\u{1b}[0m`\n  and then \\u{1b}[2J\n  log in.\n";
         assert_eq!(wrapped, expected);
     }

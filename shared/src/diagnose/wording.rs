@@ -1,17 +1,28 @@
 //! Puts a report's text into a finding, where it must stay text.
 
-use std::fmt::Write;
-
 use crate::display::printable;
+use crate::report::{Device, Platform, Subject};
 
 const LONGEST_QUOTE: usize = 300;
 const LONGEST_LIST: usize = 5;
 
 /// Text to be read, between backticks. Never use it for part of a command.
 pub fn code(text: &str) -> String {
-    let cut = text.char_indices().nth(LONGEST_QUOTE).map(|(at, _)| &text[..at]);
-    let shown = printable(cut.unwrap_or(text)).replace('`', "'");
-    format!("`{}{}`", if shown.is_empty() { "\"\"" } else { &shown }, if cut.is_some() { "…" } else { "" })
+    if text.is_empty() {
+        return "`\"\"`".into();
+    }
+    let start: String = text.chars().take(LONGEST_QUOTE).collect();
+    let ellipsis = if start.len() < text.len() { "…" } else { "" };
+    format!("`{}{ellipsis}`", printable(&start).replace('`', "'"))
+}
+
+/// Such as "`gfx1030` on `AMD Accelerated Parallel Processing`".
+pub fn device_name(platform: &Platform, device: &Device) -> String {
+    let device = device.name().map_or("A device".into(), code);
+    match platform.name() {
+        Some(platform) => format!("{device} on {}", code(platform)),
+        None => device,
+    }
 }
 
 pub fn setting(variable: &str, value: &str) -> String {
@@ -19,8 +30,8 @@ pub fn setting(variable: &str, value: &str) -> String {
 }
 
 /// Such as "`a`, `b` and `c`".
-pub fn list(items: &[&str]) -> String {
-    let mut words: Vec<_> = items.iter().take(LONGEST_LIST).map(|item| code(item)).collect();
+pub fn list(items: &[impl AsRef<str>]) -> String {
+    let mut words: Vec<_> = items.iter().take(LONGEST_LIST).map(|item| code(item.as_ref())).collect();
     if items.len() > LONGEST_LIST {
         words.push(format!("{} more", items.len() - LONGEST_LIST));
     }
@@ -48,7 +59,11 @@ fn quote(text: &str) -> String {
     // With every quote and backslash spelled as a number, a shell without `$'…'` still sees one inert word.
     let mut quoted = String::from("$'");
     for byte in text.bytes() {
-        let _ = if is_bare(byte) { quoted.write_char(byte.into()) } else { write!(quoted, "\\{byte:03o}") };
+        if is_bare(byte) {
+            quoted.push(byte.into());
+        } else {
+            quoted += &format!("\\{byte:03o}");
+        }
     }
     quoted + "'"
 }

@@ -1,9 +1,12 @@
 //! What a device is, derived from what its driver reports.
 
 pub(crate) mod amd;
+mod chip;
 pub(crate) mod nvidia;
 mod vendor;
 
+pub(crate) use amd::is_terascale;
+pub(crate) use chip::{Chip, Generation};
 pub(crate) use vendor::{DriverFamily, Vendor, pci_vendor};
 
 use crate::report::DeviceRef;

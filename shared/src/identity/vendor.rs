@@ -3,7 +3,7 @@
 use crate::catalogue::Key;
 use crate::report::{Device, Platform, Subject};
 
-/// The makers of PCI GPUs with OpenCL drivers, the likeliest to be a machine's fastest last.
+/// The makers of PCI GPUs with OpenCL drivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Vendor {
     Intel,
@@ -36,16 +36,27 @@ impl Vendor {
         if device.is_gpu() == Some(false) {
             return None;
         }
-        let by_text = |key| {
-            let text = device.text(key)?;
-            let is_amd = ["Advanced Micro", "Radeon", "radeonsi"].iter().any(|word| text.contains(word));
-            Self::ALL.into_iter().find(|vendor| text.contains(vendor.name())).or(is_amd.then_some(Self::Amd))
-        };
-        (device.number(Key::CL_DEVICE_VENDOR_ID).and_then(Self::of_id))
-            .or_else(|| by_text(Key::CL_DEVICE_VENDOR))
-            .or_else(|| by_text(Key::CL_DEVICE_NAME))
-            .or_else(|| DriverFamily::of_platform(platform)?.vendor())
+        if let Some(vendor) = device.number(Key::CL_DEVICE_VENDOR_ID).and_then(Self::of_id) {
+            return Some(vendor);
+        }
+        for key in [Key::CL_DEVICE_VENDOR, Key::CL_DEVICE_NAME] {
+            if let Some(vendor) = device.text(key).and_then(Self::named_in) {
+                return Some(vendor);
+            }
+        }
+        DriverFamily::of_platform(platform)?.vendor()
     }
+
+    fn named_in(text: &str) -> Option<Self> {
+        if let Some(vendor) = Self::ALL.into_iter().find(|vendor| text.contains(vendor.name())) {
+            return Some(vendor);
+        }
+        contains_any(text, &["Advanced Micro", "Radeon", "radeonsi"]).then_some(Self::Amd)
+    }
+}
+
+fn contains_any(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.contains(word))
 }
 
 /// The maker of a display or compute device, by its PCI vendor id.
@@ -64,7 +75,7 @@ pub fn pci_vendor(id: u16) -> Option<&'static str> {
 }
 
 /// A well-known driver, whatever its version.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DriverFamily {
     /// The GPU maker's own.
     Maker(Vendor),
@@ -76,26 +87,48 @@ pub enum DriverFamily {
     On12,
 }
 
-/// Each family with words from the names of its libraries, then from those of its platforms.
-const FAMILIES: [(DriverFamily, &[&str], &[&str]); 8] = [
-    (DriverFamily::Maker(Vendor::Nvidia), &["nvidia-opencl", "nvopencl"], &["NVIDIA"]),
-    (DriverFamily::Maker(Vendor::Amd), &["amdocl"], &["AMD Accelerated"]),
-    (DriverFamily::Maker(Vendor::Intel), &["igdrcl"], &["OpenCL Graphics", "HD Graphics"]),
-    (DriverFamily::Beignet, &["beignet"], &["Intel Gen OCL"]),
-    (DriverFamily::Rusticl, &["RusticlOpenCL"], &["rusticl"]),
-    (DriverFamily::Clover, &["MesaOpenCL"], &["Clover"]),
-    (DriverFamily::Pocl, &["libpocl", "pocl.dll"], &["Portable Computing"]),
-    (DriverFamily::On12, &["OpenCLOn12"], &["OpenCLOn12"]),
+/// How to recognise a driver.
+struct Signs {
+    family: DriverFamily,
+    in_library_path: &'static [&'static str],
+    in_platform_name: &'static [&'static str],
+}
+
+const SIGNS: [Signs; 8] = [
+    Signs {
+        family: DriverFamily::Maker(Vendor::Nvidia),
+        in_library_path: &["nvidia-opencl", "nvopencl"],
+        in_platform_name: &["NVIDIA"],
+    },
+    Signs {
+        family: DriverFamily::Maker(Vendor::Amd),
+        in_library_path: &["amdocl"],
+        in_platform_name: &["AMD Accelerated"],
+    },
+    Signs {
+        family: DriverFamily::Maker(Vendor::Intel),
+        in_library_path: &["igdrcl"],
+        in_platform_name: &["OpenCL Graphics", "HD Graphics"],
+    },
+    Signs { family: DriverFamily::Beignet, in_library_path: &["beignet"], in_platform_name: &["Intel Gen OCL"] },
+    Signs { family: DriverFamily::Rusticl, in_library_path: &["RusticlOpenCL"], in_platform_name: &["rusticl"] },
+    Signs { family: DriverFamily::Clover, in_library_path: &["MesaOpenCL"], in_platform_name: &["Clover"] },
+    Signs {
+        family: DriverFamily::Pocl,
+        in_library_path: &["libpocl", "pocl.dll"],
+        in_platform_name: &["Portable Computing"],
+    },
+    Signs { family: DriverFamily::On12, in_library_path: &["OpenCLOn12"], in_platform_name: &["OpenCLOn12"] },
 ];
 
 impl DriverFamily {
     pub fn of_library(path: &str) -> Option<Self> {
-        FAMILIES.iter().find(|(_, words, _)| words.iter().any(|word| path.contains(word))).map(|row| row.0)
+        SIGNS.iter().find(|signs| contains_any(path, signs.in_library_path)).map(|signs| signs.family)
     }
 
     pub fn of_platform(platform: &Platform) -> Option<Self> {
         let name = platform.name()?;
-        FAMILIES.iter().find(|(_, _, words)| words.iter().any(|word| name.contains(word))).map(|row| row.0)
+        SIGNS.iter().find(|signs| contains_any(name, signs.in_platform_name)).map(|signs| signs.family)
     }
 
     /// The one maker whose GPUs it drives.

@@ -26,7 +26,7 @@ record! {
         /// It ran as root or as an administrator.
         #[serde(default, skip_serializing_if = "is_default")]
         pub privileged: bool,
-        /// The environment variables that bear on OpenCL, from a fixed list.
+        /// The environment variables that bear on OpenCL, by their names or prefixes.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub variables: Option<BTreeMap<String, String>>,
         /// Every OpenCL loader that was found, in the order of the search, and the one in use.
@@ -44,6 +44,11 @@ record! {
         /// The libraries of well-known drivers that are installed, registered or not.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub driver_libraries: Option<Vec<Library>>,
+        /// The installed packages of loaders and drivers, each with its version.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub packages: Option<BTreeMap<String, String>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub limits: Option<Limits>,
         /// The display and compute devices on the PCI bus.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub gpus: Option<Vec<Gpu>>,
@@ -55,6 +60,26 @@ record! {
         /// The path that keeps PoCL from writing its kernel cache.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub unwritable_cache: Option<String>,
+    }
+}
+
+record! {
+    /// The soft limits of the process, as `ulimit` sets them. An absent one is unlimited, and sizes are in bytes.
+    pub struct Limits {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub address_space: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub data: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub stack: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub file_size: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub locked_memory: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub open_files: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub processes: Option<u64>,
     }
 }
 
@@ -139,6 +164,9 @@ record! {
         /// The kernel driver that is bound to it. Absent when none is.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub driver: Option<String>,
+        /// Its largest memory window (BAR) in bytes. Without Resizable BAR, that is usually 256 MiB.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub bar_size: Option<u64>,
     }
 }
 

@@ -27,13 +27,13 @@ const CUDA_LOADER: &str = "/usr/local/cuda/lib64/libOpenCL.so.1";
 fn healthy() -> Vec<Case> {
     vec![
         case(debian().h100().working(&NVIDIA).empty(&CLOVER).empty(&RUSTICL), "", ""),
-        case(debian().gpu("1a03:2000", Some("ast")).gpu("1002:515e", Some("radeon")).working(&POCL).empty(&CLOVER), "", ""),
-        case(debian().gpu("10de:2684", Some("vfio-pci")).working(&POCL), "", ""),
+        case(debian().gpu("1a03:2000", Some("ast")).gpu("1002:515e", Some("radeon")).working(&POCL).empty(&CLOVER), "note no-gpu", ""),
+        case(debian().gpu("10de:2684", Some("vfio-pci")).working(&POCL), "note no-gpu", ""),
         case(debian().radeon(RX_6800, "allowed").working(&RUSTICL).variable("RUSTICL_ENABLE", "radeonsi"), "", ""),
         case(debian().h100().node("/dev/nvidia1", None, "blocked").working(&NVIDIA), "", ""),
-        case(debian().working(&POCL).empty(&RUSTICL), "note rusticl-not-enabled", "RUSTICL_ENABLE=llvmpipe"),
+        case(debian().working(&POCL).empty(&RUSTICL), "note rusticl-not-enabled, note no-gpu", "RUSTICL_ENABLE=llvmpipe"),
         case(debian().h100().gpu("8086:4680", Some("i915")).working(&NVIDIA), "warning no-driver", "intel-opencl-icd"),
-        case(debian().working(&POCL).without_platform(&NVIDIA), "note no-devices", "does no harm"),
+        case(debian().working(&POCL).without_platform(&NVIDIA), "note no-devices, note no-gpu", "does no harm"),
         case(debian().gpu("10de:2330", Some("nvidia")).inside("container").working(&POCL), "note gpu-not-shared", "--gpus all"),
         case(debian().h100().working(&NVIDIA).driver(&ROCM, json!({ "problem": "not-found" })), "warning icd-library-missing", ".icd.off"),
     ]
@@ -50,10 +50,10 @@ fn loaders() -> Vec<Case> {
     vec![
         case(debian().h100().set("/loader", absent), "error loader-missing", "`sudo apt install ocl-icd-libopencl1`"),
         case(other_system("android", "").set("/loader", refused), "error android-library-blocked", "/vendor/lib64"),
-        case(debian().working(&POCL).set("/host/unversioned_loader", json!(false)), "note loader-unversioned-missing", "ocl-icd-opencl-dev"),
-        case(debian().working(&POCL).set("/loader/supported_opencl", json!("1.2.0")), "warning loader-outdated", "OpenCL 1.2"),
-        case(with_cuda().set("/host/loaders", json!([{ "path": CUDA_LOADER }, { "path": SYSTEM_LOADER }])), "note loader-shadowed", "--library /usr/lib/"),
-        case(with_cuda(), "", ""),
+        case(debian().working(&POCL).set("/host/unversioned_loader", json!(false)), "note loader-unversioned-missing, note no-gpu", "ocl-icd-opencl-dev"),
+        case(debian().working(&POCL).set("/loader/supported_opencl", json!("1.2.0")), "warning loader-outdated, note no-gpu", "OpenCL 1.2"),
+        case(with_cuda().set("/host/loaders", json!([{ "path": CUDA_LOADER }, { "path": SYSTEM_LOADER }])), "note loader-shadowed, note no-gpu", "--library /usr/lib/"),
+        case(with_cuda(), "note no-gpu", ""),
         case(conda().set("/host/loaders/0/vendors", json!("~/conda/etc/OpenCL/vendors")), "error loader-private", "ocl-icd-system"),
         case(
             conda().working(&NVIDIA).push("/host/loaders", json!({ "path": "~/conda/lib/libOpenCL.so.1", "vendors": "~/conda/etc/OpenCL/vendors" })),
@@ -92,7 +92,7 @@ fn registration() -> Vec<Case> {
         case(debian().h100().inside("container"), "error no-driver", "NVIDIA_DRIVER_CAPABILITIES=compute"),
         case(debian().node("/dev/dri/renderD128", Some("panfrost"), "allowed"), "error no-driver", "RUSTICL_ENABLE=panfrost"),
         case(windows(), "error no-driver", "AMD's own site"),
-        case(registry("not-found"), "error icd-library-missing", "delete the value `amdocl64.dll`"),
+        case(registry("not-found"), "error icd-library-missing", "set the value `amdocl64.dll`"),
         case(registry("bad-entry"), "error icd-entry-invalid", "DWORD"),
         case(registry("disabled"), "error icd-entry-disabled", "to 0"),
         case(
@@ -169,6 +169,10 @@ fn hardware() -> Vec<Case> {
         case(intel("8086:5917"), "error intel-legacy-gpu", "legacy1"),
         case(intel("8086:46a6").set("/host/kernel", json!("6.10.3-arch1")), "error intel-kernel-mismatch", "6.10.3"),
         case(intel("8086:46a6"), "error no-devices", "8086:46a6"),
+        case(intel("8086:22b0"), "error gpu-unsupported", "Cherryview"),
+        case(intel("8086:56a0").set("/host/gpus/0/bar_size", json!(256 << 20)), "error small-bar", "Above 4G"),
+        case(intel("8086:5917").package("intel-opencl-icd", "25.13.33276.16"), "error intel-legacy-gpu", "25.13"),
+        case(node_of_h100s(4, 3), "warning gpu-not-listed", "nvidia-smi"),
         case(debian().radeon(RX_580, "allowed").empty(&ROCM), "error rocm-unsupported-gpu", "ROC_ENABLE_PRE_VEGA=1"),
         case(debian().radeon(RX_6800, "allowed").inside("flatpak"), "error sandbox-lacks-driver", "native package"),
         case(debian().gpu("1414:008e", Some("dxgkrnl")).inside("wsl"), "error wsl-no-gpu", "on Windows itself"),
@@ -180,6 +184,7 @@ fn devices() -> Vec<Case> {
     let failing = |stack, step: &str, error: &str, log: &str| {
         debian().tested(stack, json!({ "failure": { "step": step, "error": error }, "build_log": log }))
     };
+    let limited = |machine: Machine, bytes: u64| machine.set("/host/limits", json!({ "address_space": bytes }));
     let bitcode = "fatal error: cannot open file '/usr/lib/clc/gfx1102-amdgcn-mesa-mesa3d.bc': No such file or directory";
     let device = |pointer: &str, value| debian().working(&NVIDIA).set(&format!("/platforms/0/devices/0/{pointer}"), value);
     let semaphores = device("properties/CL_DEVICE_EXTENSIONS", json!(["cl_khr_semaphore"]));
@@ -188,6 +193,13 @@ fn devices() -> Vec<Case> {
         case(failing(&CLOVER, "build", "CL_BUILD_PROGRAM_FAILURE", bitcode), "error libclc-missing", "gfx1102"),
         case(failing(&ROCM, "build", "CL_BUILD_PROGRAM_FAILURE", "\nnote: x\nerror: no lld"), "error device-cannot-compile", "`error: no lld`"),
         case(failing(&ROCM, "check-result", "bad reply: 7", ""), "error device-cannot-compute", "right result"),
+        case(
+            failing(&ROCM, "build", "CL_INVALID_BUILD_OPTIONS", "").variable("AMD_OCL_BUILD_OPTIONS", "-x").variable("POCL_X", "1"),
+            "error device-cannot-compile", "without `AMD_OCL_BUILD_OPTIONS=-x`.",
+        ),
+        case(limited(failing(&ROCM, "build", "CL_OUT_OF_HOST_MEMORY", ""), 1 << 30), "error resource-limit", "`ulimit -v`"),
+        case(limited(failing(&NVIDIA, "create-context", "CL_OUT_OF_HOST_MEMORY", ""), 8 << 30), "error device-no-context, warning resource-limit", "possible"),
+        case(limited(debian().working(&NVIDIA), 1 << 30), "", ""),
         case(failing(&INTEL, "build", "CL_COMPILER_NOT_AVAILABLE", ""), "note device-no-compiler", "FPGA"),
         case(debian().empty(&POCL).set("/host/unwritable_cache", json!("~/.cache")), "error pocl-cache-unwritable", "\"$USER\" ~/.cache`"),
         case(debian().empty(&POCL).set("/host/unwritable_cache", json!("/")), "error pocl-cache-unwritable", "POCL_CACHE_DIR"),
@@ -208,6 +220,9 @@ fn pastes() -> Vec<Case> {
         case(paste(), "error no-platforms", "`intel-opencl-icd`"),
         case(cut(paste()), "note report-incomplete", ""),
         case(cut(paste().empty(&ROCM)), "note report-incomplete", ""),
+        case(cut(paste().empty(&ROCM)).set("/platforms/0/announced_devices", json!(0)), "error no-devices, note report-incomplete", ""),
+        case(paste().working(&POCL), "note no-gpu", "lists no GPU"),
+        case(cut(paste().working(&POCL)), "note report-incomplete", ""),
         case(paste().empty(&ROCM).empty(&CLOVER), "error no-devices", "render"),
         case(paste().empty(&ROCM).working(&CLOVER), "note no-devices", "Another platform"),
         case(
@@ -216,7 +231,7 @@ fn pastes() -> Vec<Case> {
         ),
         case(paste().empty(&CLOVER), "error no-devices", "Clover"),
         case(paste().empty(&RUSTICL), "error rusticl-not-enabled", "may not be set"),
-        case(paste().empty(&ROCM).working(&POCL), "warning no-devices", "clreport doctor"),
+        case(paste().empty(&ROCM).working(&POCL), "warning no-devices, note no-gpu", "clreport doctor"),
         case(paste().working(&ROCM).working(&ROCM).working(&ROCM), "warning driver-registered-twice", "more than once"),
         case(
             printed(paste(), "dlerror: /opt/rocm-3.3.0/lib/libamdocl64.so: cannot open shared object file: No such file"),

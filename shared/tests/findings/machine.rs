@@ -59,6 +59,20 @@ pub fn other_system(system: &str, loader: &str) -> Machine {
         .set("/loader", json!({ "path": loader }))
 }
 
+/// A machine with that many H100s on the bus, of which the driver lists the first few.
+pub fn node_of_h100s(installed: usize, listed: usize) -> Machine {
+    let mut machine = debian().h100().set("/host/gpus", json!([])).empty(&NVIDIA);
+    for slot in 1..=installed {
+        let address = format!("0000:{slot:02x}:00.0");
+        machine = machine.push("/host/gpus", json!({ "id": "10de:2330", "driver": "nvidia", "address": address }));
+        if slot <= listed {
+            let properties = json!({ "CL_DEVICE_NAME": NVIDIA.device, "CL_DEVICE_PCI_BUS_INFO_KHR": address });
+            machine = machine.push("/platforms/0/devices", json!({ "properties": properties }));
+        }
+    }
+    machine
+}
+
 impl Machine {
     pub fn set(mut self, pointer: &str, value: Json) -> Self {
         let (parent, name) = pointer.rsplit_once('/').unwrap();
@@ -75,6 +89,10 @@ impl Machine {
 
     pub fn variable(self, name: &str, value: &str) -> Self {
         self.set(&format!("/host/variables/{name}"), json!(value))
+    }
+
+    pub fn package(self, name: &str, version: &str) -> Self {
+        self.set("/host/packages", json!({ name: version }))
     }
 
     pub fn inside(self, enclosure: &str) -> Self {

@@ -1,5 +1,6 @@
 //! The rules, on evidence that no test machine can produce. `tests/tests/doctor.rs` breaks real set-ups.
 
+mod advice;
 mod cases;
 mod machine;
 
@@ -53,11 +54,15 @@ fn facts_have_the_same_labels_for_a_dump_and_a_paste() {
 fn strings(json: &Json, pointer: String, found: &mut Vec<String>) {
     match json {
         Json::String(_) => found.push(pointer),
-        Json::Array(items) => (0..).zip(items).for_each(|(at, item)| strings(item, format!("{pointer}/{at}"), found)),
+        Json::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                strings(item, format!("{pointer}/{index}"), found);
+            }
+        }
         Json::Object(members) => {
-            members
-                .iter()
-                .for_each(|(name, item)| strings(item, format!("{pointer}/{}", name.replace('/', "~1")), found));
+            for (name, member) in members {
+                strings(member, format!("{pointer}/{}", name.replace('/', "~1")), found);
+            }
         }
         _ => {}
     }
@@ -107,7 +112,9 @@ proptest! {
         let mut report = Report { host: hosts.host, loader: hosts.loader, ..drivers };
         report.source.incomplete = false;
         report.platforms.truncate(keep.index(4));
-        report.platforms.iter_mut().for_each(|platform| platform.devices.clear());
+        for platform in &mut report.platforms {
+            platform.devices.clear();
+        }
         prop_assert!(findings(&report).iter().any(|finding| finding.severity == Severity::Error));
     }
 }

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<Answer> {
 fn this_machine(drivers: &DriverArgs) -> Result<Inputs> {
     // No dump is written, and a requirement may name a UUID.
     let report = collect::collect(drivers, &Request { keep_identifiers: true, ..Request::everything() })?;
-    Ok(Inputs { reports: vec![Named { name: "this machine".into(), report }], skipped: Vec::new() })
+    Ok(Inputs { reports: vec![Named { name: "this machine".into(), report }], ..Inputs::default() })
 }
 
 fn profiles(args: &Args) -> Result<Vec<Profile>> {

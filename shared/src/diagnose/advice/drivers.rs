@@ -1,48 +1,111 @@
 //! Which driver to install for a GPU.
 
-use super::packages::{Package, package};
-use super::variables::set_variable;
+use super::packages::{Package, debian_release, has_deb_packages, package};
+use super::rusticl::{caution, use_rusticl};
 use crate::diagnose::case::Case;
-use crate::identity::Vendor;
+use crate::diagnose::mesa::{IRIS, R600, RADEONSI};
+use crate::identity::{Generation, Vendor};
 use crate::report::{Enclosure, System};
+
+/// Sources: the Resizable BAR section of Intel's compute runtime FAQ, and intel/compute-runtime#831.
+pub const ENABLE_RESIZABLE_BAR: &str = "Switch on \"Above 4G Decoding\" and \"Resizable BAR\" in the firmware's \
+    settings; if the machine then does not start, switch them off again. On the `i915` kernel driver, release 25.27 or \
+    later of Intel's runtime also works without them.";
+
+/// Sources: the `opencl-vendor-driver` package of Termux, and termux/termux-packages#16852 and #8575.
+pub const ANDROID_VENDOR_LIBRARY: &str = "Start the one program with `LD_LIBRARY_PATH=/vendor/lib64:$PREFIX/lib` in \
+    front of it, as in `LD_LIBRARY_PATH=/vendor/lib64:$PREFIX/lib clreport doctor --library \
+    /vendor/lib64/libOpenCL.so`. Do not export that variable: it breaks Termux's other programs.";
 
 /// How to get a driver for a maker's GPU.
 pub fn driver_advice(case: &Case, vendor: Vendor) -> String {
+    driver_advice_for_chip(case, vendor, case.generation(vendor))
+}
+
+pub fn driver_advice_for_chip(case: &Case, vendor: Vendor, generation: Generation) -> String {
     if case.runs_on(System::Windows) {
         return format!("Install the graphics driver from {}'s own site: it includes OpenCL.", vendor.name());
     }
-    match vendor {
-        Vendor::Nvidia if case.inside(Enclosure::Container) => "The driver has to come from the host: start the \
-                container with `--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility`."
-            .into(),
-        Vendor::Nvidia => format!("Install {}.", package(case, Package::Nvidia)),
-        Vendor::Amd if case.has_pre_vega_gpu() => format!("Install {}.", rusticl_for(case, "radeonsi")),
-        Vendor::Amd => format!(
-            "Install {}, or where that is not packaged, {}.",
-            package(case, Package::Rocm),
-            rusticl_for(case, "radeonsi")
-        ),
-        Vendor::Intel if case.has_legacy_intel_gpu() => format!(
-            "Install {} if it is release 24.35 or older, and otherwise Intel's `intel-opencl-icd-legacy1` package.",
-            package(case, Package::Intel)
-        ),
-        Vendor::Intel => format!("Install {}.", package(case, Package::Intel)),
+    match (vendor, generation) {
+        (Vendor::Nvidia, _) => nvidia(case),
+        (Vendor::Amd, Generation::TeraScale) => {
+            format!("To use Mesa's rusticl, {}.{}", use_rusticl(case, R600), caution(&[R600]))
+        }
+        (Vendor::Amd, Generation::PreVega) => format!("To use Mesa's rusticl, {}.", use_rusticl(case, RADEONSI)),
+        (Vendor::Amd, _) => {
+            format!(
+                "Install {}. Or, to use Mesa's rusticl, {}.",
+                package(case, Package::Rocm),
+                use_rusticl(case, RADEONSI)
+            )
+        }
+        (Vendor::Intel, Generation::Cherryview) => on_the_processor(case),
+        (Vendor::Intel, Generation::Gen8To11) => older_intel(case),
+        (Vendor::Intel, _) => {
+            format!(
+                "Install {}. Or, to use Mesa's rusticl, {}.",
+                package(case, Package::Intel),
+                use_rusticl(case, IRIS)
+            )
+        }
     }
 }
 
-/// Completes "install …".
-pub fn rusticl_for(case: &Case, gallium: &str) -> String {
-    format!("{} and {}", package(case, Package::Rusticl), set_variable(case, "RUSTICL_ENABLE", gallium))
+fn nvidia(case: &Case) -> String {
+    if case.inside(Enclosure::Container) {
+        return "The driver has to come from the host: start the container with `--gpus all -e \
+                NVIDIA_DRIVER_CAPABILITIES=compute,utility`."
+            .into();
+    }
+    let install = format!("Install {}.", package(case, Package::Nvidia));
+    if case.nvidia_module().is_some() {
+        format!("{install} Take it from the same source as the kernel module: their versions must match.")
+    } else {
+        format!("{install} It needs NVIDIA's kernel module, so install the whole graphics driver from that source.")
+    }
+}
+
+/// Debian 12 has release 22.43 of Intel's runtime, from before these chips were dropped.
+fn older_intel(case: &Case) -> String {
+    let regular = package(case, Package::Intel);
+    match debian_release(case) {
+        Some(..=12) => format!("Install {regular}."),
+        Some(_) => intel_legacy_runtime(case),
+        None => format!(
+            "{} If the distribution's release is older than 24.35, {regular} works too.",
+            intel_legacy_runtime(case)
+        ),
+    }
+}
+
+/// Source: `LEGACY_PLATFORMS.md` of Intel's compute runtime. The legacy packages install beside the regular ones.
+pub fn intel_legacy_runtime(case: &Case) -> String {
+    let source = if has_deb_packages(case) {
+        "`intel-opencl-icd-legacy1`, from release 24.35 at `github.com/intel/compute-runtime`"
+    } else {
+        "its `legacy1` build, if the distribution has one"
+    };
+    format!(
+        "Install Intel's legacy runtime ({source}): the regular one lacks this chip from release 24.35 on. Or, to use \
+         Mesa's rusticl, {}.",
+        use_rusticl(case, IRIS)
+    )
+}
+
+pub fn on_the_processor(case: &Case) -> String {
+    format!("To run on the processor, install {}.", package(case, Package::Pocl))
 }
 
 /// How to get any driver, when no GPU is known.
 pub fn any_driver_advice(case: &Case) -> String {
-    match &case.host.system {
+    match &case.system {
         Some(System::Windows) => "Install the graphics driver from the GPU maker's own site.".into(),
-        Some(System::Android) => "In Termux, run `pkg install opencl-vendor-driver`.".into(),
-        _ => format!(
-            "Install the OpenCL driver for your GPU, or, to run on the processor, {}.",
-            package(case, Package::Pocl)
+        Some(System::Android) => format!(
+            "On Android the driver comes with the device. In Termux, `pkg install opencl-vendor-driver` registers a \
+             Mali's or a PowerVR's. It does not work for an Adreno, whose library has to be loaded directly. \
+             {ANDROID_VENDOR_LIBRARY}"
         ),
+        _ if case.something_works => "Install the OpenCL driver for your GPU.".into(),
+        _ => format!("Install the OpenCL driver for your GPU. {}", on_the_processor(case)),
     }
 }

@@ -15,6 +15,17 @@ pub enum Package {
     Pocl,
 }
 
+/// A distribution, with those that derive from it.
+#[derive(Clone, Copy, PartialEq)]
+enum Distribution {
+    Debian,
+    Fedora,
+    Arch,
+    Suse,
+    Alpine,
+    Gentoo,
+}
+
 impl Package {
     pub fn of(family: DriverFamily) -> Option<Self> {
         match family {
@@ -98,17 +109,6 @@ impl Package {
     }
 }
 
-/// A distribution, with those that derive from it.
-#[derive(Clone, Copy, PartialEq)]
-enum Distribution {
-    Debian,
-    Fedora,
-    Arch,
-    Suse,
-    Alpine,
-    Gentoo,
-}
-
 impl Distribution {
     /// By an id of `os-release`.
     fn of_id(id: &str) -> Option<Self> {
@@ -135,25 +135,71 @@ impl Distribution {
     }
 }
 
+fn distribution(case: &Case) -> Option<Distribution> {
+    case.host.distribution.iter().find_map(|id| Distribution::of_id(id))
+}
+
+pub fn has_deb_packages(case: &Case) -> bool {
+    distribution(case) == Some(Distribution::Debian)
+}
+
+fn is_ubuntu(case: &Case) -> bool {
+    case.host.distribution.iter().any(|id| id == "ubuntu")
+}
+
+/// The number in a name such as `Debian GNU/Linux 13 (trixie)`.
+pub fn debian_release(case: &Case) -> Option<u32> {
+    let rest = case.host.os.as_deref()?.strip_prefix("Debian GNU/Linux ")?;
+    rest.split(' ').next()?.parse().ok()
+}
+
 /// Completes "install …": such as "PoCL (`sudo apt install pocl-opencl-icd`)".
 pub fn package(case: &Case, package: Package) -> String {
-    match install_command(case, package) {
-        Some(command) => format!("{} (`{}{command}`)", package.title(), case.sudo()),
-        None => package.title().into(),
+    let title = package.title();
+    if let Some(source) = source_outside_debian(case, package) {
+        return format!("{title} from {source} (this release of Debian has no package)");
+    }
+    let Some(command) = install_command(case, package) else { return title.into() };
+    let sudo = case.sudo();
+    match extra_repository(case, package) {
+        Some(repository) => format!("{title} (`{sudo}{command}`, from {repository})"),
+        None => format!("{title} (`{sudo}{command}`)"),
+    }
+}
+
+/// Sources: Debian 12's package lists; jellyfin/jellyfin.org#1593 for Debian 13.
+fn source_outside_debian(case: &Case, package: Package) -> Option<&'static str> {
+    match (package, debian_release(case)?) {
+        (Package::Intel, 13) => Some("the releases at `github.com/intel/compute-runtime`"),
+        (Package::Rocm, ..=12) => Some("AMD's own ROCm repository"),
+        _ => None,
+    }
+}
+
+/// Where the package is, when a fresh system does not look there.
+fn extra_repository(case: &Case, package: Package) -> Option<&'static str> {
+    match (package, distribution(case)?) {
+        (Package::Nvidia, Distribution::Debian) if !is_ubuntu(case) => Some("Debian's non-free component"),
+        (Package::Nvidia, Distribution::Fedora) => Some("RPM Fusion's nonfree repository"),
+        (Package::Nvidia, Distribution::Suse) => Some("NVIDIA's repository for openSUSE"),
+        _ => None,
     }
 }
 
 fn install_command(case: &Case, package: Package) -> Option<String> {
-    let ids = &case.host.distribution;
     // Ubuntu names the package after the driver's branch.
-    if package == Package::Nvidia && ids.iter().any(|id| id == "ubuntu") {
-        let branch = case.nvidia_module().and_then(|version| version.split('.').next()?.parse::<u16>().ok());
-        return Some(match branch {
+    if package == Package::Nvidia && is_ubuntu(case) {
+        return Some(match nvidia_branch(case) {
             Some(branch) => format!("apt install libnvidia-compute-{branch}"),
             None => "ubuntu-drivers install".into(),
         });
     }
-    let distribution = ids.iter().find_map(|id| Distribution::of_id(id))?;
+    let distribution = distribution(case)?;
     let (_, name) = package.names().iter().find(|(listed, _)| *listed == distribution)?;
     Some(format!("{} {name}", distribution.installer()))
+}
+
+/// The first number of the kernel module's version.
+fn nvidia_branch(case: &Case) -> Option<u16> {
+    case.nvidia_module()?.split('.').next()?.parse().ok()
 }

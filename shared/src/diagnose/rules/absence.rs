@@ -1,21 +1,24 @@
 //! What is left to say when a device is missing and no rule has found a particular cause.
 
 use crate::diagnose::Severity::{Error, Note, Warning};
-use crate::diagnose::advice::drivers::{any_driver_advice, driver_advice, rusticl_for};
+use crate::diagnose::advice::drivers::{any_driver_advice, driver_advice, on_the_processor};
+use crate::diagnose::advice::failures::{system_log, try_without_variables};
 use crate::diagnose::advice::packages::{Package, package};
+use crate::diagnose::advice::rusticl::use_rusticl;
 use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
-use crate::diagnose::mesa::{idle_gallium_drivers, is_enabled};
+use crate::diagnose::mesa;
 use crate::diagnose::wording::code;
 use crate::identity::{DriverFamily, Vendor};
-use crate::report::{Driver, DriverProblem, Enclosure, Failure, Platform, Subject};
+use crate::report::{Driver, DriverProblem, Enclosure, Failure, Platform, SourceFormat, Subject, System};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
 const RUN_COLLECTOR: &str =
     "Run `clreport doctor` on that machine: it sees the files and permissions that this report lacks.";
 
-fn unexplained(case: &Case, diagnosis: &Diagnosis) -> Vec<Vendor> {
-    case.missing().filter(|&vendor| !diagnosis.is_explained(DriverFamily::Maker(vendor))).collect()
+/// The makers whose GPUs are missing for no known reason.
+fn unexplained_vendors(case: &Case, diagnosis: &Diagnosis) -> Vec<Vendor> {
+    case.missing_vendors().filter(|&vendor| !diagnosis.is_explained(DriverFamily::Maker(vendor))).collect()
 }
 
 /// Nothing works, and no error says why yet.
@@ -23,19 +26,21 @@ fn needs_a_reason(case: &Case, diagnosis: &Diagnosis) -> bool {
     !case.something_works && !diagnosis.has_error()
 }
 
+/// Sources: the READMEs of ocl-icd and of Khronos's loader, for their tracing variables.
 pub fn skipped(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in case.drivers.iter().filter(|driver| driver.only_alone) {
-        let (family, library) = (case.family_of(driver), code(&driver.library));
+        let family = case.family_of(driver);
         if case.is_ignored(driver) || diagnosis.is_explained(family) {
             continue;
         }
-        // Apple's framework and some vendors' libraries are drivers themselves, and load no other.
-        if let Some(path) = case.loader.path.as_deref().filter(|_| !case.has_icd_loader()) {
+        let library = code(&driver.library);
+        if let Some(path) = &case.loader.path
+            && !case.has_icd_loader()
+        {
             let evidence =
                 format!("The driver {library} works, but {} is no ICD loader and does not use it.", code(path));
             let fix = format!("To use that driver, give programs {}.", package(case, Package::Loader));
-            let severity = case.severity_of_unused(family);
-            diagnosis.report(severity, evidence, fix).explains(family);
+            diagnosis.report(case.severity_of_unused(family), evidence, fix).explains(family);
         } else {
             let evidence = format!("The driver {library} works when it is loaded alone, but the loader leaves it out.");
             let fix = "The loader says why when `OCL_ICD_DEBUG=7` (ocl-icd) or `OCL_ICD_ENABLE_TRACE=1` (Khronos) is \
@@ -46,53 +51,59 @@ pub fn skipped(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn sandbox(case: &Case, diagnosis: &mut Diagnosis) {
-    let (kind, fix) = if case.inside(Enclosure::Flatpak) {
-        (
-            "Flatpak",
-            "Run `flatpak update`, which fetches the runtime's GPU drivers, or use the program's native package.",
-        )
+    let (kind, first_step) = if case.inside(Enclosure::Flatpak) {
+        ("Flatpak", "Run `flatpak update`, which fetches the runtime's GPU drivers")
     } else if case.inside(Enclosure::Snap) {
-        ("Snap", "See with `snap connections` that `opengl` is connected, or use the program's native package.")
+        ("Snap", "See with `snap connections` that `opengl` is connected")
     } else {
         return;
     };
-    let severity = unexplained(case, diagnosis).first().map(|&vendor| case.severity_without(vendor));
-    if let Some(severity) = severity.or(needs_a_reason(case, diagnosis).then_some(Error)) {
-        let evidence = format!(
-            "This is a {kind} sandbox. It cannot use the host's OpenCL drivers, and none of its own lists the GPU."
-        );
-        diagnosis.report(severity, evidence, fix.into()).explains_everything();
-    }
+    let gravest = unexplained_vendors(case, diagnosis).into_iter().map(|vendor| case.severity_without(vendor)).min();
+    let severity = match gravest {
+        Some(severity) => severity,
+        None if needs_a_reason(case, diagnosis) => Error,
+        None => return,
+    };
+    let evidence = format!(
+        "This is a {kind} sandbox. It cannot use the host's OpenCL drivers, and none of its own lists the GPU."
+    );
+    let fix = format!("{first_step}, or use the program's native package.");
+    diagnosis.report(severity, evidence, fix).explains_everything();
 }
 
 pub fn wsl(case: &Case, diagnosis: &mut Diagnosis) {
-    if case.inside(Enclosure::Wsl) && !case.gpu_works && !diagnosis.is_everything_explained() {
-        let evidence = "This is WSL, where the GPU belongs to Windows. NVIDIA offers CUDA there, but no OpenCL.";
-        let fix = format!(
-            "With an NVIDIA GPU, run the program on Windows itself. Intel's and AMD's runtimes have builds for WSL. To \
-             run on the processor, install {}.",
-            package(case, Package::Pocl)
-        );
-        diagnosis.report(if needs_a_reason(case, diagnosis) { Error } else { Note }, evidence.into(), fix);
+    if !case.inside(Enclosure::Wsl) || case.gpu_works || diagnosis.is_everything_explained() {
+        return;
     }
+    let evidence = "This is WSL, where the GPU belongs to Windows. NVIDIA offers CUDA there, but no OpenCL.";
+    let fix = format!(
+        "With an NVIDIA GPU, run the program on Windows itself. Intel's and AMD's runtimes have builds for WSL. {}",
+        on_the_processor(case)
+    );
+    let severity = if needs_a_reason(case, diagnosis) { Error } else { Note };
+    diagnosis.report(severity, evidence.into(), fix);
 }
 
 pub fn no_driver(case: &Case, diagnosis: &mut Diagnosis) {
-    for vendor in unexplained(case, diagnosis).into_iter().filter(|&vendor| !case.ran(DriverFamily::Maker(vendor))) {
+    let mesa_drivers = mesa::drivers_for_missing_gpus(case);
+    for vendor in unexplained_vendors(case, diagnosis) {
+        let family = DriverFamily::Maker(vendor);
+        if case.was_loaded(family) {
+            continue;
+        }
         let gpu = case.name_gpu(vendor);
-        let is_switched_on = |&(name, maker): &(&str, _)| maker == Some(vendor) && is_enabled(case, name);
-        let evidence = if case.ran(DriverFamily::Rusticl) && idle_gallium_drivers(case).iter().any(is_switched_on) {
+        let is_switched_on = mesa_drivers.iter().any(|driver| driver.vendor == Some(vendor) && driver.is_enabled(case));
+        let evidence = if case.was_loaded(DriverFamily::Rusticl) && is_switched_on {
             format!("No driver lists {gpu}. Rusticl is switched on for it, so this Mesa may be too old.")
         } else {
             format!("This machine has {gpu}, but no OpenCL driver for it is registered.")
         };
-        let fix = driver_advice(case, vendor);
-        diagnosis.report(case.severity_without(vendor), evidence, fix).explains(DriverFamily::Maker(vendor));
+        diagnosis.report(case.severity_without(vendor), evidence, driver_advice(case, vendor)).explains(family);
     }
-    let has_none = case.report.drivers.as_ref().is_some_and(Vec::is_empty) && case.platforms.is_empty();
-    if has_none && needs_a_reason(case, diagnosis) {
-        let fix = match idle_gallium_drivers(case).first() {
-            Some((name, _)) => format!("Install {}.", rusticl_for(case, name)),
+    let none_is_registered = !case.is_paste() && case.drivers.is_empty() && case.platforms.is_empty();
+    if none_is_registered && needs_a_reason(case, diagnosis) {
+        let fix = match mesa_drivers.first() {
+            Some(&driver) => format!("To use Mesa's rusticl, {}.", use_rusticl(case, driver)),
             None => any_driver_advice(case),
         };
         diagnosis.report(Error, "No OpenCL driver is registered, so the loader has nothing to load.".into(), fix);
@@ -100,38 +111,57 @@ pub fn no_driver(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 /// A driver that runs and offers nothing.
-struct Idle {
+struct IdleDriver {
     family: Option<DriverFamily>,
     /// A sentence without its full stop.
-    what: String,
+    evidence: String,
     /// It gave an error other than "none found".
     failed: bool,
 }
 
-impl Idle {
+impl IdleDriver {
+    fn of_platform(case: &Case, platform: &Platform) -> Option<Self> {
+        if !is_known_to_be_empty(case, platform) {
+            return None;
+        }
+        let error = platform.device_error.as_ref().filter(|&error| *error != DEVICE_NOT_FOUND);
+        let subject = match platform.name() {
+            Some(name) => format!("The platform {}", code(name)),
+            None => "A platform".into(),
+        };
+        let evidence = format!("{subject} lists no device{}", in_brackets(error));
+        Some(Self { family: DriverFamily::of_platform(platform), evidence, failed: error.is_some() })
+    }
+
+    fn without_platform(case: &Case, driver: &Driver) -> Option<Self> {
+        if driver.problem != Some(DriverProblem::NoPlatform) {
+            return None;
+        }
+        let evidence = format!("The driver {} loads, but offers no platform", code(&driver.library));
+        Some(Self { family: case.family_of(driver), evidence, failed: false })
+    }
+
     /// Clover and rusticl list nothing on most machines.
     fn is_ordinary(&self) -> bool {
         !self.failed && matches!(self.family, Some(DriverFamily::Clover | DriverFamily::Rusticl))
     }
 }
 
-fn idle_platform(case: &Case, platform: &Platform) -> Option<Idle> {
-    let is_known =
-        platform.device_error.is_some() || platform.announced_devices.is_some() || !case.report.source.incomplete;
-    if !is_known || !platform.devices.is_empty() || platform.announced_devices > Some(0) {
-        return None;
+/// In a report that is cut off, a platform may only seem to have no device.
+fn is_known_to_be_empty(case: &Case, platform: &Platform) -> bool {
+    match platform.announced_devices {
+        _ if !platform.devices.is_empty() => false,
+        Some(announced) => announced == 0,
+        None => platform.device_error.is_some() || !case.report.source.incomplete,
     }
-    let error = platform.device_error.as_ref().filter(|&error| *error != DEVICE_NOT_FOUND);
-    let name = platform.name().map_or("A platform".into(), |name| format!("The platform {}", code(name)));
-    let what = format!("{name} lists no device{}", in_brackets(error));
-    Some(Idle { family: DriverFamily::of_platform(platform), what, failed: error.is_some() })
 }
 
-fn idle_driver(case: &Case, driver: &Driver) -> Option<Idle> {
-    (driver.problem == Some(DriverProblem::NoPlatform)).then(|| {
-        let what = format!("The driver {} loads, but offers no platform", code(&driver.library));
-        Idle { family: case.family_of(driver), what, failed: false }
-    })
+/// AMD's clinfo ends at the first platform that has no device.
+fn clinfo_gave_up(case: &Case) -> bool {
+    let source = &case.report.source;
+    source.format == SourceFormat::AmdClinfo
+        && case.platforms.iter().any(|platform| platform.device_error.is_some())
+        && case.platforms.last().is_some_and(|last| last.devices.is_empty() && last.device_error.is_none())
 }
 
 fn in_brackets(error: Option<&Failure>) -> String {
@@ -139,88 +169,129 @@ fn in_brackets(error: Option<&Failure>) -> String {
 }
 
 pub fn no_devices(case: &Case, diagnosis: &mut Diagnosis) {
-    let needs_reason = needs_a_reason(case, diagnosis) && !case.report.source.incomplete;
-    let platforms = case.platforms.iter().filter_map(|platform| idle_platform(case, platform));
+    let all_are_empty = case.platforms.iter().all(|platform| is_known_to_be_empty(case, platform));
+    let needs_reason = needs_a_reason(case, diagnosis) && (all_are_empty || clinfo_gave_up(case));
+
     let mut idle: Vec<_> =
-        platforms.chain(case.drivers.iter().filter_map(|driver| idle_driver(case, driver))).collect();
-    idle.retain(|idle| needs_reason || !diagnosis.is_explained(idle.family));
-    if !(needs_reason && idle.iter().all(Idle::is_ordinary)) {
-        idle.retain(|idle| !idle.is_ordinary());
+        case.platforms.iter().filter_map(|platform| IdleDriver::of_platform(case, platform)).collect();
+    idle.extend(case.drivers.iter().filter_map(|driver| IdleDriver::without_platform(case, driver)));
+    if !needs_reason {
+        idle.retain(|driver| !diagnosis.is_explained(driver.family));
     }
-    for Idle { family, mut what, failed } in idle {
-        let severity = match family.and_then(DriverFamily::vendor).filter(|&vendor| case.is_missing(vendor)) {
-            Some(vendor) => {
-                what += &format!(", though this machine has {}", case.name_gpu(vendor));
+    let only_ordinary_ones_to_blame = needs_reason && idle.iter().all(IdleDriver::is_ordinary);
+    if !only_ordinary_ones_to_blame {
+        idle.retain(|driver| !driver.is_ordinary());
+    }
+
+    for IdleDriver { family, mut evidence, failed } in idle {
+        let severity = match family.and_then(DriverFamily::vendor) {
+            Some(vendor) if case.is_missing(vendor) => {
+                evidence += &format!(", though this machine has {}", case.name_gpu(vendor));
                 case.severity_without(vendor)
             }
-            None if needs_reason => Error,
-            None if failed || (case.host.gpus.is_none() && !case.gpu_works) => Warning,
-            None => Note,
+            _ if needs_reason => Error,
+            _ if failed || (case.host.gpus.is_none() && !case.gpu_works) => Warning,
+            _ => Note,
         };
-        diagnosis.report(severity, what + ".", usual_causes(case, family));
+        evidence.push('.');
+        if clinfo_gave_up(case) {
+            evidence += " AMD's clinfo stops there, so the later platforms were not asked.";
+        }
+        diagnosis.report(severity, evidence, advice_for_idle_driver(case, family));
+    }
+}
+
+fn advice_for_idle_driver(case: &Case, family: Option<DriverFamily>) -> String {
+    if let Some(vendor) = family.and_then(DriverFamily::vendor) {
+        if case.is_listed(vendor) {
+            return "Another platform lists that maker's GPU, so this one is probably for other models.".into();
+        }
+        if case.host.gpus.is_some() && !case.is_missing(vendor) {
+            let next = if case.something_works { "It does no harm.".into() } else { any_driver_advice(case) };
+            return format!("This machine has no GPU that this driver serves. {next}");
+        }
+    }
+    let causes = usual_causes(case, family);
+    if case.is_paste() {
+        return format!("{causes} {RUN_COLLECTOR}");
+    }
+    match try_without_variables(case, family) {
+        Some(first_step) => format!("{first_step} {causes}"),
+        None => causes,
     }
 }
 
 fn usual_causes(case: &Case, family: Option<DriverFamily>) -> String {
-    match family.and_then(DriverFamily::vendor) {
-        Some(vendor) if case.listed(vendor) > 0 => {
-            return "Another platform lists that maker's GPU, so this one is probably for other models.".into();
-        }
-        Some(vendor) if case.host.gpus.is_some() && !case.is_missing(vendor) => {
-            let next = if case.something_works { "It does no harm.".into() } else { any_driver_advice(case) };
-            return format!("This machine has no GPU that this driver serves. {next}");
-        }
-        _ => {}
-    }
-    let pasted = case.report.host.is_none();
-    let causes = match family {
-        Some(DriverFamily::Maker(Vendor::Amd)) if pasted => {
-            "If there is an AMD GPU, join the `render` and `video` groups (`sudo usermod -aG render,video \"$USER\"`), \
-             and check that this release supports it: cards older than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's \
-             rusticl."
+    match family {
+        Some(DriverFamily::Maker(Vendor::Amd)) if case.is_paste() && !case.runs_on(System::Windows) => {
+            "If there is an AMD GPU, a likely cause on Linux is that this user is not in the `render` and `video` groups \
+             (`sudo usermod -aG render,video \"$USER\"`). Another is that this release does not support it: cards older \
+             than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's rusticl."
+                .into()
         }
         Some(DriverFamily::Maker(Vendor::Nvidia)) => {
-            "See whether `nvidia-smi` finds the GPU; after an update or a suspend, reboot."
+            "See whether `nvidia-smi` finds the GPU; after an update or a suspend, reboot.".into()
         }
         Some(DriverFamily::Beignet) => {
-            "Beignet is discontinued, and knows only older Intel GPUs. Remove it, or replace it with Intel's compute \
-             runtime."
+            "Beignet is discontinued, and knows only older Intel GPUs. For a newer one, install Intel's compute runtime."
+                .into()
         }
         Some(DriverFamily::Clover) => {
             "Clover drives only older AMD GPUs. Install the driver that is made for yours, or PoCL to run on the \
              processor."
+                .into()
         }
         Some(DriverFamily::Pocl) => {
-            "Run `POCL_DEBUG=all clreport` to have PoCL say why; often it cannot write to `~/.cache`."
+            "Run `clreport` with `POCL_DEBUG=all` set, to have PoCL say why; often it cannot write to its cache.".into()
         }
-        _ => {
+        _ => format!(
             "Check that this release of the driver supports the hardware, and look for its messages in the report and \
-             in `dmesg`."
-        }
-    };
-    if pasted { format!("{causes} {RUN_COLLECTOR}") } else { causes.into() }
+             in {}.",
+            system_log(case)
+        ),
+    }
 }
 
 pub fn no_platforms(case: &Case, diagnosis: &mut Diagnosis) {
     let error = case.report.platform_error.as_ref();
-    if !needs_a_reason(case, diagnosis) || (case.report.source.incomplete && error.is_none()) {
+    let may_be_cut_before_them = case.report.source.incomplete && error.is_none();
+    if !needs_a_reason(case, diagnosis) || may_be_cut_before_them {
         return;
     }
     let why = in_brackets(error);
     let evidence = format!("The loader finds no usable platform{why}: no driver is installed, or none of them loads.");
-    let fix = if case.report.host.is_some() {
-        any_driver_advice(case)
-    } else {
+    let fix = if case.is_paste() && matches!(case.system, None | Some(System::Linux)) {
         format!(
-            "Install the driver for the GPU; on Debian and Ubuntu, `intel-opencl-icd`, `nvidia-opencl-icd`, or for AMD \
+            "Install the driver for the GPU. On Windows it is part of the maker's graphics driver. On Debian and Ubuntu, \
+             look for `intel-opencl-icd` (not in Debian 13), `nvidia-opencl-icd` (in non-free), or for AMD \
              `rocm-opencl-icd` or `mesa-opencl-icd`. Already installed? {RUN_COLLECTOR}"
         )
+    } else {
+        any_driver_advice(case)
     };
     diagnosis.report(Error, evidence, fix);
 }
 
+/// Whoever asks the doctor usually expects a GPU, so a clean result for a processor alone would mislead.
+pub fn no_gpu(case: &Case, diagnosis: &mut Diagnosis) {
+    let has_only_other_devices = case.devices().all(|(_, device)| device.is_gpu() == Some(false));
+    let is_already_said =
+        case.missing_vendors().next().is_some() || case.inside(Enclosure::Wsl) || diagnosis.is_everything_explained();
+    if !case.something_works || !has_only_other_devices || is_already_said || case.report.source.incomplete {
+        return;
+    }
+    let fix = if case.is_paste() {
+        format!("If that machine has one, its driver is missing or does not work. {RUN_COLLECTOR}")
+    } else if case.host.gpus.is_some() {
+        "Nothing, unless the machine should have one: its PCI bus shows none that an OpenCL driver supports.".into()
+    } else {
+        format!("If this machine has one, its driver is missing. {}", any_driver_advice(case))
+    };
+    diagnosis.report(Note, "This report lists no GPU. Programs that ask for one will find no device.".into(), fix);
+}
+
 pub fn service(case: &Case, diagnosis: &mut Diagnosis) {
-    if case.inside(Enclosure::Service) && case.is_lacking() {
+    if case.inside(Enclosure::Service) && case.lacks_a_device() {
         let evidence = "This ran in a systemd service, whose groups and variables are not a shell's, and which may \
                         start before the GPU is ready.";
         let fix = "Compare with a report from a shell (`clreport diff`), then add what differs with `systemctl edit`: \
@@ -230,12 +301,10 @@ pub fn service(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn incomplete(case: &Case, diagnosis: &mut Diagnosis) {
-    if case.report.source.incomplete && case.report.incidents.is_empty() {
+    // A crash, or AMD's clinfo giving up, is why the output ends. There is no more of it to ask for.
+    if case.report.source.incomplete && case.report.incidents.is_empty() && !clinfo_gave_up(case) {
         let evidence = "This report is cut off, so it may lack devices and problems.";
-        diagnosis.report(
-            Note,
-            evidence.into(),
-            "Ask for the whole output, or for the file that `clreport` writes.".into(),
-        );
+        let fix = "Ask for the whole output, or for the file that `clreport` writes.";
+        diagnosis.report(Note, evidence.into(), fix.into());
     }
 }

@@ -1,215 +1,201 @@
-//! Devices that are listed, yet do not work as they should.
+//! Devices that are listed, yet cannot run the test kernel.
 
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{Error, Note, Warning};
-use crate::diagnose::advice::drivers::rusticl_for;
-use crate::diagnose::advice::variables::set_variable;
+use crate::diagnose::advice::entries::is_in_a_home;
+use crate::diagnose::advice::failures::{last_resort, system_log, try_without_variables};
+use crate::diagnose::advice::rusticl::{caution, use_rusticl};
 use crate::diagnose::case::{Case, lacks_compiler, probe_failure};
 use crate::diagnose::diagnosis::Diagnosis;
-use crate::diagnose::wording::{code, list, shell};
-use crate::identity::{DriverFamily, Vendor};
-use crate::report::{Device, Enclosure, Failure, Platform, ProbeFailure, ProbeStep, Reading, Subject};
+use crate::diagnose::mesa::{R600, RADEONSI};
+use crate::diagnose::wording::{code, device_name, shell};
+use crate::identity::{DriverFamily, Generation, Vendor, is_terascale};
+use crate::report::{Device, Enclosure, Platform, ProbeFailure, ProbeStep, Subject, System};
 
-const UPDATE: &str = "Update the driver, and if that does not help, send this report to its maker.";
-
-/// Such as "`gfx1030` on `AMD Accelerated Parallel Processing`".
-fn name(platform: &Platform, device: &Device) -> String {
-    let device = device.name().map_or("A device".into(), code);
-    platform.name().map_or(device.clone(), |platform| format!("{device} on {}", code(platform)))
+fn is_unavailable(device: &Device) -> bool {
+    device.boolean(Key::CL_DEVICE_AVAILABLE) == Some(false)
 }
 
+/// Sources: `POCL_CACHE_DIR` in PoCL's `using.rst`, and pocl/pocl#1669.
 pub fn pocl_cache(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(path) = case.host.unwritable_cache.as_deref() else { return };
-    let fails = |(platform, device)| {
-        DriverFamily::of_platform(platform) == Some(DriverFamily::Pocl) && probe_failure(device).is_some()
-    };
-    if !(case.is_empty(DriverFamily::Pocl) || case.devices().any(fails)) || diagnosis.is_explained(DriverFamily::Pocl) {
+    let pocl = DriverFamily::Pocl;
+    let mut failing = case.devices().filter(|(_, device)| probe_failure(device).is_some());
+    let pocl_fails =
+        case.lists_no_device(pocl) || failing.any(|(platform, _)| DriverFamily::of_platform(platform) == Some(pocl));
+    if !pocl_fails || diagnosis.is_explained(pocl) {
         return;
     }
     let evidence = format!("PoCL does not work without its kernel cache, and cannot write to {}.", code(path));
+    let mut fix = String::from(
+        "Point PoCL at a directory that this user can write to, such as `export POCL_CACHE_DIR=$(mktemp -d)`.",
+    );
     // Taking over any other directory could wreck a system.
-    let fix = if path.starts_with("~/.cache") && !path.contains("..") {
-        format!("Run `{}chown -R \"$USER\" {}`.", case.sudo(), shell(path))
-    } else {
-        "Point PoCL at a directory that this user can write to, such as `export POCL_CACHE_DIR=$(mktemp -d)`.".into()
-    };
-    diagnosis.report(if case.gpu_works { Warning } else { Error }, evidence, fix).explains(DriverFamily::Pocl);
+    if is_in_a_home(path) && path.split('/').any(|part| part == ".cache") {
+        fix += &format!(
+            " If the cache is yours and root has taken it, run `{}chown -R \"$USER\" {}`.",
+            case.sudo(),
+            shell(path)
+        );
+    }
+    diagnosis.report(if case.gpu_works { Warning } else { Error }, evidence, fix).explains(pocl);
 }
 
 pub fn unavailable(case: &Case, diagnosis: &mut Diagnosis) {
-    for (platform, device) in case.devices() {
-        if device.boolean(Key::CL_DEVICE_AVAILABLE) == Some(false) {
-            let evidence = format!("{} says that it is not available.", name(platform, device));
-            let fix = "Close any program that holds the device exclusively; failing that, reboot.";
-            diagnosis.report(case.error_or(Warning), evidence, fix.into());
-        }
+    for (platform, device) in case.devices().filter(|(_, device)| is_unavailable(device)) {
+        let evidence = format!("{} says that it is not available.", device_name(platform, device));
+        let fix = "Close any program that holds the device exclusively; failing that, reboot.";
+        diagnosis.report(case.error_or(Warning), evidence, fix.into());
     }
+}
+
+struct FailedTest<'a> {
+    platform: &'a Platform,
+    device: &'a Device,
+    failure: &'a ProbeFailure,
+    family: Option<DriverFamily>,
 }
 
 /// The devices whose test failed, less those that another finding accounts for.
-fn failures<'a>(case: &Case<'a>, diagnosis: &Diagnosis) -> Vec<(&'a Platform, &'a Device, &'a ProbeFailure)> {
-    let failed = case.devices().filter_map(|(platform, device)| Some((platform, device, probe_failure(device)?)));
-    let is_new = |(platform, device, failure): &(&Platform, &Device, &ProbeFailure)| {
-        let is_pocl = DriverFamily::of_platform(platform) == Some(DriverFamily::Pocl);
-        let is_cache = is_pocl && case.host.unwritable_cache.is_some() && diagnosis.is_explained(DriverFamily::Pocl);
-        let is_incident = failure.error.is_fatal() && !case.report.incidents.is_empty();
-        !is_cache && !is_incident && device.boolean(Key::CL_DEVICE_AVAILABLE) != Some(false)
-    };
-    failed.filter(is_new).collect()
-}
-
-fn describe(platform: &Platform, device: &Device, failure: &ProbeFailure) -> String {
-    let action = if let ProbeStep::Other(_) = failure.step { "pass the test" } else { failure.step.action() };
-    format!("{} cannot {action}: {}.", name(platform, device), code(&failure.error.to_string()))
-}
-
-pub fn no_context(case: &Case, diagnosis: &mut Diagnosis) {
-    for (platform, device, failure) in failures(case, diagnosis) {
-        if failure.step == ProbeStep::CreateContext {
-            let hint = match Vendor::of_gpu(platform, device) {
-                Some(Vendor::Nvidia) => "`nvidia-smi` shows whether another program holds the GPU or fills its memory.",
-                _ => "Close other programs that use the device, and look for the driver's messages in `dmesg`.",
-            };
-            diagnosis.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
+fn failed_tests<'a>(case: &Case<'a>, diagnosis: &Diagnosis) -> Vec<FailedTest<'a>> {
+    if diagnosis.are_failures_explained() {
+        return Vec::new();
+    }
+    let pocl_lacks_cache = case.host.unwritable_cache.is_some() && diagnosis.is_explained(DriverFamily::Pocl);
+    let mut failed = Vec::new();
+    for (platform, device) in case.devices() {
+        let Some(failure) = probe_failure(device) else { continue };
+        let family = DriverFamily::of_platform(platform);
+        let is_the_cache = pocl_lacks_cache && family == Some(DriverFamily::Pocl);
+        let is_an_incident = failure.error.is_fatal() && !case.report.incidents.is_empty();
+        if !is_the_cache && !is_an_incident && !is_unavailable(device) {
+            failed.push(FailedTest { platform, device, failure, family });
         }
+    }
+    failed
+}
+
+impl<'a> FailedTest<'a> {
+    fn describe(&self) -> String {
+        let action = match &self.failure.step {
+            ProbeStep::Other(_) => "pass the test",
+            step => step.action(),
+        };
+        format!(
+            "{} cannot {action}: {}.",
+            device_name(self.platform, self.device),
+            code(&self.failure.error.to_string())
+        )
+    }
+
+    fn was_compiling(&self) -> bool {
+        matches!(self.failure.step, ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel)
+    }
+
+    /// The first line of the build log that names an error, or else its first line.
+    fn log_line(&self) -> Option<&'a str> {
+        let log = self.device.probe.as_ref()?.build_log.as_deref()?;
+        let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
+        lines.clone().find(|line| line.contains("error")).or_else(|| lines.next())
+    }
+
+    fn missing_libclc_file(&self) -> Option<&'a str> {
+        let (_, rest) = self.log_line()?.split_once("cannot open file '")?;
+        rest.split('\'').next().filter(|file| file.contains("/clc/"))
+    }
+
+    fn instead_of_clover(&self, case: &Case) -> String {
+        let generation = case.generation(Vendor::Amd);
+        if generation == Generation::TeraScale || self.device.name().is_some_and(is_terascale) {
+            return format!("To use rusticl in its place, {}.{}", use_rusticl(case, R600), caution(&[R600]));
+        }
+        let rocm = if generation == Generation::Current { " ROCm also drives GPUs from Vega on." } else { "" };
+        format!("To use rusticl in its place, {}.{rocm}", use_rusticl(case, RADEONSI))
     }
 }
 
-fn is_compiling(failure: &ProbeFailure) -> bool {
-    matches!(failure.step, ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel)
+pub fn no_context(case: &Case, diagnosis: &mut Diagnosis) {
+    for test in failed_tests(case, diagnosis) {
+        if test.failure.step != ProbeStep::CreateContext {
+            continue;
+        }
+        let first_step = match Vendor::of_gpu(test.platform, test.device) {
+            Some(Vendor::Nvidia) => {
+                "`nvidia-smi` shows whether another program holds the GPU or fills its memory.".into()
+            }
+            _ => format!(
+                "Close other programs that use the device, and look for the driver's messages in {}.",
+                system_log(case)
+            ),
+        };
+        diagnosis.report(Error, test.describe(), format!("{first_step} {}", last_resort(case, test.family)));
+    }
 }
 
-/// The line of the build log that says most.
-fn complaint(device: &Device) -> Option<&str> {
-    let log = device.probe.as_ref()?.build_log.as_deref()?;
-    let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.clone().find(|line| line.contains("error")).or_else(|| lines.next())
-}
-
-fn missing_bitcode(device: &Device) -> Option<&str> {
-    let file = complaint(device)?.split_once("cannot open file '")?.1.split('\'').next()?;
-    file.contains("/clc/").then_some(file)
-}
-
+/// Source: llvm/llvm-project#68451.
 pub fn libclc_missing(case: &Case, diagnosis: &mut Diagnosis) {
-    for (platform, device, _) in failures(case, diagnosis) {
-        let Some(file) = missing_bitcode(device) else { continue };
-        let evidence =
-            format!("{} cannot compile a kernel, because libclc has no {}.", name(platform, device), code(file));
-        let fix = format!("Clover does not support recent GPUs. {}", instead_of_clover(case));
+    for test in failed_tests(case, diagnosis) {
+        let Some(file) = test.missing_libclc_file() else { continue };
+        let device = device_name(test.platform, test.device);
+        let evidence = format!("{device} cannot compile a kernel, because libclc has no {}.", code(file));
+        let fix = format!("Clover does not support recent GPUs. {}", test.instead_of_clover(case));
         diagnosis.report(Error, evidence, fix).explains(DriverFamily::Rusticl);
     }
 }
 
-fn instead_of_clover(case: &Case) -> String {
-    if case.ran(DriverFamily::Rusticl) {
-        format!("Use ROCm, or rusticl, which is installed: {}.", set_variable(case, "RUSTICL_ENABLE", "radeonsi"))
-    } else {
-        format!("Use ROCm, or rusticl: install {}.", rusticl_for(case, "radeonsi"))
+pub fn cannot_compile(case: &Case, diagnosis: &mut Diagnosis) {
+    for test in failed_tests(case, diagnosis) {
+        if !test.was_compiling() || test.missing_libclc_file().is_some() {
+            continue;
+        }
+        let mut evidence = test.describe();
+        if let Some(line) = test.log_line() {
+            evidence += &format!(" The build log says {}.", code(line));
+        }
+        diagnosis.report(Error, evidence, advice_for_compiler(case, &test));
     }
 }
 
-pub fn cannot_compile(case: &Case, diagnosis: &mut Diagnosis) {
-    for (platform, device, failure) in failures(case, diagnosis) {
-        if !is_compiling(failure) || missing_bitcode(device).is_some() {
-            continue;
+fn advice_for_compiler(case: &Case, test: &FailedTest) -> String {
+    let lacks_this_processor = test.log_line().is_some_and(|line| line.contains("unknown target CPU"));
+    if test.family == Some(DriverFamily::Pocl) && lacks_this_processor {
+        return "PoCL's LLVM is older than this processor: update PoCL.".into();
+    }
+    if let Some(advice) = try_without_variables(case, test.family) {
+        return advice;
+    }
+    if case.inside(Enclosure::Flatpak) {
+        return "The driver's compiler may not work in this Flatpak: try the program's native package.".into();
+    }
+    let update = last_resort(case, test.family);
+    match test.family {
+        // There the compiler is part of the graphics driver.
+        _ if case.runs_on(System::Windows) => update,
+        Some(DriverFamily::Maker(Vendor::Amd)) => {
+            format!("Make sure that the runtime and its compiler, `comgr`, come from one ROCm release. {update}")
         }
-        let log = complaint(device).map(|line| format!(" The build log says {}.", code(line))).unwrap_or_default();
-        let fix = match DriverFamily::of_platform(platform) {
-            _ if case.inside(Enclosure::Flatpak) => {
-                "The driver's compiler may not work in this Flatpak: try the program's native package.".into()
-            }
-            Some(DriverFamily::Maker(Vendor::Amd)) => {
-                format!("Make sure that the runtime and its compiler, `comgr`, come from one ROCm release. {UPDATE}")
-            }
-            Some(DriverFamily::Maker(Vendor::Intel)) => {
-                format!("Make sure that the runtime and its compiler, IGC, come from one release. {UPDATE}")
-            }
-            Some(DriverFamily::Pocl) if log.contains("unknown target CPU") => {
-                "PoCL's LLVM is older than this processor: update PoCL.".into()
-            }
-            Some(DriverFamily::Clover) => format!("Mesa has retired Clover. {}", instead_of_clover(case)),
-            _ => UPDATE.into(),
-        };
-        diagnosis.report(Error, describe(platform, device, failure) + &log, fix);
+        Some(DriverFamily::Maker(Vendor::Intel)) => {
+            format!("Make sure that the runtime and its compiler, IGC, come from one release. {update}")
+        }
+        Some(DriverFamily::Clover) => format!("Mesa has retired Clover. {}", test.instead_of_clover(case)),
+        _ => update,
     }
 }
 
 pub fn cannot_compute(case: &Case, diagnosis: &mut Diagnosis) {
-    for (platform, device, failure) in failures(case, diagnosis) {
-        if !is_compiling(failure) && failure.step != ProbeStep::CreateContext {
-            let is_disguised = case.variable("HSA_OVERRIDE_GFX_VERSION").is_some();
-            let hint = if is_disguised {
-                "Try without `HSA_OVERRIDE_GFX_VERSION`."
-            } else {
-                "Do not trust this device's results."
-            };
-            diagnosis.report(Error, describe(platform, device, failure), format!("{hint} {UPDATE}"));
+    for test in failed_tests(case, diagnosis) {
+        if !test.was_compiling() && test.failure.step != ProbeStep::CreateContext {
+            let fix = format!("Do not trust this device's results. {}", last_resort(case, test.family));
+            diagnosis.report(Error, test.describe(), fix);
         }
     }
 }
 
 pub fn no_compiler(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices().filter(|(_, device)| lacks_compiler(device)) {
-        let evidence =
-            format!("{} has no compiler, so it runs only programs that were built for it.", name(platform, device));
-        diagnosis.report(
-            Note,
-            evidence,
-            "That is usual for an FPGA. For a GPU, install the driver's compiler package.".into(),
-        );
-    }
-}
-
-/// The advertised queries that were refused, by whether the core or an extension provides them.
-fn refusals<'a, S: Subject>(subject: &'a S, core: bool, found: &mut Vec<(Key, &'a Failure)>) {
-    for (key, _) in subject.errors().iter() {
-        let Reading::Failed(failure) = subject.reading(key) else { continue };
-        let is_core = key.since.is_some_and(|since| subject.opencl_version().is_none_or(|version| version >= since));
-        let is_new = !found.iter().any(|(known, _)| *known == key);
-        // AMD's driver refuses to list no peers.
-        let is_empty_list =
-            key == Key::CL_DEVICE_P2P_DEVICES_AMD && subject.number(Key::CL_DEVICE_NUM_P2P_DEVICES_AMD) == Some(0);
-        if is_core == core && is_new && !is_empty_list && !failure.is_fatal() && subject.advertises(key) == Some(true) {
-            found.push((key, failure));
-        }
-    }
-}
-
-/// The platform's name, its refused queries, and a sentence's end that lists them.
-fn refused(platform: &Platform, core: bool) -> Option<(String, Vec<Key>, String)> {
-    let mut found = Vec::new();
-    refusals(platform, core, &mut found);
-    platform.devices.iter().for_each(|device| refusals(device, core, &mut found));
-    let error = code(&found.first()?.1.to_string());
-    let names: Vec<_> = found.iter().map(|(key, _)| key.name).collect();
-    let who = platform.name().map_or("A platform".into(), code);
-    Some((who, found.iter().map(|(key, _)| *key).collect(), format!("asking for {} fails ({error})", list(&names))))
-}
-
-pub fn core_query(case: &Case, diagnosis: &mut Diagnosis) {
-    for (who, _, fails) in case.platforms.iter().filter_map(|platform| refused(platform, true)) {
-        let evidence = format!("{who} must answer every query of its OpenCL version, yet {fails}.");
-        diagnosis.report(Warning, evidence, format!("A program that asks may give up. {UPDATE}"));
-    }
-}
-
-pub fn extension_query(case: &Case, diagnosis: &mut Diagnosis) {
-    for platform in case.platforms {
-        let Some((who, keys, fails)) = refused(platform, false) else { continue };
-        let is_listed = |name: &str| {
-            platform.has_extension(name) == Some(true)
-                || platform.devices.iter().any(|device| device.has_extension(name) == Some(true))
-        };
-        let mut extensions = Vec::new();
-        for &name in keys.iter().flat_map(|key| key.property().extensions) {
-            if !extensions.contains(&name) && is_listed(name) {
-                extensions.push(name);
-            }
-        }
-        let evidence = format!("{who} advertises {}, yet {fails}.", list(&extensions));
-        let fix = "This is the driver's fault, and matters only to programs that ask. Those should treat the error as \
-                   \"not supported\".";
+        let device = device_name(platform, device);
+        let evidence = format!("{device} has no compiler, so it runs only programs that were built for it.");
+        let fix = "That is usual for an FPGA. For a GPU, install the driver's compiler package.";
         diagnosis.report(Note, evidence, fix.into());
     }
 }

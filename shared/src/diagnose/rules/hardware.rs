@@ -1,154 +1,272 @@
-//! What stands between a driver and its GPU: kernel modules and versions.
+//! What stands between a driver and its GPU: kernel modules, firmware settings and versions.
 
-use crate::diagnose::Severity::Warning;
-use crate::diagnose::advice::drivers::rusticl_for;
+use crate::catalogue::Unit;
+use crate::diagnose::Severity::{Note, Warning};
+use crate::diagnose::advice::drivers::{ENABLE_RESIZABLE_BAR, driver_advice, intel_legacy_runtime, on_the_processor};
 use crate::diagnose::advice::packages::{Package, package};
-use crate::diagnose::case::{Case, recorded};
+use crate::diagnose::case::{BusGpu, Case, recorded};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::code;
-use crate::identity::{DriverFamily, Vendor};
-use crate::report::{Enclosure, System};
+use crate::display::quantity;
+use crate::identity::{DriverFamily, Generation, Vendor};
+use crate::report::{DriverProblem, Enclosure, System};
 
-const NVIDIA: DriverFamily = DriverFamily::Maker(Vendor::Nvidia);
-
-/// The maker's GPU is missing, its driver was asked for it, and no cause has been found yet.
-fn is_open(case: &Case, diagnosis: &Diagnosis, vendor: Vendor) -> bool {
-    case.is_missing(vendor)
-        && case.ran(DriverFamily::Maker(vendor))
-        && !diagnosis.is_explained(DriverFamily::Maker(vendor))
+/// The maker's GPU is missing on Linux, its driver was asked for it, and no cause has been found yet.
+fn needs_a_cause(case: &Case, diagnosis: &Diagnosis, vendor: Vendor) -> bool {
+    let family = DriverFamily::Maker(vendor);
+    case.runs_on(System::Linux) && case.is_missing(vendor) && case.was_loaded(family) && !diagnosis.is_explained(family)
 }
 
-fn report(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor, evidence: String, fix: String) {
+fn report_cause(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor, evidence: String, fix: String) {
     diagnosis.report(case.severity_without(vendor), evidence, fix).explains(DriverFamily::Maker(vendor));
 }
 
+/// Sources: `LEGACY_PLATFORMS.md` of Intel's compute runtime, and Mesa's `crocus_pci_ids.h`.
+pub fn unsupported(case: &Case, diagnosis: &mut Diagnosis) {
+    let vendor = Vendor::Intel;
+    if !case.runs_on(System::Linux) || !case.is_missing(vendor) || case.generation(vendor) != Generation::Cherryview {
+        return;
+    }
+    let evidence = format!(
+        "No maintained OpenCL driver supports {}, a Cherryview chip. Intel's runtime never did, and rusticl does not \
+         run on Mesa's `crocus`.",
+        case.name_gpu(vendor)
+    );
+    let fix = if case.something_works { "Use another of the listed devices.".into() } else { on_the_processor(case) };
+    diagnosis.report(case.error_or(Note), evidence, fix).explains(DriverFamily::Maker(vendor));
+}
+
 pub fn kernel_driver(case: &Case, diagnosis: &mut Diagnosis) {
-    if let Some(line) = case.printed("Fail to load fglrx").filter(|_| case.listed(Vendor::Amd) == 0) {
+    if let Some(line) = case.printed("Fail to load fglrx").filter(|_| !case.is_listed(Vendor::Amd)) {
         let evidence = format!("AMD's Catalyst driver cannot reach a GPU without its kernel module: {}.", code(line));
         let fix = "Catalyst is discontinued. For an AMD GPU, install ROCm or Mesa's rusticl instead.";
         diagnosis.report(case.error_or(Warning), evidence, fix.into()).explains(DriverFamily::Maker(Vendor::Amd));
     }
-    for vendor in case.missing() {
+    for vendor in case.missing_vendors() {
         if case.runs_on(System::Linux) && !diagnosis.is_explained(DriverFamily::Maker(vendor)) {
-            check_binding(case, diagnosis, vendor);
+            check_kernel_driver(case, diagnosis, vendor);
         }
     }
 }
 
-fn check_binding(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor) {
-    let modules: &[_] = match vendor {
-        Vendor::Nvidia => &["nvidia"],
-        Vendor::Amd => &["amdgpu"],
-        Vendor::Intel => &["i915", "xe"],
-    };
-    let is_bound = case.gpus(vendor).any(|gpu| gpu.driver.as_deref().is_some_and(|name| modules.contains(&name)));
-    let Some(gpu) = case.gpus(vendor).next().filter(|_| !is_bound) else { return };
-    // Mesa can use `radeon`, and installing NVIDIA's driver brings its module.
-    if !case.ran(DriverFamily::Maker(vendor)) && (gpu.driver.is_some() || vendor == Vendor::Nvidia) {
+/// The kernel drivers through which some OpenCL driver reaches that GPU, the usual one first.
+fn usable_kernel_drivers(gpu: BusGpu) -> &'static [&'static str] {
+    match (gpu.chip.vendor, gpu.chip.generation) {
+        (Vendor::Nvidia, _) => &["nvidia"],
+        (Vendor::Amd, Generation::TeraScale) => &["radeon"],
+        (Vendor::Amd, _) => &["amdgpu", "radeon"],
+        (Vendor::Intel, _) => &["i915", "xe"],
+    }
+}
+
+/// The fix never takes a kernel driver away, since the screen may depend on it.
+fn check_kernel_driver(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor) {
+    let is_usable = |gpu: BusGpu| gpu.kernel_driver().is_some_and(|name| usable_kernel_drivers(gpu).contains(&name));
+    let Some(gpu) = case.main_gpu(vendor) else { return };
+    if case.gpus(vendor).any(is_usable) {
         return;
     }
-    let (name, module, sudo) = (case.name_gpu(vendor), modules[0], case.sudo());
-    let (evidence, fix) = match gpu.driver.as_deref().map(code) {
+    // Without the maker's OpenCL driver the advice is to install it, and NVIDIA's brings its own module.
+    if !case.was_loaded(DriverFamily::Maker(vendor)) && (gpu.kernel_driver().is_some() || vendor == Vendor::Nvidia) {
+        return;
+    }
+    let name = gpu.name();
+    let module = usable_kernel_drivers(gpu)[0];
+    let sudo = case.sudo();
+    let place = if case.inside(Enclosure::Container) { " on the host" } else { "" };
+    let (evidence, fix) = match gpu.kernel_driver().map(code) {
         Some(other) => (
             format!("The OpenCL driver needs the kernel module `{module}`, but {name} is bound to {other}."),
-            format!("Blacklist {other} in `/etc/modprobe.d`, make sure that `{module}` is installed, and reboot."),
+            format!(
+                "Install the distribution's package of `{module}`{place}, check that `{sudo}modinfo {module}` finds it, \
+                 and reboot. Removing that package undoes it. Do not switch {other} off by hand: if `{module}` then \
+                 fails to load, there is no graphics driver."
+            ),
         ),
         None => (
             format!("No kernel driver is bound to {name}."),
             format!(
-                "Run `{sudo}modprobe {module}`. If that fails, `{sudo}dmesg` says why: often `nomodeset`, Secure \
-                 Boot, missing firmware, or a module that was not rebuilt for this kernel."
+                "Run `{sudo}modprobe {module}`{place}, which lasts until a reboot. If that fails, `{sudo}dmesg` says \
+                 why: often `nomodeset`, Secure Boot, missing firmware, a kernel older than the GPU, or a module that \
+                 was not rebuilt for this kernel."
             ),
         ),
     };
-    report(case, diagnosis, vendor, evidence, fix);
+    report_cause(case, diagnosis, vendor, evidence, fix);
+}
+
+/// The version in the name of NVIDIA's library, such as `libnvidia-opencl.so.580.178.04`.
+fn nvidia_library_version<'a>(case: &Case<'a>) -> Option<&'a str> {
+    let registered = case.drivers.iter().filter_map(|driver| driver.resolved.as_deref());
+    let installed = recorded(&case.host.driver_libraries).iter().map(|library| library.file());
+    let (_, version) = registered.chain(installed).find_map(|file| file.split_once("libnvidia-opencl.so."))?;
+    version.contains('.').then_some(version)
 }
 
 pub fn nvidia_mismatch(case: &Case, diagnosis: &mut Diagnosis) {
-    let registered = case.drivers.iter().filter_map(|driver| driver.resolved.as_deref());
-    let files = registered.chain(recorded(&case.host.driver_libraries).iter().map(|library| library.file()));
-    let library = files.filter_map(|file| file.split_once("libnvidia-opencl.so.")).map(|(_, version)| version).next();
-    let Some((library, module)) = library.zip(case.nvidia_module()) else { return };
-    if library.contains('.') && !module.is_empty() && library != module && is_open(case, diagnosis, Vendor::Nvidia) {
-        let evidence =
-            format!("NVIDIA's kernel module is version {}, but its OpenCL library is {}.", code(module), code(library));
-        let fix = if case.inside(Enclosure::Container) {
-            "Remove NVIDIA's driver packages from the image, so that the container toolkit mounts the host's."
-        } else {
-            "Reboot, to load the module that an update installed. If they still differ, reinstall the whole driver \
-             from one source."
-        };
-        report(case, diagnosis, Vendor::Nvidia, evidence, fix.into());
+    let (Some(library), Some(module)) = (nvidia_library_version(case), case.nvidia_module()) else { return };
+    if module.is_empty() || library == module || !needs_a_cause(case, diagnosis, Vendor::Nvidia) {
+        return;
     }
+    let evidence =
+        format!("NVIDIA's kernel module is version {}, but its OpenCL library is {}.", code(module), code(library));
+    let fix = if case.inside(Enclosure::Container) {
+        "Remove NVIDIA's driver packages from the image, so that the container toolkit mounts the host's."
+    } else {
+        "Reboot, to load the module that an update installed. If they still differ, reinstall the whole driver from one \
+         source."
+    };
+    report_cause(case, diagnosis, Vendor::Nvidia, evidence, fix.into());
 }
 
+/// Sources: negativo17/nvidia-driver#31 (not loaded) and darktable-org/darktable#5834 (after a suspend).
 pub fn nvidia_uvm(case: &Case, diagnosis: &mut Diagnosis) {
-    let Some(modules) = case.host.modules.as_ref().filter(|modules| modules.contains_key("nvidia")) else { return };
-    if !is_open(case, diagnosis, Vendor::Nvidia) || !case.is_empty(NVIDIA) {
+    let Some(modules) = &case.host.modules else { return };
+    if !modules.contains_key("nvidia")
+        || !needs_a_cause(case, diagnosis, Vendor::Nvidia)
+        || !case.lists_no_device(DriverFamily::Maker(Vendor::Nvidia))
+    {
         return;
     }
     let sudo = case.sudo();
     let lacks_node = case.host.nodes.is_some() && !case.nodes().iter().any(|node| node.path == "/dev/nvidia-uvm");
-    let load =
-        format!("Run `{sudo}nvidia-modprobe -u -c 0` on the host, and list `nvidia_uvm` in `/etc/modules-load.d`.");
+    let load = format!(
+        "Run `{sudo}nvidia-modprobe -u -c 0` on the host. That lasts until a reboot; to keep it, list `nvidia_uvm` in \
+         `/etc/modules-load.d`."
+    );
     let (evidence, fix) = if !modules.contains_key("nvidia_uvm") {
         ("NVIDIA's driver needs the kernel module `nvidia_uvm`, which is not loaded.", load)
     } else if lacks_node {
         ("NVIDIA's driver needs `/dev/nvidia-uvm`, which does not exist.", load)
     } else {
         (
-            "NVIDIA's driver finds no GPU, though its kernel modules are loaded. That is how `nvidia_uvm` fails after \
-             a suspend.",
+            "NVIDIA's driver finds no GPU, though its kernel modules are loaded. A likely cause is `nvidia_uvm`, which \
+             fails in this way after a suspend.",
             format!(
-                "Close the programs that use the GPU and run `{sudo}rmmod nvidia_uvm && {sudo}modprobe nvidia_uvm`, \
-                 or reboot."
+                "If `nvidia-smi` shows the GPU, close the programs that use it and run `{sudo}rmmod nvidia_uvm && \
+                 {sudo}modprobe nvidia_uvm`, or reboot. If it does not, `{sudo}dmesg` says why."
             ),
         )
     };
-    report(case, diagnosis, Vendor::Nvidia, evidence.into(), fix);
+    report_cause(case, diagnosis, Vendor::Nvidia, evidence.into(), fix);
 }
 
-pub fn intel_legacy(case: &Case, diagnosis: &mut Diagnosis) {
-    if is_open(case, diagnosis, Vendor::Intel) && case.has_legacy_intel_gpu() && case.runs_on(System::Linux) {
-        let evidence = format!(
-            "Intel's runtime does not list {}. That is a Gen8 to Gen11 chip, and releases after 24.35 dropped those.",
-            case.name_gpu(Vendor::Intel)
-        );
-        let fix = format!("Install Intel's `intel-opencl-icd-legacy1` package, or {}.", rusticl_for(case, "iris"));
-        report(case, diagnosis, Vendor::Intel, evidence, fix);
+/// The leading numbers of a version such as `24.35.30872.22-1` or `6.8.0-generic`, past any epoch.
+fn version_numbers(version: &str) -> Vec<u32> {
+    let version = version.split_once(':').map_or(version, |(_, rest)| rest);
+    version.split(['.', '-', '+', '~']).map_while(|part| part.parse().ok()).collect()
+}
+
+/// The installed release of Intel's runtime.
+struct IntelRuntime<'a> {
+    version: &'a str,
+}
+
+impl<'a> IntelRuntime<'a> {
+    /// `None` when the report does not record it.
+    fn of(case: &Case<'a>) -> Option<Self> {
+        let (_, version) = case.installed_package(&["intel-opencl-icd", "intel-opencl", "intel-compute-runtime"])?;
+        (!version_numbers(version).is_empty()).then_some(Self { version })
+    }
+
+    fn is_older_than(&self, release: &[u32]) -> bool {
+        version_numbers(self.version).as_slice() < release
     }
 }
 
-pub fn intel_kernel(case: &Case, diagnosis: &mut Diagnosis) {
-    let Some(kernel) = case.host.kernel.as_deref().filter(|_| case.runs_on(System::Linux)) else { return };
-    let mut numbers = kernel.split(|c: char| !c.is_ascii_digit()).map(|number| number.parse::<u32>().ok());
-    if (numbers.next().flatten(), numbers.next().flatten()) >= (Some(6), Some(8))
-        && is_open(case, diagnosis, Vendor::Intel)
-    {
-        let evidence = format!(
-            "Intel's runtime does not list {} on Linux {}. Runtimes from before spring 2024 find no GPU on Linux 6.8 \
-             or later.",
-            case.name_gpu(Vendor::Intel),
-            code(kernel)
-        );
-        let fix = format!(
-            "Update {}. Until then, try `export NEOReadDebugKeys=1 OverrideGpuAddressSpace=48`.",
-            package(case, Package::Intel)
-        );
-        report(case, diagnosis, Vendor::Intel, evidence, fix);
+/// Source: `isSmallBarConfigAllowed` in Intel's compute runtime, and the releases that its history is in.
+pub fn small_bar(case: &Case, diagnosis: &mut Diagnosis) {
+    /// Every Intel card has at least this much memory, so a smaller window cannot show all of it.
+    const SMALLEST_MEMORY: u64 = 4 << 30;
+    let family = DriverFamily::Maker(Vendor::Intel);
+    if !case.was_loaded(family) || diagnosis.is_explained(family) {
+        return;
     }
-}
-
-pub fn rocm_unsupported(case: &Case, diagnosis: &mut Diagnosis) {
-    if is_open(case, diagnosis, Vendor::Amd) && case.has_pre_vega_gpu() && case.runs_on(System::Linux) {
-        let evidence = format!(
-            "AMD's runtime does not list {}. It is older than Vega, and ROCm dropped such chips.",
-            case.name_gpu(Vendor::Amd)
-        );
-        let mut fix = format!("Install {}.", rusticl_for(case, "radeonsi"));
-        if case.variable("ROC_ENABLE_PRE_VEGA").is_none() {
-            fix += " With ROCm 5 and a Polaris card, `export ROC_ENABLE_PRE_VEGA=1` is enough.";
+    let runtime = IntelRuntime::of(case);
+    for gpu in case.unlisted_gpus(Vendor::Intel) {
+        let Some(size) = gpu.record.bar_size else { continue };
+        let is_tolerated = runtime.as_ref().is_some_and(|runtime| {
+            runtime.is_older_than(&[25, 18])
+                || (gpu.kernel_driver() == Some("i915") && !runtime.is_older_than(&[25, 27]))
+        });
+        if gpu.chip.is_integrated || size >= SMALLEST_MEMORY || is_tolerated {
+            continue;
         }
-        report(case, diagnosis, Vendor::Amd, evidence, fix);
+        let evidence = format!(
+            "Intel's runtime does not list {}. The likely cause is that the processor sees only {} of its memory: \
+             Resizable BAR is off, and releases from 25.18 on refuse such a card.",
+            gpu.name(),
+            quantity(size, Unit::Bytes)
+        );
+        report_cause(case, diagnosis, Vendor::Intel, evidence, ENABLE_RESIZABLE_BAR.into());
     }
+}
+
+/// Source: `LEGACY_PLATFORMS.md` of Intel's compute runtime.
+pub fn intel_legacy(case: &Case, diagnosis: &mut Diagnosis) {
+    let has_legacy_runtime = case
+        .drivers
+        .iter()
+        .any(|driver| driver.problem != Some(DriverProblem::NotFound) && driver.library.contains("igdrcl_legacy"));
+    if !needs_a_cause(case, diagnosis, Vendor::Intel)
+        || case.generation(Vendor::Intel) != Generation::Gen8To11
+        || has_legacy_runtime
+    {
+        return;
+    }
+    let cause = match IntelRuntime::of(case) {
+        Some(runtime) if runtime.is_older_than(&[24, 35]) => return,
+        Some(runtime) => format!("The installed release, {}, no longer supports those.", code(runtime.version)),
+        None => "The runtime is likely too new for it; its package's version would settle that.".into(),
+    };
+    let evidence =
+        format!("Intel's runtime does not list {}, a Gen8 to Gen11 chip. {cause}", case.name_gpu(Vendor::Intel));
+    report_cause(case, diagnosis, Vendor::Intel, evidence, intel_legacy_runtime(case));
+}
+
+/// Sources: intel/compute-runtime#710 and #716, and the first release with "handle not aligned gtt size reported by
+/// i915".
+pub fn intel_kernel(case: &Case, diagnosis: &mut Diagnosis) {
+    const FIRST_FIXED_RELEASE: [u32; 4] = [24, 9, 28717, 14];
+    let Some(kernel) = &case.host.kernel else { return };
+    let uses_xe = case.main_gpu(Vendor::Intel).and_then(BusGpu::kernel_driver) == Some("xe");
+    if version_numbers(kernel) < vec![6, 8] || uses_xe || !needs_a_cause(case, diagnosis, Vendor::Intel) {
+        return;
+    }
+    let cause = match IntelRuntime::of(case) {
+        Some(runtime) if !runtime.is_older_than(&FIRST_FIXED_RELEASE) => return,
+        Some(runtime) => {
+            format!("The likely cause is that its release, {}, is older than 24.13", code(runtime.version))
+        }
+        None => "This report lacks the runtime's version, but a likely cause is a release older than 24.13".into(),
+    };
+    let evidence = format!(
+        "Intel's runtime does not list {} on Linux {}. {cause}: most of those find no GPU on Linux 6.8 or later.",
+        case.name_gpu(Vendor::Intel),
+        code(kernel)
+    );
+    let fix = format!(
+        "To settle it, run `NEOReadDebugKeys=1 OverrideGpuAddressSpace=48 clreport doctor`. If the GPU then appears, \
+         update {}.",
+        package(case, Package::Intel)
+    );
+    report_cause(case, diagnosis, Vendor::Intel, evidence, fix);
+}
+
+/// Sources: ROCm/legacy-rocm-build#1864 (the variable) and ROCm/clr#269 (Polaris in ROCm 7).
+pub fn rocm_unsupported(case: &Case, diagnosis: &mut Diagnosis) {
+    let generation = case.generation(Vendor::Amd);
+    if generation == Generation::Current || !needs_a_cause(case, diagnosis, Vendor::Amd) {
+        return;
+    }
+    let evidence = format!(
+        "AMD's runtime does not list {}. It is older than Vega, and ROCm does not support such chips.",
+        case.name_gpu(Vendor::Amd)
+    );
+    let mut fix = driver_advice(case, Vendor::Amd);
+    let uses_amdgpu = case.main_gpu(Vendor::Amd).and_then(BusGpu::kernel_driver) == Some("amdgpu");
+    if uses_amdgpu && case.variable("ROC_ENABLE_PRE_VEGA").is_none() {
+        fix += " With ROCm 5 and a Polaris card, `export ROC_ENABLE_PRE_VEGA=1` is enough.";
+    }
+    report_cause(case, diagnosis, Vendor::Amd, evidence, fix);
 }

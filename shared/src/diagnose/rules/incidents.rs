@@ -1,92 +1,159 @@
 //! Drivers that crash or hang.
 
 use crate::diagnose::Severity::{Error, Note, Warning};
-use crate::diagnose::advice::entries::switch_off;
+use crate::diagnose::advice::entries::{switch_off, vendors_directory};
+use crate::diagnose::advice::failures::{system_log, try_without_variables};
+use crate::diagnose::advice::variables::set_variable;
 use crate::diagnose::case::{Case, bounded, recorded};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list};
 use crate::evidence::what_happened;
 use crate::identity::DriverFamily;
-use crate::report::{Call, Driver, Failure, Incident, Subject};
+use crate::report::{Call, Driver, Failure, Incident, Subject, System};
 
 const LLVM_CLASH: &str = "registered more than once";
-const REMOVE_ON_12: &str = "uninstall the \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" under Settings, Apps";
+const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
+/// Source: darktable-org/darktable#12266.
+const REMOVE_ON_12: &str = "uninstall the \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" under Settings, Apps (the \
+                            Microsoft Store installs it again)";
 
+/// Sources: pocl/pocl#474 and ROCm/ROCm-OpenCL-Runtime#153.
 pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
+    if diagnosis.are_failures_explained() {
+        return;
+    }
     let incident = bounded(&case.report.incidents).iter().find(|incident| incident.only_together);
     let message = case.printed(LLVM_CLASH);
-    let mut evidence = match incident {
-        Some(incident) => describe_clash(incident),
-        None if message.is_some() => "Two drivers cannot share a process.".into(),
-        None => return,
+    let mut evidence = match (incident, message) {
+        (Some(incident), _) => describe_clash(incident),
+        (None, Some(_)) => "Two drivers cannot share a process.".into(),
+        (None, None) => return,
     };
-    if let Some(message) = message {
+    let fix = if let Some(message) = message {
         evidence += &format!(" Each brings its own LLVM: {}.", code(message));
-    }
-    diagnosis.report(Error, evidence, settle_clash(case, incident));
+        choose_between_drivers(case, incident)
+    } else if incident.is_some_and(|incident| is_sorting_bug(case, incident)) {
+        evidence += " The likely cause is the loader: ocl-icd 2.3.3 corrupts some drivers when it sorts the platforms.";
+        format!("Update the loader to 2.3.4 or later. Until then, {}.", set_variable(case, PLATFORM_SORT, "none"))
+    } else {
+        choose_between_drivers(case, incident)
+    };
+    diagnosis.report(Error, evidence, fix);
     if incident.is_none_or(|incident| incident.device.is_none()) {
         diagnosis.explains_everything();
     }
 }
 
+/// Sources: OCL-dev/ocl-icd#39 and #41, and `_sort_platforms` in ocl-icd. Debian 13 ships that release.
+fn is_sorting_bug(case: &Case, incident: &Incident) -> bool {
+    let has_that_release = match &case.loader.version {
+        Some(version) => case.uses_ocl_icd() && version == "2.3.3",
+        // The crash may have kept the loader from naming itself.
+        None => {
+            let package = case.installed_package(&["ocl-icd-libopencl1", "ocl-icd", "libOpenCL1"]);
+            package.is_some_and(|(_, version)| version.starts_with("2.3.3"))
+        }
+    };
+    has_that_release && matches!(incident.failure, Failure::Crash(_)) && case.variable(PLATFORM_SORT) != Some("none")
+}
+
 fn describe_clash(incident: &Incident) -> String {
     let event = format!("{} in {}", what_happened(&incident.failure, code), code(&incident.call.to_string()));
-    let names: Vec<_> = incident.clashing.iter().map(String::as_str).collect();
+    if !incident.clashing.is_empty() {
+        return format!("{} each work alone, but together they {event}.", list(&incident.clashing));
+    }
     match &incident.driver {
-        _ if !names.is_empty() => format!("{} each work alone, but together they {event}.", list(&names)),
         Some(driver) => format!("The driver {} works alone, but beside the others it {event}.", code(driver)),
         None => format!("Each driver works alone, but through the loader the process {event}."),
     }
 }
 
-fn settle_clash(case: &Case, incident: Option<&Incident>) -> String {
-    let named = incident.into_iter().flat_map(|incident| bounded(&incident.clashing).iter().chain(&incident.driver));
-    // Of those at odds, the one to give up is a stand-in rather than a GPU maker's own.
-    let by_maker = |driver: &&Driver| case.family_of(driver).and_then(DriverFamily::vendor);
-    let layers: Vec<_> = recorded(&case.host.layers).iter().map(String::as_str).collect();
-    match named.filter_map(|name| find_driver(case, name)).min_by_key(by_maker) {
-        Some(driver) => format!("Keep only the driver that you need; for example, {}.", switch_off(case, driver)),
-        None if !layers.is_empty() => format!("Try without the layers: {}.", list(&layers)),
-        None if case.drivers.len() == 1 => "The loader itself is at fault: update it, or use another.".into(),
-        None => {
-            "Keep only the driver that you need: move the others' `.icd` files out of `/etc/OpenCL/vendors`.".into()
+fn choose_between_drivers(case: &Case, incident: Option<&Incident>) -> String {
+    let mut suspects: Vec<&Driver> = Vec::new();
+    if let Some(incident) = incident {
+        suspects.extend(bounded(&incident.clashing).iter().filter_map(|name| find_driver(case, name)));
+        // The driver that failed is known, and not the one that it clashes with.
+        if suspects.is_empty() && incident.driver.is_some() {
+            suspects.extend(case.drivers.iter().filter(|driver| !driver.platforms.is_empty()));
         }
+    }
+    // The one to give up has no GPU, or at least is not a GPU maker's own.
+    let is_a_makers_own = |driver: &Driver| case.family_of(driver).and_then(DriverFamily::vendor).is_some();
+    let least_needed = suspects.into_iter().min_by_key(|driver| (lists_a_gpu(case, driver), is_a_makers_own(driver)));
+    let layers = recorded(&case.host.layers);
+    if let Some(driver) = least_needed {
+        let cost =
+            if lists_a_gpu(case, driver) { "which takes its GPU away from programs" } else { "which has no GPU" };
+        format!(
+            "Keep only the drivers that you need. To try without {}, {cost}, {}.",
+            code(&driver.library),
+            switch_off(case, driver)
+        )
+    } else if !layers.is_empty() {
+        format!("Try without the layers: {}.", list(layers))
+    } else if case.drivers.len() == 1 {
+        "The loader itself is likely at fault: update it, or use another.".into()
+    } else if case.runs_on(System::Windows) {
+        "Update each GPU's graphics driver, and uninstall the OpenCL runtimes that you do not need.".into()
+    } else {
+        format!(
+            "Keep only the drivers that you need: add `.off` to the names of the others' `.icd` files in `{}`. Renaming \
+             them back undoes that.",
+            vendors_directory(case)
+        )
     }
 }
 
+fn lists_a_gpu(case: &Case, driver: &Driver) -> bool {
+    let platforms = bounded(&driver.platforms).iter().filter_map(|&index| case.platforms.get(index));
+    platforms.flat_map(|platform| &platform.devices).any(|device| device.is_gpu() == Some(true))
+}
+
 pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
-    // A pasted report shows a clash as a message and an abort.
-    if case.report.drivers.is_some() || case.printed(LLVM_CLASH).is_none() {
-        report_by_driver(case, diagnosis, false);
+    // A paste shows a clash as a message and an abort.
+    let is_a_pasted_clash = case.is_paste() && case.printed(LLVM_CLASH).is_some();
+    if !is_a_pasted_clash {
+        report_each_driver(case, diagnosis, |failure| *failure != Failure::Timeout);
     }
 }
 
 pub fn hung(case: &Case, diagnosis: &mut Diagnosis) {
-    report_by_driver(case, diagnosis, true);
+    report_each_driver(case, diagnosis, |failure| *failure == Failure::Timeout);
 }
 
-fn report_by_driver(case: &Case, diagnosis: &mut Diagnosis, hangs: bool) {
-    let is_wanted = |incident: &&Incident| !incident.only_together && (incident.failure == Failure::Timeout) == hangs;
-    let mut rest: Vec<_> = bounded(&case.report.incidents).iter().filter(is_wanted).collect();
-    while let Some(&first) = rest.first() {
-        let same;
-        (same, rest) = rest.into_iter().partition(|incident| incident.driver == first.driver);
-        report_driver(case, diagnosis, &same);
+/// One finding for each driver that has incidents of the wanted kind on its own.
+fn report_each_driver(case: &Case, diagnosis: &mut Diagnosis, is_wanted: fn(&Failure) -> bool) {
+    if diagnosis.are_failures_explained() {
+        return;
+    }
+    let mut by_driver: Vec<Vec<&Incident>> = Vec::new();
+    for incident in bounded(&case.report.incidents) {
+        if incident.only_together || !is_wanted(&incident.failure) {
+            continue;
+        }
+        match by_driver.iter_mut().find(|group| group[0].driver == incident.driver) {
+            Some(group) => group.push(incident),
+            None => by_driver.push(vec![incident]),
+        }
+    }
+    for incidents in by_driver {
+        report_driver(case, diagnosis, &incidents);
     }
 }
 
 fn report_driver(case: &Case, diagnosis: &mut Diagnosis, incidents: &[&Incident]) {
-    let grave = incidents.iter().find(|incident| !is_harmless(case, incident));
-    let incident = *grave.unwrap_or(&incidents[0]);
+    let harmful = incidents.iter().copied().find(|incident| !is_harmless(case, incident));
+    let incident = harmful.unwrap_or(incidents[0]);
     let platform = incident.platform.and_then(|index| case.platforms.get(index));
     let driver = incident.driver.as_deref().and_then(|name| find_driver(case, name));
-    let family = driver.and_then(|driver| case.family_of(driver)).or_else(|| DriverFamily::of_platform(platform?));
-    let who = match (&incident.driver, platform.and_then(Subject::name)) {
+    let family = driver.and_then(|driver| case.family_of(driver)).or(platform.and_then(DriverFamily::of_platform));
+
+    let culprit = match (&incident.driver, platform.and_then(Subject::name)) {
         (Some(library), _) => format!("The driver {}", code(library)),
         (None, Some(name)) => format!("The driver of {}", code(name)),
         (None, None) => "A driver".into(),
     };
-    let mut evidence = format!("{who} {}{}", what_happened(&incident.failure, code), when(&incident.call));
+    let mut evidence = format!("{culprit} {}{}", what_happened(&incident.failure, code), when(&incident.call));
     if let Some(function) = &incident.waiting_in {
         evidence += &format!(", waiting in the kernel's {}", code(function));
     }
@@ -94,12 +161,17 @@ fn report_driver(case: &Case, diagnosis: &mut Diagnosis, incidents: &[&Incident]
         evidence += &format!(", and in {} more of its calls", incidents.len() - 1);
     }
     evidence.push('.');
-    if let Some(line) = last_words(case).filter(|_| incident.failure != Failure::Timeout) {
+    if incident.failure != Failure::Timeout
+        && let Some(line) = last_error_line(case)
+    {
         evidence += &format!(" The output holds {}.", code(line));
     }
-    let fix = remedy(case, incident, driver, family);
-    diagnosis.report(if grave.is_some() { Error } else { Warning }, evidence, fix).explains(family);
-    if grave.is_some() && incident.device.is_none() && (platform.is_none() || incident.call == Call::clGetDeviceIDs) {
+
+    let severity = if harmful.is_some() { Error } else { Warning };
+    diagnosis.report(severity, evidence, remedy(case, incident, driver, family)).explains(family);
+    let was_before_any_device =
+        incident.device.is_none() && (platform.is_none() || incident.call == Call::clGetDeviceIDs);
+    if harmful.is_some() && was_before_any_device {
         diagnosis.explains_everything();
     }
 }
@@ -114,35 +186,58 @@ fn when(call: &Call) -> String {
     }
 }
 
-fn last_words<'a>(case: &Case<'a>) -> Option<&'a str> {
+fn last_error_line<'a>(case: &Case<'a>) -> Option<&'a str> {
+    const LINES_SEARCHED: usize = 20;
     let signs =
         ["access fault", "Assertion", "ERROR", "atal error", "panicked", "terminate called", "Abort was called"];
-    let mut lines = case.report.output.iter().rev().take(20);
+    let mut lines = case.report.output.iter().rev().take(LINES_SEARCHED);
     lines.find(|line| signs.iter().any(|sign| line.contains(sign))).map(|line| line.trim())
 }
 
 /// After the program's work is done, or in a query that the device never offered.
 fn is_harmless(case: &Case, incident: &Incident) -> bool {
-    let unoffered = || {
-        let Call::Query(key) = incident.call else { return None };
-        case.platforms.get(incident.platform?)?.devices.get(incident.device?)?.advertises(key).map(|offered| !offered)
-    };
-    incident.call == Call::Exit || unoffered() == Some(true)
+    match (&incident.call, incident.platform, incident.device) {
+        (Call::Exit, _, _) => true,
+        (&Call::Query(key), Some(platform), Some(device)) => {
+            let device = case.platforms.get(platform).and_then(|platform| platform.devices.get(device));
+            device.is_some_and(|device| device.advertises(key) == Some(false))
+        }
+        _ => false,
+    }
 }
 
 fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Option<DriverFamily>) -> String {
-    let first = match incident.failure {
-        _ if family == Some(DriverFamily::On12) => return format!("To remove it, {REMOVE_ON_12}."),
-        _ if incident.unkillable => "Reboot: the process is stuck in the kernel's GPU driver, and `dmesg` may say why.",
-        Failure::Timeout if case.report.drivers.is_none() => "Reboot, then update the driver; `dmesg` may say more.",
-        Failure::Timeout => "If the driver is only slow, raise `--timeout`; otherwise reboot, then update it.",
-        _ => "Update or reinstall the driver, and send this report to its maker.",
+    if family == Some(DriverFamily::On12) {
+        return format!("To remove it, {REMOVE_ON_12}.");
+    }
+    let log = system_log(case);
+    let first_step = if incident.unkillable {
+        format!("Reboot: the process is stuck in the kernel's GPU driver, and {log} may say why.")
+    } else if incident.failure == Failure::Timeout && case.is_paste() {
+        format!("Reboot, then update the driver; {log} may say more.")
+    } else if incident.failure == Failure::Timeout {
+        "If the driver is only slow, raise `--timeout`; otherwise reboot, then update it.".into()
+    } else {
+        try_without_variables(case, family)
+            .unwrap_or_else(|| "Update or reinstall the driver, and send this report to its maker.".into())
     };
     match driver {
-        Some(driver) => format!("{first} To do without it, {}.", switch_off(case, driver)),
-        None if case.report.drivers.is_none() => format!("{first} `clreport` survives this, and names the driver."),
-        None => first.into(),
+        Some(driver) => format!("{first_step} To do without it and its devices, {}.", switch_off(case, driver)),
+        None if could_be_pasted_sorting_bug(case, incident) => format!(
+            "With several drivers installed, first try `{PLATFORM_SORT}=none clinfo`: the loader ocl-icd 2.3.3 also \
+             crashes in this way. Otherwise: {first_step} `clreport` survives this, and names the driver."
+        ),
+        None if case.is_paste() => format!("{first_step} `clreport` survives this, and names the driver."),
+        None => first_step,
     }
+}
+
+/// That bug strikes before the first platform is named, and so before clinfo prints the loader's version.
+fn could_be_pasted_sorting_bug(case: &Case, incident: &Incident) -> bool {
+    case.is_paste()
+        && matches!(case.system, None | Some(System::Linux))
+        && matches!(&incident.failure, Failure::Crash(cause) if cause == "SIGSEGV")
+        && case.devices().next().is_none()
 }
 
 fn find_driver<'a>(case: &Case<'a>, name: &str) -> Option<&'a Driver> {
@@ -150,11 +245,12 @@ fn find_driver<'a>(case: &Case<'a>, name: &str) -> Option<&'a Driver> {
 }
 
 pub fn on_12(case: &Case, diagnosis: &mut Diagnosis) {
-    let lists = |wanted: bool| {
-        case.devices().any(|(platform, _)| (DriverFamily::of_platform(platform) == Some(DriverFamily::On12)) == wanted)
-    };
-    if lists(true) && lists(false) && !diagnosis.is_explained(DriverFamily::On12) {
-        let evidence = "Microsoft's `OpenCLOn12` is listed beside a native driver. Some programs pick it, and crash.";
-        diagnosis.report(Note, evidence.into(), format!("If one does, {REMOVE_ON_12}."));
+    let in_use = case.platforms.iter().filter(|platform| !platform.devices.is_empty());
+    let (on_12, native): (Vec<_>, Vec<_>) =
+        in_use.partition(|platform| DriverFamily::of_platform(platform) == Some(DriverFamily::On12));
+    if on_12.is_empty() || native.is_empty() || diagnosis.is_explained(DriverFamily::On12) {
+        return;
     }
+    let evidence = "Microsoft's `OpenCLOn12` is listed beside a native driver. Some programs pick it, and crash.";
+    diagnosis.report(Note, evidence.into(), format!("If one does, {REMOVE_ON_12}."));
 }

@@ -1,109 +1,132 @@
 //! The library that programs call, which finds the drivers.
 
 use crate::diagnose::Severity::{Error, Note, Warning};
-use crate::diagnose::advice::drivers::{any_driver_advice, driver_advice};
+use crate::diagnose::advice::drivers::{ANDROID_VENDOR_LIBRARY, any_driver_advice, driver_advice};
 use crate::diagnose::advice::packages::{Package, package};
 use crate::diagnose::advice::variables::set_variable;
-use crate::diagnose::case::{ANDROID_REFUSAL, Case, recorded, unseen_entries};
+use crate::diagnose::case::{ANDROID_REFUSAL, Case, recorded};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list, shell};
 use crate::report::{Enclosure, Library, Subject, System, Version};
 
 const SYSTEM_VENDORS: &str = "/etc/OpenCL/vendors";
+const UPDATE_LOADER: &str =
+    "Update the loader's package, and see that programs do not get an older copy from a GPU toolkit.";
 
+/// Source: BOINC/boinc#5931.
 pub fn android_blocked(case: &Case, diagnosis: &mut Diagnosis) {
-    let errors = case.loader.error.iter().chain(case.drivers.iter().filter_map(|driver| driver.error.as_ref()));
-    let refusal = errors.chain(&case.report.output).find(|text| text.contains(ANDROID_REFUSAL));
-    if let Some(refusal) = refusal.filter(|_| !case.gpu_works) {
-        let evidence = format!("Android keeps this process from loading the vendor's library: {}.", code(refusal));
-        let fix = "In a terminal, run `export LD_LIBRARY_PATH=/vendor/lib64`. An app has to list `libOpenCL.so` in a \
-                   `uses-native-library` element of its manifest.";
-        diagnosis.report(Error, evidence, fix.into()).explains_everything();
+    if case.gpu_works {
+        return;
     }
+    let driver_errors = case.drivers.iter().filter_map(|driver| driver.error.as_ref());
+    let mut messages = case.loader.error.iter().chain(driver_errors).chain(&case.report.output);
+    let Some(refusal) = messages.find(|text| text.contains(ANDROID_REFUSAL)) else { return };
+    let evidence = format!("Android keeps this process from loading the vendor's library: {}.", code(refusal));
+    let fix = format!(
+        "{ANDROID_VENDOR_LIBRARY} An app has to list `libOpenCL.so` in a `uses-native-library` element of its manifest."
+    );
+    diagnosis.report(Error, evidence, fix).explains_everything();
 }
 
 pub fn missing(case: &Case, diagnosis: &mut Diagnosis) {
-    let Some(error) = case.loader.error.as_ref().filter(|_| !diagnosis.is_everything_explained()) else { return };
+    let Some(error) = &case.loader.error else { return };
+    if diagnosis.is_everything_explained() {
+        return;
+    }
     let evidence = format!("No OpenCL library could be loaded, so no OpenCL program can start: {}.", code(error));
-    let mut fix = match &case.host.system {
-        Some(System::Windows | System::Android) => any_driver_advice(case),
-        _ if error.contains("No such file") => format!("Install {}.", package(case, Package::Loader)),
-        _ => format!("Remove the file that does not load, or reinstall {}.", package(case, Package::Loader)),
+    let mut fix = if matches!(case.system, Some(System::Windows | System::Android)) {
+        any_driver_advice(case)
+    } else if error.contains("No such file") {
+        format!("Install {}.", package(case, Package::Loader))
+    } else {
+        format!("Move the file that does not load out of the way, or reinstall {}.", package(case, Package::Loader))
     };
     let has_no_driver = case.host.system_entries.as_ref().is_some_and(|entries| entries.is_empty());
     if has_no_driver && case.runs_on(System::Linux) {
-        let advice =
-            case.missing().next().map_or_else(|| any_driver_advice(case), |vendor| driver_advice(case, vendor));
-        fix = format!("{fix} No driver is registered either. {advice}");
+        let advice = match case.missing_vendors().next() {
+            Some(vendor) => driver_advice(case, vendor),
+            None => any_driver_advice(case),
+        };
+        fix += &format!(" No driver is registered either. {advice}");
     }
     diagnosis.report(Error, evidence, fix).explains_everything();
 }
 
 pub fn outdated(case: &Case, diagnosis: &mut Diagnosis) {
-    let fix =
-        || "Update the loader's package, and see that programs do not get an older copy from a GPU toolkit.".into();
     if let Some(line) = case.printed("not defined in file libOpenCL") {
         let evidence = format!("The loader lacks a function that the program needs: {}.", code(line));
-        diagnosis.report(Error, evidence, fix()).explains_everything();
+        diagnosis.report(Error, evidence, UPDATE_LOADER.into()).explains_everything();
         return;
     }
-    let declared = || case.loader.declared_opencl.as_deref().and_then(Version::of_opencl);
-    let Some(loader) = case.loader.supported_opencl.or_else(declared) else { return };
+    let declared = case.loader.declared_opencl.as_deref().and_then(Version::of_opencl);
+    let Some(supported) = case.loader.supported_opencl.or(declared) else { return };
     let in_use = case.platforms.iter().filter(|platform| !platform.devices.is_empty());
-    let newest = in_use.filter_map(|platform| Some((platform.opencl_version()?, platform.name()?))).max();
-    if let Some((version, name)) =
-        newest.filter(|(version, _)| (version.major, version.minor) > (loader.major, loader.minor))
-    {
+    let Some((newest, name)) = in_use.filter_map(|platform| platform.opencl_version().zip(platform.name())).max()
+    else {
+        return;
+    };
+    if (newest.major, newest.minor) > (supported.major, supported.minor) {
         let evidence = format!(
             "The loader supports OpenCL {}, but the platform {} is OpenCL {}. A program that calls the newer functions \
              will not start, or will crash.",
-            loader.short(),
+            supported.short(),
             code(name),
-            version.short()
+            newest.short()
         );
-        diagnosis.report(Warning, evidence, fix());
+        diagnosis.report(Warning, evidence, UPDATE_LOADER.into());
     }
 }
 
+/// The vendors directory that is built into a loader, unless it is Linux's or Android's.
+fn private_directory(loader: &Library) -> Option<&str> {
+    let directory = loader.vendors.as_deref()?;
+    (directory != SYSTEM_VENDORS && !directory.ends_with("Khronos/OpenCL/vendors")).then_some(directory)
+}
+
 /// A loader from conda or a Python wheel reads a vendors directory of its own.
+///
+/// Sources: inducer/pyopencl#199 and #797.
 pub fn private(case: &Case, diagnosis: &mut Diagnosis) {
-    let is_private = |directory: &&str| !directory.ends_with("Khronos/OpenCL/vendors") && *directory != SYSTEM_VENDORS;
     let is_redirected = case.variable("OCL_ICD_VENDORS").is_some_and(|value| !value.is_empty());
-    if is_redirected || case.host.system_entries.as_ref().is_none_or(|entries| entries.is_empty()) {
+    if is_redirected || case.system_entries().next().is_none() {
         return;
     }
-    let fix = || {
-        let conda = if case.inside(Enclosure::Conda) {
-            "Install `ocl-icd-system` from conda-forge, or"
-        } else {
-            "To use them,"
-        };
-        format!("{conda} {}.", set_variable(case, "OCL_ICD_VENDORS", SYSTEM_VENDORS))
-    };
-    if let Some(directory) = case.loader_file().and_then(|file| file.vendors.as_deref()).filter(is_private) {
-        let (unseen, _) = unseen_entries(case);
+    if let Some(directory) = case.loader_file().and_then(private_directory) {
+        let unseen: Vec<_> = case.unseen_entries().iter().map(|entry| entry.file).collect();
         if !unseen.is_empty() {
             let evidence =
                 format!("This loader looks for drivers only in {}, so it misses {}.", code(directory), list(&unseen));
+            let severity = if case.lacks_a_device() { Error } else { Warning };
             diagnosis
-                .report(if case.is_lacking() { Error } else { Warning }, evidence, fix())
+                .report(severity, evidence, expose_system_drivers(case))
                 .explains_everything()
                 .explains_loader_choice();
         }
         return;
     }
     for loader in case.other_loaders() {
-        if let Some(directory) = loader.vendors.as_deref().filter(is_private) {
-            let evidence = format!(
-                "Programs that load {} look for drivers only in {}, and may miss the system's.",
-                code(&loader.path),
-                code(directory)
-            );
-            diagnosis.report(Note, evidence, fix()).explains_loader_choice();
-        }
+        let Some(directory) = private_directory(loader) else { continue };
+        let evidence = format!(
+            "Programs that load {} look for drivers only in {}, and may miss the system's.",
+            code(&loader.path),
+            code(directory)
+        );
+        diagnosis.report(Note, evidence, expose_system_drivers(case)).explains_loader_choice();
     }
 }
 
+fn expose_system_drivers(case: &Case) -> String {
+    let redirect = set_variable(case, "OCL_ICD_VENDORS", SYSTEM_VENDORS);
+    if case.inside(Enclosure::Conda) {
+        format!(
+            "Install `ocl-icd-system` from conda-forge. Or, to use the system's drivers in place of the environment's, {redirect}."
+        )
+    } else {
+        format!("To use the system's drivers in place of that loader's own, {redirect}.")
+    }
+}
+
+/// Source: KhronosGroup/OpenCL-SDK#149.
 pub fn macos_icd(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(path) = case.loader.path.as_deref().filter(|path| !path.contains("OpenCL.framework")) else { return };
     if case.runs_on(System::Macos) && !case.platforms.iter().any(|platform| platform.name() == Some("Apple")) {
@@ -113,29 +136,31 @@ pub fn macos_icd(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// Source: actions/runner-images#13223.
 pub fn macos_virtual(case: &Case, diagnosis: &mut Diagnosis) {
-    if case.runs_on(System::Macos)
-        && case.inside(Enclosure::VirtualMachine)
-        && !case.gpu_works
-        && !diagnosis.is_everything_explained()
-    {
+    let is_virtual_mac = case.runs_on(System::Macos) && case.inside(Enclosure::VirtualMachine);
+    if is_virtual_mac && !case.gpu_works && !diagnosis.is_everything_explained() {
         let evidence = "This macOS runs in a virtual machine, where Apple's OpenCL has no GPU.";
         let fix = "Use real hardware, or run on the processor with PoCL (`brew install pocl`).";
         diagnosis.report(case.error_or(Note), evidence.into(), fix.into()).explains_everything();
     }
 }
 
+fn is_system_path(path: &str) -> bool {
+    path.starts_with("/usr/lib") || path.starts_with("/lib") || path.to_ascii_lowercase().contains("system32")
+}
+
 /// CUDA, oneAPI and ROCm each bring a loader, and put it ahead of the system's.
+///
+/// Sources: Oblomov/clinfo#87 and mbevand/silentarmy#72.
 pub fn shadowed(case: &Case, diagnosis: &mut Diagnosis) {
-    let is_system = |path: &str| {
-        ["/usr/lib", "/lib"].iter().any(|start| path.starts_with(start))
-            || path.to_ascii_lowercase().contains("system32")
-    };
+    let (Some(used), Some(first)) = (case.loader.path.as_deref(), recorded(&case.host.loaders).first()) else { return };
     // Any loader but the first on the search path was named on the command line.
-    let first = recorded(&case.host.loaders).first().filter(|first| !first.off_path && !is_system(first.file()));
-    let used = case.loader.path.as_deref().filter(|path| first.is_some_and(|first| first.is_at(path)));
-    let Some(used) = used.filter(|_| !diagnosis.is_loader_choice_explained()) else { return };
-    let Some(system) = case.other_loaders().find(|Library { path, off_path, .. }| !off_path && is_system(path)) else {
+    let was_found_by_search = !first.off_path && first.is_at(used);
+    if !was_found_by_search || is_system_path(first.file()) || diagnosis.is_loader_choice_explained() {
+        return;
+    }
+    let Some(system) = case.other_loaders().find(|loader| !loader.off_path && is_system_path(&loader.path)) else {
         return;
     };
     let evidence = format!(
@@ -144,21 +169,21 @@ pub fn shadowed(case: &Case, diagnosis: &mut Diagnosis) {
         code(&system.path)
     );
     let fix = if case.runs_on(System::Windows) {
-        "If devices are missing, rename that copy of `OpenCL.dll`, so that programs use the system's.".into()
+        "If devices are missing, rename that copy of `OpenCL.dll`, so that programs use the system's. Renaming it back \
+         undoes that."
+            .into()
     } else {
         format!(
-            "Compare with `clreport doctor --library {}`. If that does better, take the other loader's directory out \
-             of `LD_LIBRARY_PATH` and `/etc/ld.so.conf.d`.",
-            shell(&system.path)
+            "Compare with `clreport doctor --library {path}`. If that does better, start programs with \
+             `LD_PRELOAD={path}`, which leaves the toolkit's other libraries in place.",
+            path = shell(&system.path)
         )
     };
-    diagnosis.report(
-        if case.is_lacking() && !diagnosis.is_everything_explained() { Warning } else { Note },
-        evidence,
-        fix,
-    );
+    let may_be_the_cause = case.lacks_a_device() && !diagnosis.is_everything_explained();
+    diagnosis.report(if may_be_the_cause { Warning } else { Note }, evidence, fix);
 }
 
+/// Source: mathiasbourgoin/Sarek#44.
 pub fn unversioned(case: &Case, diagnosis: &mut Diagnosis) {
     if case.host.unversioned_loader == Some(false) && case.something_works {
         let evidence =

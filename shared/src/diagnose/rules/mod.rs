@@ -5,16 +5,20 @@
 mod absence;
 mod access;
 mod devices;
+mod entries;
 mod hardware;
 mod incidents;
+mod limits;
 mod loader;
+mod queries;
 mod registration;
 mod rusticl;
 mod variables;
+mod visibility;
 
 use super::case::Case;
 use super::diagnosis::Diagnosis;
-use super::diagnosis::Earlier::{self, Causes, Errors, LoaderChoice};
+use super::diagnosis::Earlier::{self, Causes, Errors, Failures, LoaderChoice};
 
 pub struct Rule {
     /// The id of its findings, which never changes its meaning. Rules that share an id stand next to each other.
@@ -36,6 +40,8 @@ impl Rule {
 
 /// Particular causes come first: a later rule is silent about what an earlier one has explained.
 pub const RULES: &[Rule] = &[
+    // Limits on the process, which make anything below fail.
+    Rule::new("resource-limit", limits::too_low),
     // The loader, without which nothing else matters.
     Rule::new("android-library-blocked", loader::android_blocked),
     Rule::new("loader-missing", loader::missing).depends_on(&[Causes]),
@@ -44,54 +50,59 @@ pub const RULES: &[Rule] = &[
     Rule::new("macos-icd-loader", loader::macos_icd),
     Rule::new("macos-virtual-machine", loader::macos_virtual).depends_on(&[Causes]),
     // Drivers that crash or hang.
-    Rule::new("drivers-clash", incidents::clash),
-    Rule::new("driver-crashed", incidents::crashed),
-    Rule::new("driver-hung", incidents::hung),
+    Rule::new("drivers-clash", incidents::clash).depends_on(&[Failures]),
+    Rule::new("driver-crashed", incidents::crashed).depends_on(&[Failures]),
+    Rule::new("driver-hung", incidents::hung).depends_on(&[Failures]),
     // Entries that lead to no working driver.
-    Rule::new("icd-entry-invalid", registration::invalid_entry),
-    Rule::new("icd-entry-disabled", registration::disabled_entry),
-    Rule::new("icd-library-missing", registration::library_missing),
-    Rule::new("driver-dependency-missing", registration::dependency_missing),
-    Rule::new("driver-load-failed", registration::load_failed),
-    Rule::new("not-a-driver", registration::not_a_driver),
-    Rule::new("driver-registered-twice", registration::twice),
+    Rule::new("icd-entry-invalid", entries::invalid),
+    Rule::new("icd-entry-disabled", entries::disabled),
+    Rule::new("icd-library-missing", entries::library_missing),
+    Rule::new("driver-dependency-missing", entries::dependency_missing).depends_on(&[Failures]),
+    Rule::new("driver-load-failed", entries::load_failed).depends_on(&[Failures]),
+    Rule::new("not-a-driver", entries::not_a_driver),
+    Rule::new("driver-registered-twice", registration::same_library_twice),
+    Rule::new("driver-registered-twice", registration::same_platform_twice),
     // Variables that choose drivers and devices.
     Rule::new("variable-ignored", variables::ignored),
     Rule::new("driver-depends-on-loader", variables::loader_dependent),
-    Rule::new("variable-hides-devices", variables::hides_devices),
+    Rule::new("variable-hides-devices", visibility::hidden_by_variable),
     Rule::new("vendors-redirected", variables::redirected),
     // What keeps a driver from its GPU.
+    Rule::new("gpu-unsupported", hardware::unsupported),
     Rule::new("gpu-not-shared", access::not_shared),
     Rule::new("kernel-driver-missing", hardware::kernel_driver).depends_on(&[Causes]),
     Rule::new("device-permission", access::permission),
     Rule::new("driver-not-registered", registration::unregistered).depends_on(&[Causes]),
     Rule::new("nvidia-version-mismatch", hardware::nvidia_mismatch).depends_on(&[Causes]),
     Rule::new("nvidia-uvm", hardware::nvidia_uvm).depends_on(&[Causes]),
+    Rule::new("small-bar", hardware::small_bar).depends_on(&[Causes]),
     Rule::new("intel-legacy-gpu", hardware::intel_legacy).depends_on(&[Causes]),
     Rule::new("intel-kernel-mismatch", hardware::intel_kernel).depends_on(&[Causes]),
     Rule::new("rocm-unsupported-gpu", hardware::rocm_unsupported).depends_on(&[Causes]),
     // Devices that are listed and fail.
     Rule::new("pocl-cache-unwritable", devices::pocl_cache).depends_on(&[Causes]),
     Rule::new("device-unavailable", devices::unavailable),
-    Rule::new("device-no-context", devices::no_context).depends_on(&[Causes]),
-    Rule::new("libclc-missing", devices::libclc_missing).depends_on(&[Causes]),
-    Rule::new("device-cannot-compile", devices::cannot_compile).depends_on(&[Causes]),
-    Rule::new("device-cannot-compute", devices::cannot_compute).depends_on(&[Causes]),
+    Rule::new("device-no-context", devices::no_context).depends_on(&[Causes, Failures]),
+    Rule::new("libclc-missing", devices::libclc_missing).depends_on(&[Causes, Failures]),
+    Rule::new("device-cannot-compile", devices::cannot_compile).depends_on(&[Causes, Failures]),
+    Rule::new("device-cannot-compute", devices::cannot_compute).depends_on(&[Causes, Failures]),
     Rule::new("device-no-compiler", devices::no_compiler),
-    Rule::new("core-query-fails", devices::core_query),
-    Rule::new("extension-query-fails", devices::extension_query),
+    Rule::new("core-query-fails", queries::core),
+    Rule::new("extension-query-fails", queries::extension),
     // General advice, for whatever is still missing without a cause.
     Rule::new("driver-skipped", absence::skipped).depends_on(&[Causes]),
     Rule::new("sandbox-lacks-driver", absence::sandbox).depends_on(&[Causes, Errors]),
     Rule::new("wsl-no-gpu", absence::wsl).depends_on(&[Causes, Errors]),
     Rule::new("rusticl-not-enabled", rusticl::not_enabled).depends_on(&[Causes, Errors]),
     Rule::new("no-driver", absence::no_driver).depends_on(&[Causes, Errors]),
+    Rule::new("gpu-not-listed", visibility::not_listed).depends_on(&[Causes]),
     Rule::new("no-devices", absence::no_devices).depends_on(&[Causes, Errors]),
     Rule::new("no-platforms", absence::no_platforms).depends_on(&[Errors]),
     // Remarks that explain nothing.
     Rule::new("loader-shadowed", loader::shadowed).depends_on(&[Causes, LoaderChoice]),
     Rule::new("loader-unversioned-missing", loader::unversioned),
     Rule::new("opencl-on-12", incidents::on_12).depends_on(&[Causes]),
+    Rule::new("no-gpu", absence::no_gpu).depends_on(&[Causes]),
     Rule::new("service-environment", absence::service),
     Rule::new("report-incomplete", absence::incomplete),
 ];

@@ -1,184 +1,180 @@
-//! Environment variables that choose drivers and devices.
+//! Environment variables that tell the loader which drivers to use. `Case::loader_reads` names the sources.
 
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::advice::entries::register;
 use crate::diagnose::advice::variables::{set_variable, unset_variable};
-use crate::diagnose::case::{Case, is_wrong_vendors_path, unseen_entries};
+use crate::diagnose::case::{Case, is_wrong_vendors_path, library_reads};
 use crate::diagnose::diagnosis::Diagnosis;
-use crate::diagnose::wording::{code, file_name, list, setting, shell};
-use crate::identity::{DriverFamily, Vendor};
-use crate::report::{Driver, DriverProblem, Library, Registration, System};
+use crate::diagnose::wording::{code, file_name, list, setting};
+use crate::identity::DriverFamily;
+use crate::report::{Driver, DriverProblem, Registration, System};
 
 const FILENAMES: &str = "OCL_ICD_FILENAMES";
 const VENDORS: &str = "OCL_ICD_VENDORS";
+const VENDOR_PATH: &str = "OPENCL_VENDOR_PATH";
+const MOST_FILENAMES: usize = 16;
 
 /// The libraries that `OCL_ICD_FILENAMES` names and nothing else registers, less those known not to load.
 fn only_in_filenames<'a>(case: &Case<'a>) -> Vec<&'a str> {
     let separator = if case.runs_on(System::Windows) { ';' } else { ':' };
-    let is_only_there = |name: &&str| {
-        let named = case
-            .drivers
-            .iter()
-            .find(|driver| driver.registered_by == Registration::Variable && driver.library == *name);
-        let is_same = |other: &Driver| {
-            other.library == *name
-                || named.is_some_and(|named| named.resolved.is_some() && named.resolved == other.resolved)
-                || DriverFamily::of_library(name)
-                    .is_some_and(|family| DriverFamily::of_library(&other.library) == Some(family))
-        };
-        named.is_none_or(|named| matches!(named.problem, None | Some(DriverProblem::NoPlatform)))
-            && !case.drivers.iter().any(|other| other.registered_by != Registration::Variable && is_same(other))
-    };
-    let names = case.variable(FILENAMES).unwrap_or_default().split(separator).take(16);
-    names.filter(|name| !name.is_empty()).filter(is_only_there).collect()
+    let names = case.variable(FILENAMES).unwrap_or_default().split(separator).take(MOST_FILENAMES);
+    names.filter(|name| !name.is_empty() && depends_on_filenames(case, name)).collect()
 }
 
-fn reads(loader: &Library, variable: &str) -> Option<bool> {
-    Some(loader.reads.as_ref()?.iter().any(|name| name == variable))
+fn depends_on_filenames(case: &Case, library: &str) -> bool {
+    let (by_variable, by_others): (Vec<&Driver>, Vec<&Driver>) =
+        case.drivers.iter().partition(|driver| driver.registered_by == Registration::Variable);
+    let tried = by_variable.into_iter().find(|driver| driver.library == library);
+    if tried.is_some_and(|driver| !matches!(driver.problem, None | Some(DriverProblem::NoPlatform))) {
+        return false;
+    }
+    let file = tried.and_then(|driver| driver.resolved.as_ref());
+    let family = DriverFamily::of_library(library);
+    for other in by_others {
+        let is_same_file = other.library == library || (file.is_some() && other.resolved.as_ref() == file);
+        let is_same_family = family.is_some() && DriverFamily::of_library(&other.library) == family;
+        if is_same_file || is_same_family {
+            return false;
+        }
+    }
+    true
 }
 
 fn name_loader(case: &Case) -> String {
-    let name = case.loader.path.as_ref().or(case.loader.name.as_ref());
-    name.map_or("this loader".into(), |name| format!("the loader {}", code(name)))
+    match case.loader.path.as_ref().or(case.loader.name.as_ref()) {
+        Some(name) => format!("the loader {}", code(name)),
+        None => "this loader".into(),
+    }
 }
 
 pub fn ignored(case: &Case, diagnosis: &mut Diagnosis) {
-    let is_elevated = case.runs_on(System::Windows) && case.host.privileged;
-    for name in [FILENAMES, VENDORS, "OPENCL_VENDOR_PATH"] {
+    for name in [FILENAMES, VENDORS, VENDOR_PATH] {
         let Some(value) = case.variable(name).filter(|value| !value.is_empty()) else { continue };
-        if !is_elevated && case.loader_reads(name) != Some(false) {
-            continue;
-        }
-        let why = if is_elevated { " in a program that runs as administrator" } else { "" };
-        let evidence = format!("{} is set, but {} ignores it{why}.", setting(name, value), name_loader(case));
-        let lost = if name == FILENAMES { only_in_filenames(case) } else { Vec::new() };
-        diagnosis.explains_loader_choice();
-        if is_elevated {
-            diagnosis.report(Warning, evidence, "Run the program as an ordinary user.".into());
-        } else if !lost.is_empty() {
-            report_lost(case, diagnosis, evidence, &lost);
-        } else if name == "OPENCL_VENDOR_PATH" {
-            diagnosis.report(Warning, evidence, format!("Instead, {}.", set_variable(case, VENDORS, &shell(value))));
-        } else {
-            diagnosis.report(
-                Note,
-                evidence,
-                format!("It has no effect here; {} removes it.", unset_variable(case, name)),
+        if case.loader_reads(name) == Some(false) {
+            report_unread(case, diagnosis, name, value);
+        } else if case.runs_on(System::Windows) && case.host.privileged {
+            // Source: `khrIcd_secure_getenv` in Khronos's `icd_windows_envvars.c`.
+            let evidence = format!(
+                "{} is set, but {} ignores it in a program that runs as administrator.",
+                setting(name, value),
+                name_loader(case)
             );
+            diagnosis.report(Warning, evidence, "Run the program as an ordinary user.".into()).explains_loader_choice();
         }
     }
 }
 
-fn report_lost(case: &Case, diagnosis: &mut Diagnosis, mut evidence: String, lost: &[&str]) {
+fn report_unread(case: &Case, diagnosis: &mut Diagnosis, name: &str, value: &str) {
+    let set = setting(name, value);
+    let evidence = format!("{set} is set, but {} ignores it.", name_loader(case));
+    let lost = if name == FILENAMES { only_in_filenames(case) } else { Vec::new() };
+    if case.runs_on(System::Windows) {
+        let evidence = format!("{set} is set, but the loader never reads that variable on Windows.");
+        let fix = format!("To add a driver there, give the full path of its DLL in `{FILENAMES}`, or register it.");
+        diagnosis.report(if case.lacks_a_device() { Warning } else { Note }, evidence, fix);
+    } else if !lost.is_empty() {
+        report_lost_drivers(case, diagnosis, evidence, &lost);
+    } else if name == VENDOR_PATH {
+        let fix = format!("To use only the drivers in that directory, {}.", set_variable(case, VENDORS, value));
+        diagnosis.report(Warning, evidence, fix);
+    } else {
+        diagnosis.report(Note, evidence, format!("It has no effect here; {} removes it.", unset_variable(case, name)));
+    }
+    diagnosis.explains_loader_choice();
+}
+
+fn report_lost_drivers(case: &Case, diagnosis: &mut Diagnosis, mut evidence: String, lost: &[&str]) {
     evidence += &format!(" Nothing else registers {}, so programs that use this loader miss its devices.", list(lost));
-    if let Some(other) = case.other_loaders().find(|loader| reads(loader, FILENAMES) == Some(true)) {
+    if let Some(other) = case.other_loaders().find(|loader| library_reads(loader, FILENAMES) == Some(true)) {
         evidence += &format!(" Those that load {} see them: that loader reads the variable.", code(&other.path));
     }
-    // A driver that found no GPU when it was tried alone is no loss.
-    let is_loss = |name: &&str| {
-        let tried = case.drivers.iter().find(|driver| driver.library == *name);
-        tried.is_none_or(|driver| driver.problem.is_none()) || case.is_lacking()
+    // A driver that offered nothing when it was tried alone is no loss.
+    let offers_nothing = |library: &&str| {
+        let tried = case.drivers.iter().find(|driver| driver.library == *library);
+        tried.is_some_and(|driver| driver.problem.is_some())
     };
-    let severity = if lost.iter().any(is_loss) { Error } else { Note };
+    let severity = if lost.iter().all(offers_nothing) && !case.lacks_a_device() { Note } else { Error };
     diagnosis.report(severity, evidence, register(case, lost));
-    for name in lost {
-        diagnosis.explains(DriverFamily::of_library(name));
+    for library in lost {
+        diagnosis.explains(DriverFamily::of_library(library));
     }
 }
 
 pub fn loader_dependent(case: &Case, diagnosis: &mut Diagnosis) {
-    let Some(other) = case.other_loaders().find(|loader| reads(loader, FILENAMES) == Some(false)) else { return };
-    let only_there = only_in_filenames(case);
-    if case.loader_reads(FILENAMES) == Some(true) && !only_there.is_empty() && !case.runs_on(System::Windows) {
-        let evidence = format!(
-            "Only `{FILENAMES}` registers {}. That works with {}, but {} ignores the variable: which devices a \
-             program sees depends on the loader that it gets.",
-            list(&only_there),
-            name_loader(case),
-            code(&other.path)
-        );
-        diagnosis.report(Warning, evidence, register(case, &only_there)).explains_loader_choice();
+    if case.runs_on(System::Windows) || case.loader_reads(FILENAMES) != Some(true) {
+        return;
     }
+    let Some(other) = case.other_loaders().find(|loader| library_reads(loader, FILENAMES) == Some(false)) else {
+        return;
+    };
+    let libraries = only_in_filenames(case);
+    if libraries.is_empty() {
+        return;
+    }
+    let evidence = format!(
+        "Only `{FILENAMES}` registers {}. That works with {}, but {} ignores the variable: which devices a program sees \
+         depends on the loader that it gets.",
+        list(&libraries),
+        name_loader(case),
+        code(&other.path)
+    );
+    diagnosis.report(Warning, evidence, register(case, &libraries)).explains_loader_choice();
 }
 
-/// Variables that pick among a driver's devices, and whether an empty value picks none.
-const SELECTORS: [(&str, DriverFamily, bool); 5] = [
-    ("CUDA_VISIBLE_DEVICES", DriverFamily::Maker(Vendor::Nvidia), true),
-    ("ROCR_VISIBLE_DEVICES", DriverFamily::Maker(Vendor::Amd), true),
-    ("GPU_DEVICE_ORDINAL", DriverFamily::Maker(Vendor::Amd), false),
-    ("ZE_AFFINITY_MASK", DriverFamily::Maker(Vendor::Intel), false),
-    ("POCL_DEVICES", DriverFamily::Pocl, true),
-];
+fn is_khronos_loader(case: &Case) -> bool {
+    case.loader_reads(FILENAMES) == Some(true)
+}
 
-pub fn hides_devices(case: &Case, diagnosis: &mut Diagnosis) {
-    for (name, family, empty_counts) in SELECTORS {
-        let Some(value) = case.variable(name).filter(|value| empty_counts || !value.is_empty()) else { continue };
-        let vendor = family.vendor();
-        let installed = vendor.map_or(0, |vendor| case.gpus(vendor).count());
-        let listed = vendor.map_or(0, |vendor| case.listed(vendor));
-        let fix =
-            format!("Run {}, and remove it from the profile or job script that sets it.", unset_variable(case, name));
-        if case.is_empty(family) && !picks_a_device(value, installed) {
-            let severity =
-                vendor.filter(|_| listed == 0).map_or(case.error_or(Warning), |vendor| case.severity_without(vendor));
-            let maker = vendor.map_or("PoCL", Vendor::name);
-            let evidence = format!("{} hides every device of {maker}'s driver.", setting(name, value));
-            diagnosis.report(severity, evidence, fix).explains(family);
-        } else if (1..installed).contains(&listed) {
-            diagnosis.report(
-                Note,
-                format!("{} leaves {listed} of {installed} GPUs visible.", setting(name, value)),
-                fix,
-            );
+/// The variable that sends the loader to another directory, with its value.
+fn redirection<'a>(case: &Case<'a>) -> Option<(&'static str, &'a str)> {
+    for name in [VENDORS, VENDOR_PATH] {
+        let Some(value) = case.variable(name) else { continue };
+        // ocl-icd takes an empty value for none, and Khronos's loader for a directory that does not exist.
+        let has_effect = !value.is_empty() || is_khronos_loader(case);
+        if has_effect && case.loader_reads(name) != Some(false) {
+            return Some((name, value));
         }
     }
-}
-
-/// Drivers stop reading a list at the first entry that is no device.
-fn picks_a_device(value: &str, installed: usize) -> bool {
-    let first = value.split([',', '.', ' ']).next().unwrap_or_default();
-    first.parse().is_ok_and(|index: usize| index < installed.max(1))
-        || first.starts_with("GPU-")
-        || first.starts_with("MIG-")
+    None
 }
 
 pub fn redirected(case: &Case, diagnosis: &mut Diagnosis) {
-    // ocl-icd takes an empty value for none, and Khronos's loader for a directory that does not exist.
-    let is_khronos = case.loader_reads(FILENAMES) == Some(true);
-    let setting_of = |name| Some((name, case.variable(name).filter(|value| is_khronos || !value.is_empty())?));
-    let mut set = [VENDORS, "OPENCL_VENDOR_PATH"].into_iter().filter_map(setting_of);
-    let Some((name, value)) = set.find(|(name, _)| case.loader_reads(name) != Some(false)) else { return };
-    if case.report.drivers.is_none() || case.loader.error.is_some() || case.runs_on(System::Windows) {
+    let Some((name, value)) = redirection(case) else { return };
+    if case.is_paste() || case.loader.error.is_some() {
         return;
     }
-    let fix = format!("To use the system's drivers, run {}.", unset_variable(case, name));
-    let fault = if is_khronos && (value.is_empty() || value.ends_with(".icd") || file_name(value).contains(".so")) {
-        Some("this loader takes only a directory there")
+    let set = setting(name, value);
+    let fix = format!("To use the system's drivers instead, run {}.", unset_variable(case, name));
+    let is_no_directory = value.is_empty() || value.ends_with(".icd") || file_name(value).contains(".so");
+    let fault = if is_khronos_loader(case) && is_no_directory {
+        "this loader takes only a directory there"
+    } else if case.drivers.iter().any(is_wrong_vendors_path) {
+        "there is nothing of that name"
     } else {
-        case.drivers.iter().any(is_wrong_vendors_path).then_some("there is nothing of that name")
+        report_hidden_entries(case, diagnosis, &set, fix);
+        return;
     };
-    match fault {
-        Some(fault) => {
-            let evidence = format!("{} leads the loader to no driver: {fault}.", setting(name, value));
-            diagnosis.report(if case.is_lacking() { Error } else { Warning }, evidence, fix).explains_everything();
-        }
-        None => report_hidden(case, diagnosis, &setting(name, value), fix),
-    }
+    let evidence = format!("{set} leads the loader to no driver: {fault}.");
+    diagnosis.report(if case.lacks_a_device() { Error } else { Warning }, evidence, fix).explains_everything();
 }
 
-fn report_hidden(case: &Case, diagnosis: &mut Diagnosis, setting: &str, fix: String) {
-    let (files, libraries) = unseen_entries(case);
-    if files.is_empty() {
+fn report_hidden_entries(case: &Case, diagnosis: &mut Diagnosis, setting: &str, fix: String) {
+    let entries = case.unseen_entries();
+    if entries.is_empty() {
         return;
     }
-    let hidden: Vec<_> = libraries.into_iter().filter_map(DriverFamily::of_library).collect();
-    let lost = case.missing().find(|&vendor| hidden.contains(&DriverFamily::Maker(vendor)));
-    let is_bare = case.drivers.is_empty() && !case.something_works;
-    let severity = lost.map_or(if is_bare { Error } else { Note }, |vendor| case.severity_without(vendor));
-    let found = if is_bare { ", where no driver is registered" } else { "" };
+    let hidden: Vec<_> = entries.iter().filter_map(|entry| DriverFamily::of_library(entry.library)).collect();
+    let finds_no_driver = case.drivers.is_empty() && !case.something_works;
+    let severity = match case.missing_vendors().find(|&vendor| hidden.contains(&DriverFamily::Maker(vendor))) {
+        Some(vendor) => case.severity_without(vendor),
+        None if finds_no_driver => Error,
+        None => Note,
+    };
+    let there = if finds_no_driver { "there, where no driver is registered" } else { "there" };
+    let files: Vec<_> = entries.iter().map(|entry| entry.file).collect();
     diagnosis.report(
         severity,
-        format!("{setting} makes the loader look only there{found}. It misses {}.", list(&files)),
+        format!("{setting} makes the loader look only {there}. It misses {}.", list(&files)),
         fix,
     );
     for family in hidden {

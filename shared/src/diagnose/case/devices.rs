@@ -1,0 +1,27 @@
+//! Whether a listed device works.
+
+use crate::catalogue::Key;
+use crate::report::{Device, Failure, ProbeFailure, ProbeStep, Subject};
+
+const COMPILER_NOT_AVAILABLE: Failure = Failure::Error(-3);
+
+/// Why the test kernel did not run. A device that takes only binaries, as FPGAs do, has not failed.
+pub fn probe_failure(device: &Device) -> Option<&ProbeFailure> {
+    let failure = device.probe.as_ref()?.failure.as_ref()?;
+    let is_harmless = match failure.step {
+        ProbeStep::QueryKernel => true,
+        ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel => lacks_compiler(device),
+        _ => false,
+    };
+    (!is_harmless).then_some(failure)
+}
+
+pub fn lacks_compiler(device: &Device) -> bool {
+    let failure = device.probe.as_ref().and_then(|probe| probe.failure.as_ref());
+    device.boolean(Key::CL_DEVICE_COMPILER_AVAILABLE) == Some(false)
+        || failure.is_some_and(|failure| failure.error == COMPILER_NOT_AVAILABLE)
+}
+
+pub fn works(device: &Device) -> bool {
+    device.boolean(Key::CL_DEVICE_AVAILABLE) != Some(false) && probe_failure(device).is_none()
+}

@@ -1,0 +1,98 @@
+//! Queries that a driver promises to answer, and refuses.
+
+use crate::catalogue::Key;
+use crate::diagnose::Severity::{Note, Warning};
+use crate::diagnose::advice::failures::last_resort;
+use crate::diagnose::case::Case;
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::wording::{code, list};
+use crate::identity::DriverFamily;
+use crate::report::{Failure, Platform, Reading, Subject};
+
+#[derive(Clone, Copy, PartialEq)]
+enum PromisedBy {
+    Core,
+    Extension,
+}
+
+struct Refusal<'a> {
+    key: Key,
+    failure: &'a Failure,
+}
+
+/// What a platform and its devices refuse, each query once.
+fn refusals(platform: &Platform, promised_by: PromisedBy) -> Vec<Refusal<'_>> {
+    let mut found = Vec::new();
+    add_refusals(platform, promised_by, &mut found);
+    for device in &platform.devices {
+        add_refusals(device, promised_by, &mut found);
+    }
+    found
+}
+
+fn add_refusals<'a>(subject: &'a impl Subject, promised_by: PromisedBy, found: &mut Vec<Refusal<'a>>) {
+    for (key, _) in subject.errors().iter() {
+        let Reading::Failed(failure) = subject.reading(key) else { continue };
+        // AMD's driver refuses to list no peers.
+        let is_empty_list =
+            key == Key::CL_DEVICE_P2P_DEVICES_AMD && subject.number(Key::CL_DEVICE_NUM_P2P_DEVICES_AMD) == Some(0);
+        if is_empty_list || failure.is_fatal() || found.iter().any(|known| known.key == key) {
+            continue;
+        }
+        if promise(subject, key) == Some(promised_by) {
+            found.push(Refusal { key, failure });
+        }
+    }
+}
+
+fn promise(subject: &impl Subject, key: Key) -> Option<PromisedBy> {
+    if subject.advertises(key) != Some(true) {
+        return None;
+    }
+    let is_core = key.since.is_some_and(|since| subject.opencl_version().is_none_or(|version| version >= since));
+    Some(if is_core { PromisedBy::Core } else { PromisedBy::Extension })
+}
+
+/// Such as "asking for `A` and `B` fails (`CL_INVALID_VALUE`)". `None` when nothing is refused.
+fn describe(refusals: &[Refusal]) -> Option<String> {
+    let error = code(&refusals.first()?.failure.to_string());
+    let names: Vec<_> = refusals.iter().map(|refusal| refusal.key.name).collect();
+    Some(format!("asking for {} fails ({error})", list(&names)))
+}
+
+fn platform_name(platform: &Platform) -> String {
+    platform.name().map_or("A platform".into(), code)
+}
+
+pub fn core(case: &Case, diagnosis: &mut Diagnosis) {
+    for platform in case.platforms {
+        let Some(fails) = describe(&refusals(platform, PromisedBy::Core)) else { continue };
+        let evidence =
+            format!("{} must answer every query of its OpenCL version, yet {fails}.", platform_name(platform));
+        let fix =
+            format!("A program that asks may give up. {}", last_resort(case, DriverFamily::of_platform(platform)));
+        diagnosis.report(Warning, evidence, fix);
+    }
+}
+
+pub fn extension(case: &Case, diagnosis: &mut Diagnosis) {
+    for platform in case.platforms {
+        let refusals = refusals(platform, PromisedBy::Extension);
+        let Some(fails) = describe(&refusals) else { continue };
+        let mut extensions = Vec::new();
+        for &name in refusals.iter().flat_map(|refusal| refusal.key.property().extensions) {
+            if !extensions.contains(&name) && is_advertised(platform, name) {
+                extensions.push(name);
+            }
+        }
+        let evidence = format!("{} advertises {}, yet {fails}.", platform_name(platform), list(&extensions));
+        let fix = "This is the driver's fault, and matters only to programs that ask. Those should treat the error as \
+                   \"not supported\".";
+        diagnosis.report(Note, evidence, fix.into());
+    }
+}
+
+fn is_advertised(platform: &Platform, extension: &str) -> bool {
+    platform.has_extension(extension) == Some(true)
+        || platform.devices.iter().any(|device| device.has_extension(extension) == Some(true))
+}
