@@ -87,6 +87,22 @@ fn a_removed_platform_s_device_is_named_as_lost() {
 }
 
 #[test]
+fn removing_any_platform_is_told_though_it_lists_no_device() {
+    let before = four_cpu_drivers();
+    assert!(before.platforms.iter().any(|platform| platform.devices.is_empty()));
+    for (index, platform) in before.platforms.iter().enumerate() {
+        let mut after = before.clone();
+        after.platforms.remove(index);
+        let machine = with_files(&before, &after);
+        for arguments in [&["before", "after"][..], &["before", "after", "--fold"]] {
+            let changes = &diff_json(&machine, arguments, 1)["groups"][1]["changes"];
+            assert_eq!((&changes[0]["change"], changes[0]["platform"].as_str()), (&json!("lost"), platform.name()));
+            assert_eq!(changes.as_array().unwrap().len(), 1);
+        }
+    }
+}
+
+#[test]
 fn devices_of_one_name_on_two_platforms_pair_by_platform() {
     let mut before = four_cpu_drivers();
     let device = before.platforms[platform_index(&before, "rusticl")].devices[0].clone();

@@ -1,6 +1,7 @@
 //! When two cells count as different.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use crate::catalogue::{Key, Type};
 use crate::report::{Failure, QueueFamily, SourceFormat, Value, Version};
@@ -31,10 +32,12 @@ pub(super) enum Basis {
 }
 
 /// What a source loses of a number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Precision {
     /// The flags that it never prints.
     pub hidden_bits: u64,
+    /// What the number may have been before the source rounded it. `None` for a value that is no number.
+    pub possible: Option<RangeInclusive<u64>>,
 }
 
 impl Basis {
@@ -50,7 +53,7 @@ impl Basis {
             (NotOffered, Self::Value { promised, .. } | Failed { promised, .. })
             | (Self::Value { promised, .. } | Failed { promised, .. }, NotOffered) => *promised,
             (Self::Value { value, precision, .. }, Self::Value { value: other, precision: other_precision, .. }) => {
-                values_differ(value, other, precision.combined_with(*other_precision))
+                values_differ((value, precision), (other, other_precision))
             }
             (Self::Value { value, .. }, Failed { failure, .. })
             | (Failed { failure, .. }, Self::Value { value, .. }) => !is_empty_list_seen_as_error(value, failure),
@@ -65,12 +68,10 @@ impl Basis {
 }
 
 impl Precision {
-    fn combined_with(self, other: Self) -> Self {
-        Self { hidden_bits: self.hidden_bits | other.hidden_bits }
-    }
-
-    fn tells_apart(self, left: u64, right: u64) -> bool {
-        (left ^ right) & !self.hidden_bits != 0
+    /// Whether both may have been rounded from one number.
+    fn overlaps(&self, other: &Self) -> bool {
+        let (Some(own), Some(other)) = (&self.possible, &other.possible) else { return false };
+        own.start() <= other.end() && other.start() <= own.end()
     }
 }
 
@@ -79,9 +80,12 @@ fn is_empty_list_seen_as_error(value: &Value, failure: &Failure) -> bool {
     *failure == Failure::INVALID_VALUE && *value == Value::Numbers(Vec::new())
 }
 
-fn values_differ(left: &Value, right: &Value, precision: Precision) -> bool {
+fn values_differ((left, left_precision): (&Value, &Precision), (right, right_precision): (&Value, &Precision)) -> bool {
     match (left, right) {
-        (&Value::Number(left), &Value::Number(right)) => precision.tells_apart(left, right),
+        (&Value::Number(left), &Value::Number(right)) => {
+            let hidden_bits = left_precision.hidden_bits | right_precision.hidden_bits;
+            (left ^ right) & !hidden_bits != 0 && !left_precision.overlaps(right_precision)
+        }
         (Value::QueueFamilies(left), Value::QueueFamilies(right)) => {
             left.len() != right.len() || left.iter().zip(right).any(|(left, right)| queue_families_differ(left, right))
         }

@@ -38,7 +38,7 @@ struct GroupJson<'a> {
 #[derive(Serialize)]
 struct ChangeJson<'a> {
     change: ChangeKind,
-    device: &'a str,
+    device: Option<&'a str>,
     platform: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     was: Option<&'a str>,
@@ -109,7 +109,7 @@ fn group(group: &MachineGroup) -> GroupJson<'_> {
 fn change(change: &DeviceChange) -> ChangeJson<'_> {
     ChangeJson {
         change: change.kind,
-        device: &change.device,
+        device: change.device.as_deref(),
         platform: &change.platform,
         was: change.was.as_deref(),
         count: change.count,

@@ -171,3 +171,24 @@ fn rows_are_chosen_counted_and_searched_over_every_column() {
     assert_eq!(found(&comparison, true, "535.13"), ["CL_DRIVER_VERSION"]);
     assert_eq!(comparison.differences(), 2);
 }
+
+#[test]
+fn a_rounded_size_differs_only_from_what_it_cannot_have_been() {
+    const MIB: u64 = 1 << 20;
+    let with_memory = |bytes: u64, format| {
+        let mut report = gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": bytes }));
+        report.source.format = format;
+        report
+    };
+    let cases = [
+        (SourceFormat::Hashcat, 4000 * MIB + 5, false),
+        (SourceFormat::Hashcat, 4000 * MIB - 5, true),
+        (SourceFormat::Hashcat, 4001 * MIB, true),
+        (SourceFormat::Darktable, 4000 * MIB - 5, false),
+        (SourceFormat::Clinfo, 4000 * MIB + 5, true),
+    ];
+    for (format, exact, differs) in cases {
+        let reports = [with_memory(exact, SourceFormat::Clreport), with_memory(4000 * MIB, format.clone())];
+        assert_eq!(comparison(&reports).differences(), usize::from(differs), "{format:?} against {exact}");
+    }
+}

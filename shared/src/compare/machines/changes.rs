@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use super::{ChosenMachine, DeviceTraits, Pairing};
 use crate::compare::{group_by, with_count};
-use crate::report::PciAddress;
+use crate::report::{PciAddress, Subject};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeviceChange {
     pub kind: ChangeKind,
-    /// Its name in this machine or, if it is lost, in the baseline.
-    pub device: String,
+    /// Its name in this machine or, if it is lost, in the baseline. `None` for a platform that lists no device.
+    pub device: Option<String>,
     pub platform: String,
     /// Its counterpart's name, if it is renamed or replaced.
     pub was: Option<String>,
@@ -50,7 +50,8 @@ impl ChangeKind {
 impl DeviceChange {
     /// Such as `Tahiti at 0000:03:00.0, on Clover`.
     pub fn text(&self) -> String {
-        let mut text = with_count(&self.device, self.count);
+        let Some(device) = &self.device else { return format!("the platform {}, with no device", self.platform) };
+        let mut text = with_count(device, self.count);
         if let Some(was) = &self.was {
             text = format!("{was} → {text}");
         }
@@ -91,7 +92,26 @@ pub fn device_changes(baseline: &ChosenMachine, machine: &ChosenMachine, chosen:
     // Once addresses have shifted, nothing says which of several equal devices is the one that changed.
     let addresses_hold = chosen.pairs.iter().all(|(before, after)| before.address == after.address);
     let equal = group_by(changes, |change| (change.kind, &change.device.name, &change.device.platform, change.was));
-    equal.iter().map(|changes| counted_change(changes, addresses_hold)).collect()
+    let mut changes: Vec<_> = equal.iter().map(|changes| counted_change(changes, addresses_hold)).collect();
+    if baseline.is_wholly_chosen() && machine.is_wholly_chosen() {
+        changes.extend(empty_platforms_only_in(baseline, machine, lost_kind));
+        changes.extend(empty_platforms_only_in(machine, baseline, added_kind));
+    }
+    changes
+}
+
+/// Such a platform has no device that would show that it has come or gone.
+fn empty_platforms_only_in(machine: &ChosenMachine, other: &ChosenMachine, kind: ChangeKind) -> Vec<DeviceChange> {
+    let in_other: HashSet<&str> = other.report.platforms.iter().filter_map(Subject::name).collect();
+    let change = |name: &str| DeviceChange {
+        kind,
+        device: None,
+        platform: name.into(),
+        was: None,
+        count: 0,
+        addresses: Vec::new(),
+    };
+    machine.empty_platforms().into_iter().filter(|name| !in_other.contains(name)).map(change).collect()
 }
 
 fn not_chosen<'a>(machine: &ChosenMachine<'a>) -> Vec<&'a DeviceTraits> {
@@ -114,7 +134,7 @@ fn counted_change(changes: &[SingleChange], with_addresses: bool) -> DeviceChang
     let addresses = changes.iter().filter_map(|change| change.device.address);
     DeviceChange {
         kind: first.kind,
-        device: first.device.name.clone(),
+        device: Some(first.device.name.clone()),
         platform: first.device.platform.clone(),
         was: first.was.map(Into::into),
         count: changes.len(),

@@ -13,8 +13,10 @@ pub(super) use changes::device_changes;
 pub(super) use inventory::{DeviceTraits, Fingerprint};
 pub(super) use pairing::Pairing;
 
+use std::collections::BTreeSet;
+
 use super::{Column, Mark, group_by};
-use crate::report::Report;
+use crate::report::{Report, Subject};
 
 /// One report, with those of its devices that were chosen.
 pub(super) struct ChosenMachine<'a> {
@@ -75,17 +77,40 @@ impl<'a> ChosenMachine<'a> {
         self.columns.iter().filter_map(|column| column.device).collect()
     }
 
-    /// Equal for machines with identical devices, in any order, and the same errors and warnings.
-    pub fn identity(&self) -> (Vec<Option<Fingerprint>>, &'a [&'static str]) {
-        let mut fingerprints: Vec<_> = self.columns.iter().map(ChosenColumn::fingerprint).collect();
-        fingerprints.sort();
-        (fingerprints, self.inventory.problem_ids())
+    /// The names of the platforms that list no device. They count only when the whole machine is chosen.
+    pub fn empty_platforms(&self) -> BTreeSet<&'a str> {
+        if !self.is_wholly_chosen() {
+            return BTreeSet::new();
+        }
+        let empty = self.report.platforms.iter().filter(|platform| platform.devices.is_empty());
+        empty.filter_map(Subject::name).collect()
+    }
+
+    pub fn is_wholly_chosen(&self) -> bool {
+        self.devices().len() == self.inventory.devices.len()
+    }
+
+    /// Equal for identical machines.
+    pub fn identity(&self) -> MachineKey<'a, Option<Fingerprint>> {
+        self.key(ChosenColumn::fingerprint)
     }
 
     /// Equal for machines that may be folded: identical ones that the user has not named or marked differently.
-    pub fn fold_key(&self) -> (Vec<FoldKey<'a>>, &'a [&'static str]) {
-        let mut keys: Vec<_> = self.columns.iter().map(ChosenColumn::fold_key).collect();
-        keys.sort();
-        (keys, self.inventory.problem_ids())
+    pub fn fold_key(&self) -> MachineKey<'a, FoldKey<'a>> {
+        self.key(ChosenColumn::fold_key)
     }
+
+    fn key<K: Ord>(&self, column_key: fn(&ChosenColumn<'a>) -> K) -> MachineKey<'a, K> {
+        let mut columns: Vec<K> = self.columns.iter().map(column_key).collect();
+        columns.sort();
+        MachineKey { columns, empty_platforms: self.empty_platforms(), problem_ids: self.inventory.problem_ids() }
+    }
+}
+
+/// What machines are grouped by. The order of their devices plays no part.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct MachineKey<'a, K> {
+    columns: Vec<K>,
+    empty_platforms: BTreeSet<&'a str>,
+    problem_ids: &'a [&'static str],
 }

@@ -55,7 +55,12 @@ fn answer<'a>(column: &Column<'a>, key: Key) -> Answer<'a> {
     if matches!(reading, Reading::NotOffered | Reading::NotRecorded) {
         return Answer::Read { reading, promised: false, precision: Precision::default() };
     }
-    let precision = Precision { hidden_bits: column.report.source.hidden_bits(key) };
+    let source = &column.report.source;
+    let possible = match reading {
+        Reading::Value(&Value::Number(number)) => Some(source.possible_values(key, number)),
+        _ => None,
+    };
+    let precision = Precision { hidden_bits: source.hidden_bits(key), possible };
     Answer::Read { reading, promised: column.advertises(key) == Some(true), precision }
 }
 
