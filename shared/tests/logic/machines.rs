@@ -126,6 +126,13 @@ fn machines_that_share_only_a_software_device_stand_side_by_side() {
 }
 
 #[test]
+fn one_shared_emulator_does_not_make_two_machines_one() {
+    let emulator = || processor("Emulation", "FPGA emulator");
+    let reports = [machine(&[emulator(), processor("SDK", "Arria")]), machine(&[emulator(), card("UHD", 1)])];
+    assert!(!Layout::new(&columns(&reports), PLAIN).is_paired);
+}
+
+#[test]
 fn the_same_card_in_the_same_slot_pairs_under_any_name() {
     let called = |name| {
         let host = json!({ "gpus": [{ "id": "1002:73bf", "address": "0000:01:00.0" }] });
@@ -133,6 +140,15 @@ fn the_same_card_in_the_same_slot_pairs_under_any_name() {
     };
     let layout = Layout::new(&columns(&[called("gfx1030"), called("Radeon RX 6800")]), PLAIN);
     assert_eq!(changes(&layout), ["Renamed: gfx1030 → Radeon RX 6800 at 0000:01:00.0, on CUDA"]);
+}
+
+#[test]
+fn a_device_that_is_known_only_by_its_board_pairs_and_is_not_renamed() {
+    let amd = |name: Option<&str>, board| ("AMD", json!({ "CL_DEVICE_NAME": name, "CL_DEVICE_BOARD_NAME_AMD": board }));
+    let dump = machine(&[amd(Some("gfx1030"), "RX 6800"), amd(Some("gfx906"), "Radeon VII")]);
+    let log = machine(&[amd(None, "Radeon VII"), amd(None, "RX 6800")]);
+    let comparison = Comparison::arranged(&columns(&[dump, log]), PLAIN);
+    assert_eq!((changes(&comparison.layout), comparison.differences()), (vec![], 0));
 }
 
 #[test]

@@ -84,7 +84,10 @@ pub fn device_changes(baseline: &ChosenMachine, machine: &ChosenMachine, chosen:
     let mut changes = Vec::new();
     changes.extend(lost.into_iter().map(|device| SingleChange { kind: lost_kind, device, was: None }));
     changes.extend(added.into_iter().map(|device| SingleChange { kind: added_kind, device, was: None }));
-    for &(before, after) in chosen.pairs.iter().filter(|(before, after)| before.name != after.name) {
+    for &(before, after) in &chosen.pairs {
+        if before.name == after.name || !before.has_own_name || !after.has_own_name {
+            continue;
+        }
         let kind = if is_other_hardware(before, after) { ChangeKind::Replaced } else { ChangeKind::Renamed };
         changes.push(SingleChange { kind, device: after, was: Some(&before.name) });
     }

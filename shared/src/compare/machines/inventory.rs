@@ -35,6 +35,9 @@ pub struct DeviceTraits {
     /// With single spaces.
     pub name: String,
     pub name_without_versions: String,
+    /// False where `name` is a stand-in. hashcat's log gives only the board's name for AMD devices.
+    pub has_own_name: bool,
+    pub board_name: Option<String>,
     pub platform: String,
     pub platform_without_versions: String,
     pub address: Option<PciAddress>,
@@ -106,6 +109,8 @@ impl DeviceTraits {
             kind: DeviceKind::of(at.device),
             name: at.name().split_whitespace().collect::<Vec<_>>().join(" "),
             name_without_versions: without_versions(at.name()),
+            has_own_name: at.device.name().is_some(),
+            board_name: at.device.text(Key::CL_DEVICE_BOARD_NAME_AMD).filter(|name| !name.is_empty()).map(Into::into),
             platform: platform.into(),
             platform_without_versions: without_versions(platform),
             address,

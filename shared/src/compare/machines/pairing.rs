@@ -17,20 +17,23 @@ pub struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    /// The surest signs go first, and each device pairs once. Unrelated machines get no pairs from weak signs.
+    /// The surest signs go first, and each device pairs once.
     pub fn new(baseline: Vec<&'a DeviceTraits>, other: Vec<&'a DeviceTraits>) -> Self {
         let is_gpu = |device: &&DeviceTraits| device.kind == DeviceKind::Gpu;
         let both_have_gpus = baseline.iter().any(is_gpu) && other.iter().any(is_gpu);
+        let fewer_devices = baseline.len().min(other.len());
         let mut pairing =
             Self { pairs: Vec::new(), only_in_baseline: baseline, only_in_other: other, are_related: false };
         pairing.pair_by_strong_signs();
-        // Any two machines may share a software device such as llvmpipe, so their GPUs decide.
-        pairing.are_related = pairing.pairs.iter().any(|(device, _)| is_gpu(device) || !both_have_gpus);
-        if pairing.are_related {
-            pairing.pair_by(|device| Some((family(device), device.address?)));
-            pairing.pair_the_last_of_each_family();
+        // Any two machines may share a software device such as llvmpipe, so a GPU says the most.
+        let share_a_gpu = pairing.pairs.iter().any(|(before, after)| is_gpu(before) || is_gpu(after));
+        if pairing.pairs.is_empty() || (both_have_gpus && !share_a_gpu) {
+            return pairing;
         }
+        pairing.pair_by(|device| Some((family(device), device.address?)));
+        pairing.pair_the_last_of_each_family();
         pairing.pairs.sort_by_key(|(device, _)| device.position);
+        pairing.are_related = share_a_gpu || 2 * pairing.pairs.len() > fewer_devices;
         pairing
     }
 
@@ -43,11 +46,12 @@ impl<'a> Pairing<'a> {
         self.pair_by(|device| Some((family(device), &device.name_without_versions)));
         // The same card in the same slot, whatever the driver calls it.
         self.pair_by(|device| Some((family(device), device.address?, device.pci_id.as_ref()?)));
+        self.pair_by(|device| Some((family(device), device.board_name.as_ref()?)));
         // `clinfo --list` does not give a device's kind.
         self.pair_by(|device| Some((&device.platform_without_versions, &device.name_without_versions)));
-        // Drivers rename their platforms too.
+        // Drivers rename their platforms too, and some logs name none.
         self.pair_by(|device| Some((device.kind, device.address?, &device.name_without_versions)));
-        self.pair_by(|device| Some((device.kind, &device.name_without_versions)));
+        self.pair_by(|device| Some(&device.name_without_versions));
     }
 
     /// Pairs the remaining devices whose keys are equal, in the order of their reports.
