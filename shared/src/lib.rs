@@ -16,6 +16,7 @@ pub mod fleet;
 pub mod identity;
 pub mod import;
 pub mod json;
+pub mod known_messages;
 pub mod order;
 pub mod report;
 pub mod requirements;

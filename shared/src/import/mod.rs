@@ -32,7 +32,7 @@ pub fn read(text: &str) -> Result<Vec<Report>, ImportError> {
     }
     OBJECTS.check(memchr::memchr_iter(b'{', text.as_bytes()).count())?;
 
-    let mut found = Found::default();
+    let mut found = Found::new();
     if let Some(reports) = formats::dump::read_clean(text) {
         for report in reports {
             found.add(report)?;

@@ -55,6 +55,8 @@ words! {
         Hashcat,
         Clpeak,
         VivanteClinfo,
+        /// A text with error messages and no report.
+        Messages,
     }
 }
 
@@ -72,6 +74,7 @@ impl SourceFormat {
             Self::Hashcat => "hashcat",
             Self::Clpeak => "clpeak",
             Self::VivanteClinfo => "Vivante's clinfo",
+            Self::Messages => "error messages",
             Self::Other(word) => word,
         }
     }

@@ -47,10 +47,10 @@ fn a_newer_version_is_refused_by_its_number_whatever_else_it_holds() {
 
 #[test]
 fn a_damaged_dump_says_where_and_how() {
-    let first_lines: String = dump().split_inclusive('\n').take(30).collect();
+    let first_lines: String = dump().split_inclusive('\n').take(5).collect();
     let cases = [
-        (first_lines.clone(), "the dump at line 30 is cut off"),
-        (format!("Here:\n```\n{first_lines}```\nThanks"), "the dump at line 32 is cut off"),
+        (first_lines.clone(), "the dump at line 5 is cut off"),
+        (format!("Here:\n```\n{first_lines}```\nThanks"), "the dump at line 7 is cut off"),
         (
             dump().replacen("\"version\": 1,", "\"version\": 1", 1),
             "the dump is damaged at line 4 (expected `,` or `}`)",
@@ -66,8 +66,26 @@ fn a_damaged_dump_says_where_and_how() {
 }
 
 #[test]
+fn a_dump_that_is_cut_off_opens_as_far_as_it_goes() {
+    let text = dump();
+    let whole = one(&text);
+    let cut = &text[..text.find("\"CL_DEVICE_GLOBAL_MEM_SIZE\"").unwrap() + 33];
+    for pasted in
+        [cut.into(), format!("```json\n{cut}\n```\nThanks"), format!("{cut}... [truncated]\n\nAny \"idea\"?\n")]
+    {
+        let report = one(&pasted);
+        assert!(report.source.incomplete && report.source.warnings.last().unwrap().contains("is cut off at line"));
+        assert_eq!(report.loader, whole.loader);
+        assert_eq!(report.platforms[0].properties, whole.platforms[0].properties);
+        let before_cut =
+            first_device(&whole).properties.iter().filter(|(key, _)| *key < Key::CL_DEVICE_GLOBAL_MEM_SIZE);
+        assert!(first_device(&report).properties.iter().eq(before_cut));
+    }
+}
+
+#[test]
 fn a_damaged_dump_does_not_hide_the_reports_beside_it() {
-    let report = one(&format!("{}\n{}", &dump()[..2000], fixture("samples/four-cpu-drivers.json")));
+    let report = one(&format!("{}\n{}", &dump()[..60], fixture("samples/four-cpu-drivers.json")));
     assert_eq!(report.devices().count(), 3);
     assert!(report.source.warnings[0].starts_with("Another report in the file was skipped: the dump"));
 }

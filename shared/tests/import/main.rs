@@ -7,6 +7,8 @@ mod formats;
 mod mangling;
 mod pastes;
 mod reshaping;
+mod short;
+mod threads;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -2,15 +2,21 @@
 
 use super::builder::CUT_OFF;
 use super::placing::Placer;
-use super::{completeness, cuts};
+use super::{completeness, cuts, filtered};
 use crate::catalogue::{Key, Scope};
 use crate::import::common::fact::Fact;
 use crate::import::common::format::Layout;
 use crate::import::common::line::{PastedLine, has_gap};
 use crate::import::common::messages;
-use crate::report::{Call, Device, Failure, Platform, Report, SourceFormat, Subject, Value};
+use crate::report::{Call, Failure, Report, SourceFormat, Value};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+
+pub enum Assembled {
+    Report(Report),
+    /// Too little to tell from a quotation, but it names a device or a platform.
+    Scrap(Report),
+}
 
 pub struct Assembler<'a> {
     placer: Placer<'a>,
@@ -21,12 +27,14 @@ pub struct Assembler<'a> {
     entries: usize,
     /// The entries whose value still stands in a column.
     aligned_entries: usize,
+    /// The indentation of the first line that named a platform or a device.
+    name_indent: Option<usize>,
 }
 
 impl<'a> Assembler<'a> {
     pub fn new(format: &SourceFormat, layout: &'a Layout) -> Self {
         let placer = Placer::new(format.clone(), layout);
-        Self { placer, is_past_devices: false, build_log: None, entries: 0, aligned_entries: 0 }
+        Self { placer, is_past_devices: false, build_log: None, entries: 0, aligned_entries: 0, name_indent: None }
     }
 
     pub fn report(&mut self) -> &mut Report {
@@ -53,7 +61,17 @@ impl<'a> Assembler<'a> {
         }
     }
 
+    /// Whether it is a name from the NULL platform section, whose headings `grep` has removed. Those are indented more.
+    pub fn is_repeated_name(&self, line: &PastedLine, facts: &[Fact]) -> bool {
+        let [Fact::Property(key, _)] = facts else { return false };
+        let is_deeper = self.name_indent.is_some_and(|indent| indent > 0 && line.indent() == indent + 2);
+        self.placer.layout.has_null_platform_section && is_name(*key) && is_deeper && !self.is_name_in_context(*key)
+    }
+
     pub fn take_entry(&mut self, line: &PastedLine, facts: Vec<Fact<'a>>) {
+        if self.name_indent.is_none() && matches!(facts[..], [Fact::Property(key, _)] if is_name(key)) {
+            self.name_indent = Some(line.indent());
+        }
         self.entries += 1;
         if has_gap(line.trimmed()) {
             self.aligned_entries += 1;
@@ -86,8 +104,9 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    /// `trailing` are the lines after its last entry. `None` if what was read is no report.
-    pub fn finish(mut self, trailing: &[PastedLine]) -> Option<Report> {
+    /// `trailing` are the lines after its last entry, and `prompted` says that a command shows it to be clinfo's.
+    /// `None` if what was read is no report.
+    pub fn finish(mut self, trailing: &[PastedLine], prompted: bool) -> Option<Assembled> {
         let own_count = trailing.iter().take_while(|line| self.is_unread_last_property(line)).count();
         let (own, after) = trailing.split_at(own_count);
         self.take_other_lines(own);
@@ -95,7 +114,7 @@ impl<'a> Assembler<'a> {
         let placer = &mut self.placer;
         placer.place_lone_name();
         if placer.layout.has_null_platform_section {
-            drop_repeated_names(placer);
+            filtered::drop_repeats(placer);
         }
         let ends_with_dots =
             !self.is_past_devices && trailing.first().is_some_and(|line| messages::is_elision(&line.text));
@@ -107,10 +126,16 @@ impl<'a> Assembler<'a> {
             placer.builder.mark_start_missing();
         }
         let is_mostly_read = placer.builder.report.source.unread.len() <= self.entries;
-        if !is_mostly_read || !completeness::is_report(placer) {
+        if !is_mostly_read {
             return None;
         }
-        Some(self.placer.builder.finish(after))
+        let has_name = placer.keys.iter().any(|&key| is_name(key));
+        if completeness::is_report(placer) || (prompted && has_name) {
+            return Some(Assembled::Report(self.placer.builder.finish(after)));
+        }
+        // Other programs have labels that end with a colon, and sentences have no column of values.
+        let is_unmistakable = placer.layout.has_null_platform_section && self.aligned_entries == self.entries;
+        (has_name && is_unmistakable).then(|| Assembled::Scrap(self.placer.builder.finish(after)))
     }
 
     fn is_unread_last_property(&self, line: &PastedLine) -> bool {
@@ -206,6 +231,10 @@ impl<'a> Assembler<'a> {
     }
 }
 
+fn is_name(key: Key) -> bool {
+    key == Key::CL_PLATFORM_NAME || key == Key::CL_DEVICE_NAME
+}
+
 fn append_to_log(log: &mut String, line: &PastedLine) {
     if log.is_empty() {
         log.push_str(line.trimmed());
@@ -213,18 +242,4 @@ fn append_to_log(log: &mut String, line: &PastedLine) {
         log.push('\n');
         log.push_str(&line.text);
     }
-}
-
-/// After `grep`, the names in the NULL platform section look like more platforms and devices.
-fn drop_repeated_names(placer: &mut Placer) {
-    let platforms = &mut placer.builder.platforms;
-    let surely_real = platforms.descriptions.len().max(1);
-    while platforms.listings.len() > surely_real && platforms.listings.last().is_some_and(holds_only_names) {
-        platforms.listings.pop();
-    }
-}
-
-fn holds_only_names(listing: &Platform) -> bool {
-    let has_only_name = |device: &Device| device.properties.iter().count() == 1 && device.name().is_some();
-    listing.announced_devices.is_none() && !listing.devices.is_empty() && listing.devices.iter().all(has_only_name)
 }

@@ -4,10 +4,12 @@ mod assembler;
 mod builder;
 mod completeness;
 mod cuts;
+mod filtered;
 mod joining;
 mod placing;
 mod surroundings;
 
+pub use assembler::Assembled;
 pub use builder::{CUT_OFF, ReportBuilder, forget_leftover_luid};
 pub use surroundings::{failed_start, keep_leading};
 
@@ -15,7 +17,7 @@ use super::common::error::ImportError;
 use super::common::format::LabelledReader;
 use super::common::limits::REPORTS;
 use super::common::line::PastedLine;
-use crate::report::{Report, SourceFormat};
+use crate::report::SourceFormat;
 use assembler::Assembler;
 
 /// The reports in one block. There are several when later ones lack their first line.
@@ -24,7 +26,7 @@ pub fn reports(
     name: &SourceFormat,
     reader: &LabelledReader,
     prompted: bool,
-) -> Result<Vec<Report>, ImportError> {
+) -> Result<Vec<Assembled>, ImportError> {
     let mut reports = Vec::new();
     let mut current: Option<Assembler> = None;
     // Where the lines begin that no report has taken.
@@ -34,10 +36,14 @@ pub fn reports(
             continue;
         }
         let Some(facts) = (reader.read)(line, &lines[index + 1..]) else { continue };
+        if current.as_ref().is_some_and(|assembler| assembler.is_repeated_name(line, &facts)) {
+            first_untaken = index + 1;
+            continue;
+        }
         let between = &lines[first_untaken..index];
         let mut assembler = match current.take() {
             Some(ended) if ended.is_ended_by(&facts) => {
-                reports.extend(ended.finish(between));
+                reports.extend(ended.finish(between, prompted));
                 REPORTS.check(reports.len())?;
                 Assembler::new(name, &reader.layout)
             }
@@ -57,7 +63,7 @@ pub fn reports(
         first_untaken = index + 1;
     }
     if let Some(last) = current {
-        reports.extend(last.finish(&lines[first_untaken..]));
+        reports.extend(last.finish(&lines[first_untaken..], prompted));
     }
     Ok(reports)
 }

@@ -1,7 +1,8 @@
 //! Keeps what was printed just before and after a report: drivers' messages, and a shell's word of a crash.
 
 use crate::import::common::line::PastedLine;
-use crate::import::common::{messages, shell};
+use crate::import::common::{endings, messages, shell};
+use crate::known_messages::{Meaning, meaning_of};
 use crate::report::{Call, Failure, Incident, Loader, Report, Source, SourceFormat};
 
 /// How far from a report its messages are looked for, in lines.
@@ -9,7 +10,7 @@ const REACH: usize = 100;
 
 /// Keeps the messages that precede a report. After a prompt, every line is the program's.
 pub fn keep_leading(report: &mut Report, lines: &[PastedLine], prompted: bool) {
-    let is_kept = if prompted { messages::is_worth_keeping } else { messages::is_message };
+    let is_kept = if prompted { messages::is_worth_keeping } else { is_complaint };
     let near = &lines[lines.len().saturating_sub(REACH)..];
     let kept = near.iter().map(PastedLine::trimmed).filter(|text| is_kept(text));
     report.output.splice(..0, kept.map(String::from));
@@ -17,25 +18,38 @@ pub fn keep_leading(report: &mut Report, lines: &[PastedLine], prompted: bool) {
 
 /// Keeps the messages that follow a report, and returns how the program ended if they say so.
 pub fn keep_trailing(report: &mut Report, lines: &[PastedLine]) -> Option<Failure> {
+    // A crash is clinfo's only while every line before it can be clinfo's too.
+    let mut is_same_run = true;
     for text in lines.iter().take(REACH).map(PastedLine::trimmed) {
         if shell::is_prompt(text) {
             break;
         }
-        if let Some(ending) = shell::ending(text)
-            && !text.contains(" I ")
-        {
+        if let Some(ending) = endings::ending(text) {
+            if !ending.names_clinfo() && !(is_same_run && ending.may_be_of_clinfo()) {
+                break;
+            }
             report.output.push(text.into());
-            return Some(ending);
+            return Some(ending.failure);
         }
-        if messages::is_message(text) {
+        if is_complaint(text) {
             report.output.push(text.into());
+        } else if !messages::is_from_a_program(text) && (!report.source.incomplete || messages::is_prose(text)) {
+            is_same_run = false;
         }
     }
     None
 }
 
+fn is_complaint(text: &str) -> bool {
+    messages::is_message(text) && !messages::is_prose(text) && endings::ending(text).is_none()
+}
+
 /// The report of a clinfo that crashed, hung or found no loader before it printed anything.
-pub fn failed_start(lines: &[PastedLine]) -> Option<Report> {
+pub fn failed_start(lines: &[PastedLine], prompted: bool) -> Option<Report> {
+    let names_clinfo = |line: &PastedLine| endings::ending(line.trimmed()).is_some_and(|ending| ending.names_clinfo());
+    if !prompted && !lines.iter().take(REACH).any(names_clinfo) {
+        return None;
+    }
     let source = Source { format: SourceFormat::Clinfo, incomplete: true, ..Source::default() };
     let mut report = Report { source, ..Report::default() };
     if let Some(failure) = keep_trailing(&mut report, lines) {
@@ -45,11 +59,12 @@ pub fn failed_start(lines: &[PastedLine]) -> Option<Report> {
         report.loader = Some(Loader { error: Some(error.into()), ..Loader::default() });
     }
     report.source.warnings.push("clinfo stopped before it listed any platform.".into());
-    (report.loader.is_some() || !report.incidents.is_empty()).then_some(report)
+    let has_known_fault = lines.iter().take(REACH).any(|line| meaning_of(&line.text).is_some_and(Meaning::is_fault));
+    (has_known_fault || !report.incidents.is_empty()).then_some(report)
 }
 
 /// The system's words for a loader that it cannot find, if the line has them.
 fn missing_loader(text: &str) -> Option<&str> {
-    let (_, error) = text.split_once("error while loading shared libraries: ")?;
-    error.starts_with("libOpenCL").then_some(error)
+    let start = text.find("libOpenCL")?;
+    (meaning_of(text) == Some(Meaning::LoaderNotFound)).then(|| &text[start..])
 }

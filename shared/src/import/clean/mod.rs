@@ -1,8 +1,9 @@
 //! Stage 1: recovers the lines that a program printed from the way they were pasted.
 //!
-//! Wrapped lines can be joined only once their format is known, so `read` calls `unwrap` on each block.
+//! Wrapped lines can be joined only once their format is known, so `read` calls `padding` and `unwrap` on each block.
 
 mod markup;
+pub mod padding;
 mod prefix;
 pub mod unwrap;
 mod wrapping;

@@ -35,7 +35,9 @@ fn learn(lines: &[PastedLine], index: usize, anchors: &[&str]) -> Option<String>
         before = &before[..tag_start];
     }
     let pattern = before.trim_end_matches([' ', '\t', '{']);
-    if pattern.contains('"') {
+    // Mere words are the start of another program's label, as in `Device Max compute units`.
+    let is_only_words = pattern.chars().all(|c| c.is_alphabetic() || c == ' ');
+    if is_only_words || pattern.contains('"') {
         return None;
     }
     let neighbours = [lines.get(index + 1), lines[..index].last()];

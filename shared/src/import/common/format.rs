@@ -19,7 +19,6 @@ pub struct Format {
 
 pub enum Reader {
     Labelled(LabelledReader),
-    #[expect(dead_code, reason = "no log format is registered yet")]
     Log(LogReader),
     Json(JsonReader),
 }

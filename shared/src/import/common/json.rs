@@ -1,6 +1,6 @@
 //! JSON in a paste: it may be cut off or damaged, and an error must name the line of the file.
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::error::ImportError;
 use super::limits::REPORTS;
@@ -81,8 +81,7 @@ impl Piece<'_> {
         if cause.starts_with("recursion limit") {
             return ImportError::TooDeep;
         }
-        let earlier_lines = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-        let line_start: usize = earlier_lines.map(str::len).sum();
+        let line_start = self.line_start(error);
         // What follows a cut may be anything but more of the document.
         let rest = self.text.get(line_start + error.column().saturating_sub(1)..).unwrap_or_default();
         let is_cut_off = error.is_eof() || (error.is_syntax() && !rest.contains(['}', '"']));
@@ -92,6 +91,22 @@ impl Piece<'_> {
         // Column 0 means that the text ended with the line before.
         let last_offset = if error.column() == 0 { line_start.saturating_sub(1) } else { line_start };
         ImportError::CutOff { what, line: self.line_at(last_offset) }
+    }
+
+    /// The text up to its first error of syntax.
+    pub fn valid_start(&self) -> &str {
+        match serde_json::from_str::<IgnoredAny>(self.text) {
+            Err(error) if !error.is_eof() => {
+                let end = self.line_start(&error) + error.column().saturating_sub(1);
+                self.text.get(..end).unwrap_or_default()
+            }
+            _ => self.text,
+        }
+    }
+
+    /// Where the line of an error starts.
+    fn line_start(&self, error: &serde_json::Error) -> usize {
+        self.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum()
     }
 
     pub fn damaged(&self, what: &'static str, offset: usize, cause: &str) -> ImportError {

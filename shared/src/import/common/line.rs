@@ -18,6 +18,8 @@ pub struct PastedLine<'a> {
     pub may_be_cut: bool,
     /// A code block starts or ends just before it.
     pub after_fence: bool,
+    /// It was marked as a quotation with `>`.
+    pub is_quoted: bool,
     /// It starts with a label of its block's format.
     pub is_entry: bool,
 }
@@ -64,6 +66,7 @@ impl PastedLine<'_> {
             width: columns(text),
             may_be_cut: self.may_be_cut && end == self.text.len(),
             after_fence: self.after_fence && start == 0,
+            is_quoted: self.is_quoted,
             is_entry: self.is_entry,
         }
     }

@@ -1,5 +1,6 @@
 //! The types and the knowledge that several stages need. Nothing here depends on a stage or on a format.
 
+pub mod endings;
 pub mod error;
 pub mod fact;
 pub mod format;
@@ -8,3 +9,4 @@ pub mod limits;
 pub mod line;
 pub mod messages;
 pub mod shell;
+mod signals;

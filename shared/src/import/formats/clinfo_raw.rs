@@ -34,10 +34,9 @@ pub static FORMAT: Format = Format {
     }),
 };
 
-/// Only clinfo prints tags. Without them, the names alone could be any program's.
+/// Only clinfo prints tags. Without them, the names could be any program's, or the rows of a comparison.
 fn is_report(tally: &Tally) -> bool {
-    let needed = if tally.is_tagged { 1 } else { 5 };
-    tally.has_first_line || tally.keys.len() >= needed
+    tally.has_first_line || (tally.is_tagged && !tally.keys.is_empty())
 }
 
 struct Entry<'a> {

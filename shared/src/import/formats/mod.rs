@@ -7,6 +7,7 @@ mod clinfo_list;
 mod clinfo_raw;
 mod clinfo_text;
 pub mod dump;
+mod rocminfo;
 
 // What several formats share.
 mod bits;
@@ -27,6 +28,7 @@ static FORMATS: &[&Format] = &[
     &amd::FORMAT,
     &clinfo_raw::FORMAT,
     &clinfo_list::FORMAT,
+    &rocminfo::FORMAT,
     &dump::FORMAT,
     &caps_viewer::FORMAT,
     &clinfo_json::FORMAT,
@@ -69,7 +71,12 @@ pub fn detect(lines: &[PastedLine]) -> Option<&'static Format> {
 
 /// Whether a line is one of a format other than JSON.
 pub fn is_entry(text: &str) -> bool {
-    FORMATS.iter().any(|format| format.recognises(text))
+    recognising(text).is_some()
+}
+
+/// The first format that has such a line.
+pub fn recognising(text: &str) -> Option<&'static Format> {
+    FORMATS.iter().copied().find(|format| format.recognises(text))
 }
 
 /// Whether a line is part of a report in any format.

@@ -1,32 +1,31 @@
 //! Stage 3: finds the format of a block, and runs that format's reader on it.
 
+mod evidence;
 mod found;
 mod json;
 
 pub use found::Found;
 
-use super::clean::unwrap;
+use super::assemble::{self, Assembled};
+use super::clean::{padding, unwrap};
 use super::common::error::ImportError;
 use super::common::format::{LabelledReader, LogReader, Reader};
 use super::common::json::holds_member;
 use super::common::line::{PastedLine, is_aligned};
+use super::formats;
 use super::split::Block;
-use super::{assemble, formats};
 use crate::report::SourceFormat;
 
 pub fn block(block: Block, found: &mut Found) -> Result<(), ImportError> {
+    found.look_for_messages(&block.prompt);
+    let (Some(first), Some(last)) = (block.lines.first(), block.lines.last()) else { return Ok(()) };
+    found.start_block(first.number..=last.number);
+
     // A block may hold JSON beside another format's lines.
     if block.lines.iter().any(|line| holds_member(&line.text)) {
-        json::read(&unwrap::json(&block.lines), block.prompted, found)?;
+        json::read(&unwrap::json(&block.lines), block.is_prompted(), found)?;
     }
-    let Some(format) = formats::detect(&block.lines) else {
-        if block.prompted
-            && let Some(report) = assemble::failed_start(&block.lines)
-        {
-            found.add(report)?;
-        }
-        return Ok(());
-    };
+    let Some(format) = formats::detect(&block.lines) else { return without_format(&block, found) };
     match &format.reader {
         Reader::Labelled(reader) => labelled(block, &format.name, reader, found),
         Reader::Log(reader) => log(&block, &format.name, reader, found),
@@ -34,13 +33,33 @@ pub fn block(block: Block, found: &mut Found) -> Result<(), ImportError> {
     }
 }
 
+/// Prose, JSON, another program's output, or that of a clinfo which stopped at once.
+fn without_format(block: &Block, found: &mut Found) -> Result<(), ImportError> {
+    found.look_for_messages(block.lines.iter().filter(|line| !line.trimmed().starts_with(['"', '{'])));
+    match assemble::failed_start(&block.lines, block.is_prompted()) {
+        Some(report) => found.add(report),
+        None => Ok(()),
+    }
+}
+
 fn labelled(block: Block, name: &SourceFormat, reader: &LabelledReader, found: &mut Found) -> Result<(), ImportError> {
+    let prompted = block.is_prompted();
     let mut lines = block.lines;
     mark_entries(&mut lines, reader);
+    padding::remove(&mut lines);
     let lines = unwrap::entries(lines, reader.is_row);
-    for report in assemble::reports(&lines, name, reader, block.prompted)? {
-        found.add(report)?;
+    let mut has_report = false;
+    for assembled in assemble::reports(&lines, name, reader, prompted)? {
+        match assembled {
+            Assembled::Report(report) => {
+                has_report = true;
+                found.add(report)?;
+            }
+            Assembled::Scrap(report) => found.add_scrap(report)?,
+        }
     }
+    // A report holds its entries as values. Without one, an entry with an error is a message like any other.
+    found.look_for_messages(lines.iter().filter(|line| !has_report || !line.is_entry));
     Ok(())
 }
 
@@ -57,6 +76,7 @@ fn mark_entries(lines: &mut [PastedLine], reader: &LabelledReader) {
 }
 
 fn log(block: &Block, name: &SourceFormat, reader: &LogReader, found: &mut Found) -> Result<(), ImportError> {
+    found.look_for_messages(&block.lines);
     let Some(mut report) = (reader.read)(&block.lines) else { return Ok(()) };
     report.source.format = name.clone();
     found.add(report)

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use crate::import::common::endings;
 use crate::import::common::format::LabelLength;
 use crate::import::common::line::{PastedLine, has_gap};
-use crate::import::common::shell;
 use crate::import::formats;
 
 /// The lines that this one holds, which is nearly always just itself.
 pub fn separate(line: PastedLine) -> Vec<PastedLine> {
     let text = &*line.text;
-    let crash = shell::glued_crash(text).filter(|&start| formats::is_report_line(text[..start].trim_start()));
+    let crash = endings::glued_crash(text).filter(|&start| formats::is_report_line(text[..start].trim_start()));
     let end = crash.unwrap_or(text.len());
     let later_starts = entry_starts(&text[..end], line.indent());
     if later_starts.is_empty() && crash.is_none() {

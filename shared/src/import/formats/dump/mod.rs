@@ -1,5 +1,7 @@
 //! clreport's own dumps.
 
+mod repair;
+
 use crate::import::common::error::ImportError;
 use crate::import::common::format::{Format, JsonReader, Reader};
 use crate::import::common::json::{Piece, after_tokens, find_tokens};
@@ -41,7 +43,12 @@ fn recognises(text: &str) -> bool {
 
 /// The dump that starts the piece, and its length.
 fn read(piece: Piece) -> Result<(Report, usize), ImportError> {
-    let outcome = piece.parse::<Report>(WHAT);
+    let mut outcome = piece.parse::<Report>(WHAT);
+    if let Err(ImportError::CutOff { line, .. }) = outcome
+        && let Some(report) = read_start(piece, line)
+    {
+        outcome = Ok((report, piece.text.len()));
+    }
     let version = match &outcome {
         Ok((report, _)) => Some(u64::from(report.version.0)),
         // A later version may differ in any way, so its number counts even when the rest makes no sense.
@@ -52,6 +59,20 @@ fn read(piece: Piece) -> Result<(Report, usize), ImportError> {
         Some(0) => Err(piece.damaged(WHAT, 0, "there is no format version 0")),
         _ => outcome,
     }
+}
+
+/// As much of a dump as stands before the line at which it is cut off. `None` if that says nothing of the machine.
+fn read_start(piece: Piece, line: usize) -> Option<Report> {
+    let mut report: Report = serde_json::from_str(&repair::close(piece.valid_start())?).ok()?;
+    if report.host.is_none() && report.loader.is_none() && report.platforms.is_empty() {
+        return None;
+    }
+    report.source.incomplete = true;
+    report.source.warnings.push(format!(
+        "The dump is cut off at line {line}, so platforms, devices, properties and crashes may be missing; ask for the \
+         whole file as an attachment."
+    ));
+    Some(report)
 }
 
 /// The dump's other members of this name hold strings.
