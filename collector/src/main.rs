@@ -8,6 +8,7 @@ mod host;
 mod input;
 mod manual;
 mod output;
+mod self_tests;
 
 use std::path::Path;
 use std::process::ExitCode;

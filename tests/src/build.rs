@@ -23,6 +23,10 @@ pub fn replay_library() -> PathBuf {
     dependencies().join("libclreport_replay.so")
 }
 
+pub fn saboteur_library() -> PathBuf {
+    dependencies().join("libclreport_saboteur.so")
+}
+
 fn dependencies() -> PathBuf {
     env::current_exe().unwrap().parent().unwrap().into()
 }

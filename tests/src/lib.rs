@@ -17,5 +17,6 @@ pub use files::{fixture, reference, root};
 pub use machine::Machine;
 pub use replay::{Call, Effect, Fault, LoggedCall, Stream};
 pub use run::{Outcome, Run};
+pub use saboteur::Sabotage;
 pub use schema::assert_fits_schema;
 pub use synthetic::synthetic_gpu;

@@ -9,7 +9,7 @@ use replay::{Config, LoggedCall};
 use shared::report::Report;
 use tempfile::TempDir;
 
-use crate::{Real, Replay, Run, binary, build};
+use crate::{Real, Replay, Run, Sabotage, binary, build};
 
 /// Its programs see only its drivers, its variables and `PATH`, and start in its empty home folder.
 pub struct Machine {
@@ -28,7 +28,9 @@ impl Machine {
     pub fn new() -> Self {
         let machine = Self { folder: TempDir::new().unwrap(), variables: Vec::new() };
         let (home, vendors) = (machine.home(), machine.vendors());
-        [&home, &vendors, &machine.path("lib")].into_iter().try_for_each(fs::create_dir).unwrap();
+        for folder in [&home, &vendors, &machine.path("lib")] {
+            fs::create_dir(folder).unwrap();
+        }
         let cache = machine.path("cache");
         let path = env::var_os("PATH").unwrap_or_default();
         machine.env("PATH", path).env("HOME", home).env("XDG_CACHE_HOME", cache).env("OCL_ICD_VENDORS", vendors)
@@ -47,6 +49,11 @@ impl Machine {
         let name = driver.name.clone();
         let library = self.install(driver);
         self.icd(&name, library.as_os_str().as_encoded_bytes())
+    }
+
+    /// Breaks every driver in these ways.
+    pub fn sabotaged(self, sabotage: &[Sabotage]) -> Self {
+        self.env("OPENCL_LAYERS", build::saboteur_library()).env(saboteur::VARIABLE, shared::json::compact(&sabotage))
     }
 
     /// Copies a replay driver into place without registering it. Returns the library's path.

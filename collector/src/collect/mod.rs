@@ -5,6 +5,8 @@
 
 mod alone;
 mod builder;
+mod deep;
+mod extras;
 mod launcher;
 mod mask;
 mod null;
@@ -17,6 +19,7 @@ mod registered;
 mod request;
 mod run;
 mod session;
+mod speed;
 mod survey;
 mod system;
 mod worker;
@@ -29,7 +32,7 @@ use shared::report::{Host, Library, Loader, Report, Source};
 
 pub use mask::{RemainingPaths, mask, remaining_paths};
 pub use protocol::WORKER_ARGUMENT;
-pub use request::{DriverArgs, Kernel, NullPlatform, Request};
+pub use request::{DriverArgs, ExtraArgs, Kernel, NullPlatform, Request};
 pub use system::owns_its_window;
 pub use worker::serve;
 

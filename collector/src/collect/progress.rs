@@ -22,7 +22,18 @@ pub struct Progress {
 struct ProgressLine {
     /// The call and the time waited, by driver.
     waits: BTreeMap<String, String>,
+    activity: Option<String>,
     shown: String,
+}
+
+impl ProgressLine {
+    fn text(&self) -> String {
+        if let Some(activity) = &self.activity {
+            return activity.clone();
+        }
+        let waits: Vec<_> = self.waits.iter().map(|(driver, detail)| format!("{driver} ({detail})")).collect();
+        if waits.is_empty() { String::new() } else { format!("Waiting for {}", waits.join(", ")) }
+    }
 }
 
 impl Progress {
@@ -34,22 +45,27 @@ impl Progress {
 
     pub fn waiting(&self, driver: &str, call: &Call, waited: Duration) {
         if self.started.elapsed() >= QUIET {
-            self.update(driver, Some(format!("{call}, {} s", waited.as_secs())));
+            self.update(|line| {
+                line.waits.insert(driver.into(), format!("{call}, {} s", waited.as_secs()));
+            });
         }
     }
 
     pub fn done(&self, driver: &str) {
-        self.update(driver, None);
+        self.update(|line| {
+            line.waits.remove(driver);
+        });
     }
 
-    fn update(&self, driver: &str, detail: Option<String>) {
+    /// Slow work that the user asked for. It is shown at once, and in place of the calls that it waits for.
+    pub fn set_activity(&self, driver: &str, activity: Option<&str>) {
+        self.update(|line| line.activity = activity.map(|activity| format!("{driver}: {activity}")));
+    }
+
+    fn update(&self, change: impl FnOnce(&mut ProgressLine)) {
         let (Some(width), Ok(mut line)) = (self.width, self.line.lock()) else { return };
-        match detail {
-            Some(detail) => line.waits.insert(driver.into(), detail),
-            None => line.waits.remove(driver),
-        };
-        let waits: Vec<_> = line.waits.iter().map(|(driver, detail)| format!("{driver} ({detail})")).collect();
-        let text = if waits.is_empty() { String::new() } else { format!("Waiting for {}", waits.join(", ")) };
+        change(&mut line);
+        let text = line.text();
         let text: String = printable(&text).chars().take(width.saturating_sub(1)).collect();
         if text != line.shown {
             // Spaces erase on every terminal, Windows' old console included.

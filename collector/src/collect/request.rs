@@ -17,6 +17,17 @@ pub struct DriverArgs {
     pub library: Option<PathBuf>,
 }
 
+/// The flags for slow work, which `collect` and `doctor` share.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct ExtraArgs {
+    /// Also run the self-tests, which check that each device does what it advertises
+    #[arg(long)]
+    pub deep: bool,
+    /// Also measure each device, which loads it fully for a few seconds
+    #[arg(long)]
+    pub speed: bool,
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above zero, such as 10 or 0.5")
@@ -39,6 +50,7 @@ pub struct Request {
     pub evidence: bool,
     pub image_formats: bool,
     pub kernel: Kernel,
+    pub extras: ExtraArgs,
     pub null_platform: NullPlatform,
     /// The loader's name, vendor and version. Its path is always recorded.
     pub loader_identity: bool,

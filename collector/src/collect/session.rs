@@ -143,6 +143,19 @@ impl<'a> Session<'a> {
         answers
     }
 
+    /// For work that may well crash a driver, and that records its own failures. They are no incidents, and do not
+    /// count against the driver's allowance. `activity` goes on the progress line.
+    pub fn on_trial<T>(&mut self, activity: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (incidents, allowance) = (self.journal.incidents.len(), self.allowance);
+        self.renew_allowance();
+        self.launcher.progress.set_activity(&self.callee, Some(activity));
+        let result = work(self);
+        self.launcher.progress.set_activity(&self.callee, None);
+        self.journal.incidents.truncate(incidents);
+        self.allowance = allowance;
+        result
+    }
+
     pub fn has_given_up(&self) -> bool {
         self.allowance == 0 || self.is_lost
     }

@@ -11,7 +11,7 @@ use shared::display::printable;
 use shared::report::{Device, Platform, Report, Subject};
 
 use super::Answer;
-use crate::collect::{self, DriverArgs, RemainingPaths, Request};
+use crate::collect::{self, DriverArgs, ExtraArgs, RemainingPaths, Request};
 use crate::output;
 
 const BOLD: Style = Style::new().bold();
@@ -29,18 +29,20 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     /// Create no context: skip the image formats and the test kernel
-    #[arg(long)]
+    #[arg(long, conflicts_with = "ExtraArgs")]
     quick: bool,
     /// Leave user and host names, home paths, UUIDs and LUIDs in the dump
     #[arg(long)]
     keep_identifiers: bool,
+    #[command(flatten)]
+    extras: ExtraArgs,
     #[command(flatten)]
     drivers: DriverArgs,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
     let usual = if args.quick { Request::quick() } else { Request::everything() };
-    let request = Request { unadvertised: args.all, keep_identifiers: args.keep_identifiers, ..usual };
+    let request = Request { unadvertised: args.all, extras: args.extras, keep_identifiers: args.keep_identifiers, ..usual };
     // The advice on the terminal needs the real paths, so the dump is masked apart.
     let unmasked = collect::collect(&args.drivers, &Request { keep_identifiers: true, ..request })?;
     let summary = summary(&unmasked);

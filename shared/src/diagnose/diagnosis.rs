@@ -40,7 +40,17 @@ impl Diagnosis {
 
     /// Adds a finding with the id of the running rule.
     pub fn report(&mut self, severity: Severity, evidence: String, fix: String) -> &mut Self {
-        let finding = Finding { id: self.id, severity, evidence, fix };
+        self.report_with_reproducer(severity, evidence, fix, None)
+    }
+
+    pub fn report_with_reproducer(
+        &mut self,
+        severity: Severity,
+        evidence: String,
+        fix: String,
+        reproducer: Option<String>,
+    ) -> &mut Self {
+        let finding = Finding { id: self.id, severity, evidence, fix, reproducer };
         let with_this_id = self.findings.iter().filter(|earlier| earlier.id == self.id).count();
         if with_this_id < MOST_PER_ID && !self.findings.contains(&finding) {
             self.findings.push(finding);

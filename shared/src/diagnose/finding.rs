@@ -9,6 +9,9 @@ pub struct Finding {
     pub severity: Severity,
     pub evidence: String,
     pub fix: String,
+    /// Source code that shows the fault, in several lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reproducer: Option<String>,
 }
 
 /// In order from the gravest, so that the least of several is the one to report.

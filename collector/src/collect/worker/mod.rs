@@ -7,6 +7,9 @@ pub mod loading;
 pub mod null;
 mod opencl;
 pub mod probe;
+mod script_runner;
+pub mod self_test;
+pub mod speed;
 pub mod tasks;
 
 use std::{io, process};
@@ -20,6 +23,7 @@ use super::system;
 use listing::Platforms;
 use opencl::{Context, Device, DriverLibrary, LoaderLibrary};
 use probe::ProbeObjects;
+use self_test::TestProgram;
 
 /// Serves orders until the supervisor ends this process or goes away.
 pub fn serve() -> anyhow::Result<()> {
@@ -47,6 +51,7 @@ pub struct Worker {
 /// A context on one device, with what tasks leave in it for later ones. Fields are released in this order.
 pub struct Workbench {
     probe: ProbeObjects,
+    test_program: TestProgram,
     context: Context,
     device: Device,
     position: Position,
@@ -79,6 +84,12 @@ impl Worker {
         let listed = self.platforms.get(position.platform)?;
         let device = listed.device(position.device)?;
         let context = Context::new(listed.platform, device)?;
-        Ok(self.workbench.insert(Workbench { probe: ProbeObjects::default(), context, device, position }))
+        Ok(self.workbench.insert(Workbench {
+            probe: ProbeObjects::default(),
+            test_program: TestProgram::default(),
+            context,
+            device,
+            position,
+        }))
     }
 }

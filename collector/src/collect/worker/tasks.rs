@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use shared::report::Failure;
 
-use super::{Workbench, Worker, listing, loading, null, probe};
+use super::{Workbench, Worker, listing, loading, null, probe, self_test, speed};
 
 pub trait Task: Into<AnyTask> {
     type Answer: Serialize + DeserializeOwned;
@@ -74,6 +74,10 @@ task_enum! {
         probe::QueryProbe,
         probe::RunProbe,
         probe::RecogniseProbeBinary,
+        self_test::BuildTest,
+        self_test::ReadTestLog,
+        self_test::RunTest,
+        speed::MeasureSpeed,
     }
 }
 

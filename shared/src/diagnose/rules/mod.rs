@@ -13,6 +13,7 @@ mod loader;
 mod queries;
 mod registration;
 mod rusticl;
+mod self_tests;
 mod variables;
 mod visibility;
 
@@ -87,6 +88,7 @@ pub const RULES: &[Rule] = &[
     Rule::new("device-cannot-compile", devices::cannot_compile).depends_on(&[Causes, Failures]),
     Rule::new("device-cannot-compute", devices::cannot_compute).depends_on(&[Causes, Failures]),
     Rule::new("device-no-compiler", devices::no_compiler),
+    Rule::new("self-test-fails", self_tests::failing),
     Rule::new("core-query-fails", queries::core),
     Rule::new("extension-query-fails", queries::extension),
     // General advice, for whatever is still missing without a cause.

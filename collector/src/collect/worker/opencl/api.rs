@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem;
 
 use opencl_sys::cl_icd::cl_icd_dispatch;
+use opencl_sys::{cl_image_desc, cl_image_format};
 use shared::report::{Call, Failure};
 
 use crate::collect::worker::channel::{announce, last_announced};
@@ -28,6 +29,7 @@ handles! {
     ProgramHandle => ProgramObject,
     KernelHandle => KernelObject,
     EventHandle => EventObject,
+    SamplerHandle => SamplerObject,
 }
 
 /// `clIcdGetFunctionAddressForPlatformKHR`.
@@ -116,7 +118,16 @@ functions! {
     clCreateBuffer(
         context: ContextHandle, flags: u64, size: usize, contents: *mut c_void, status: *mut i32
     ) -> MemoryHandle;
+    clCreateSubBuffer(buffer: MemoryHandle, flags: u64, kind: u32, region: *const c_void, status: *mut i32) -> MemoryHandle;
+    clCreateImage(
+        context: ContextHandle, flags: u64, format: *const cl_image_format, description: *const cl_image_desc,
+        pixels: *mut c_void, status: *mut i32
+    ) -> MemoryHandle;
     clReleaseMemObject(memory: MemoryHandle) -> i32;
+    clCreateSampler(context: ContextHandle, normalised: u32, edges: u32, filter: u32, status: *mut i32) -> SamplerHandle;
+    clReleaseSampler(sampler: SamplerHandle) -> i32;
+    clSVMAlloc(context: ContextHandle, flags: u64, size: usize, alignment: u32) -> *mut c_void;
+    clSVMFree(context: ContextHandle, address: *mut c_void) -> ();
 
     clCreateProgramWithSource(
         context: ContextHandle, count: u32, sources: *const *const c_char, lengths: *const usize, status: *mut i32
@@ -125,6 +136,15 @@ functions! {
         program: ProgramHandle, count: u32, devices: *const DeviceHandle, options: *const c_char,
         callback: BuildCallback, data: *mut c_void
     ) -> i32;
+    clCreateProgramWithIL(context: ContextHandle, module: *const c_void, size: usize, status: *mut i32) -> ProgramHandle;
+    clCompileProgram(
+        program: ProgramHandle, count: u32, devices: *const DeviceHandle, options: *const c_char, header_count: u32,
+        headers: *const ProgramHandle, header_names: *const *const c_char, callback: BuildCallback, data: *mut c_void
+    ) -> i32;
+    clLinkProgram(
+        context: ContextHandle, count: u32, devices: *const DeviceHandle, options: *const c_char, part_count: u32,
+        parts: *const ProgramHandle, callback: BuildCallback, data: *mut c_void, status: *mut i32
+    ) -> ProgramHandle;
     clGetProgramInfo(program: ProgramHandle, id: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetProgramBuildInfo(
         program: ProgramHandle, device: DeviceHandle, id: u32, room: usize, value: *mut c_void, size: *mut usize
@@ -133,6 +153,7 @@ functions! {
 
     clCreateKernel(program: ProgramHandle, name: *const c_char, status: *mut i32) -> KernelHandle;
     clSetKernelArg(kernel: KernelHandle, index: u32, size: usize, value: *const c_void) -> i32;
+    clSetKernelArgSVMPointer(kernel: KernelHandle, index: u32, address: *const c_void) -> i32;
     clGetKernelWorkGroupInfo(
         kernel: KernelHandle, device: DeviceHandle, id: u32, room: usize, value: *mut c_void, size: *mut usize
     ) -> i32;
@@ -147,8 +168,48 @@ functions! {
         queue: QueueHandle, buffer: MemoryHandle, blocking: u32, offset: usize, size: usize, into: *mut c_void,
         waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
     ) -> i32;
+    clEnqueueWriteBuffer(
+        queue: QueueHandle, buffer: MemoryHandle, blocking: u32, offset: usize, size: usize, from: *const c_void,
+        waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
+    clEnqueueCopyBuffer(
+        queue: QueueHandle, from: MemoryHandle, to: MemoryHandle, from_offset: usize, to_offset: usize, size: usize,
+        waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
+    clEnqueueFillBuffer(
+        queue: QueueHandle, buffer: MemoryHandle, pattern: *const c_void, pattern_size: usize, offset: usize,
+        size: usize, waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
+    clEnqueueMapBuffer(
+        queue: QueueHandle, buffer: MemoryHandle, blocking: u32, flags: u64, offset: usize, size: usize,
+        waits: u32, wait_list: *const EventHandle, event: *mut EventHandle, status: *mut i32
+    ) -> *mut c_void;
+    clEnqueueUnmapMemObject(
+        queue: QueueHandle, memory: MemoryHandle, mapping: *mut c_void,
+        waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
+    clEnqueueReadImage(
+        queue: QueueHandle, image: MemoryHandle, blocking: u32, origin: *const usize, region: *const usize,
+        row_pitch: usize, slice_pitch: usize, into: *mut c_void,
+        waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
+    clEnqueueSVMMemcpy(
+        queue: QueueHandle, blocking: u32, to: *mut c_void, from: *const c_void, size: usize,
+        waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
+    clEnqueueSVMMap(
+        queue: QueueHandle, blocking: u32, flags: u64, address: *mut c_void, size: usize,
+        waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
+    clEnqueueSVMUnmap(
+        queue: QueueHandle, address: *mut c_void, waits: u32, wait_list: *const EventHandle, event: *mut EventHandle
+    ) -> i32;
     clFinish(queue: QueueHandle) -> i32;
     clReleaseCommandQueue(queue: QueueHandle) -> i32;
+
+    clWaitForEvents(count: u32, events: *const EventHandle) -> i32;
+    clGetEventProfilingInfo(event: EventHandle, id: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
+    clReleaseEvent(event: EventHandle) -> i32;
 }
 
 /// Turns a function's status into a result.

@@ -1,11 +1,12 @@
 //! A kernel of a program that has been built.
 
 use std::ffi::CStr;
+use std::ptr::{null, null_mut};
 
 use shared::report::Failure;
 
-use super::api::{Api, KernelHandle, MemoryHandle, check, create, release};
-use super::{Device, Memory, Program, buffers};
+use super::api::{Api, KernelHandle, MemoryHandle, SamplerHandle, check, create, release};
+use super::{Device, Memory, Program, Sampler, SharedMemory, buffers};
 
 pub struct Kernel {
     pub(super) api: Api,
@@ -26,6 +27,40 @@ impl Kernel {
         buffers::fetch_size(&|room, value, size| unsafe {
             self.api.clGetKernelWorkGroupInfo(self.handle, device.handle, id, room, value, size)
         })
+    }
+
+    /// A property that is one `cl_ulong`.
+    pub fn work_group_ulong_info(&self, device: Device, id: u32) -> Result<u64, Failure> {
+        let mut value = 0_u64;
+        let into = (&raw mut value).cast();
+        // SAFETY: it passes room for the one number.
+        check(unsafe {
+            self.api.clGetKernelWorkGroupInfo(self.handle, device.handle, id, size_of::<u64>(), into, null_mut())
+        })?;
+        Ok(value)
+    }
+
+    /// # Safety
+    /// The argument is a scalar, a vector or a structure. For any other, the driver would take the bytes for a handle.
+    pub unsafe fn set_value(&self, index: u32, bytes: &[u8]) -> Result<(), Failure> {
+        // SAFETY: the driver copies the bytes during the call.
+        check(unsafe { self.api.clSetKernelArg(self.handle, index, bytes.len(), bytes.as_ptr().cast()) })
+    }
+
+    pub fn set_local(&self, index: u32, size: usize) -> Result<(), Failure> {
+        // SAFETY: local memory has a size and no value.
+        check(unsafe { self.api.clSetKernelArg(self.handle, index, size, null()) })
+    }
+
+    pub fn set_sampler(&self, index: u32, sampler: &Sampler) -> Result<(), Failure> {
+        let value = (&raw const sampler.handle).cast();
+        // SAFETY: the value points to one handle.
+        check(unsafe { self.api.clSetKernelArg(self.handle, index, size_of::<SamplerHandle>(), value) })
+    }
+
+    pub fn set_shared(&self, index: u32, memory: &SharedMemory) -> Result<(), Failure> {
+        // SAFETY: the address came from the driver.
+        check(unsafe { self.api.clSetKernelArgSVMPointer(self.handle, index, memory.address) })
     }
 
     pub fn set_memory(&self, index: u32, memory: &Memory) -> Result<(), Failure> {

@@ -1,6 +1,9 @@
 //! A memory object.
 
+use std::ptr::null_mut;
+
 use cl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
+use opencl_sys::{CL_BUFFER_CREATE_TYPE_REGION, cl_buffer_region};
 use shared::report::Failure;
 
 use super::Context;
@@ -12,6 +15,26 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// A buffer whose contents are undefined.
+    pub fn buffer(context: &Context, size: usize) -> Result<Self, Failure> {
+        let api = context.api;
+        // SAFETY: the context is alive.
+        let handle = create(|status| unsafe {
+            api.clCreateBuffer(context.handle, CL_MEM_READ_WRITE, size, null_mut(), status)
+        })?;
+        Ok(Self { api, handle })
+    }
+
+    pub fn sub_buffer(&self, origin: usize, size: usize) -> Result<Self, Failure> {
+        let region = cl_buffer_region { origin, size };
+        let (kind, region) = (CL_BUFFER_CREATE_TYPE_REGION, (&raw const region).cast());
+        // SAFETY: the region outlives the call.
+        let handle = create(|status| unsafe {
+            self.api.clCreateSubBuffer(self.handle, CL_MEM_READ_WRITE, kind, region, status)
+        })?;
+        Ok(Self { api: self.api, handle })
+    }
+
     /// A buffer that starts as a copy of these bytes.
     pub fn buffer_from(context: &Context, contents: &[u8]) -> Result<Self, Failure> {
         let api = context.api;

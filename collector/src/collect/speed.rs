@@ -1,0 +1,76 @@
+//! `--speed`: decides what to measure on a device, and how large the work may be.
+
+use opencl_sys::CL_FP_FMA;
+use shared::catalogue::Key;
+use shared::report::{Device, Failure, Measure, Position, Speed, SpeedFailure, Subject, Value};
+
+use super::session::Session;
+use super::worker::speed::MeasureSpeed;
+
+const MIB: u64 = 1 << 20;
+
+pub fn measure(session: &mut Session, position: Position, device: &Device) -> Speed {
+    let mut speed = Speed::default();
+    for measure in Measure::ALL {
+        if !applies(measure, device) {
+            continue;
+        }
+        let activity = format!("measuring {}", measure.label().to_lowercase());
+        match session.on_trial(&activity, |session| session.ask_device(position, task(measure, device))) {
+            Ok(figure) => speed.set(measure, four_digits(figure)),
+            Err(fault) => {
+                let has_hung = fault.failure == Failure::Timeout;
+                speed.failures.push(SpeedFailure {
+                    measure: measure.name().into(),
+                    call: fault.call.unwrap_or_default(),
+                    error: fault.failure,
+                    ..SpeedFailure::default()
+                });
+                // More load on a device that has hung could freeze the machine.
+                if has_hung {
+                    break;
+                }
+            }
+        }
+    }
+    speed
+}
+
+fn applies(measure: Measure, device: &Device) -> bool {
+    let has_compiler = device.boolean(Key::CL_DEVICE_COMPILER_AVAILABLE) != Some(false);
+    match measure {
+        Measure::ToDevice | Measure::FromDevice => true,
+        Measure::Fp64 => has_compiler && device.has_extension("cl_khr_fp64") == Some(true),
+        Measure::Fp32 | Measure::Memory | Measure::LaunchLatency => has_compiler,
+    }
+}
+
+fn task(measure: Measure, device: &Device) -> MeasureSpeed {
+    let number = |key| device.number(key).unwrap_or(1);
+    let is_gpu = device.is_gpu() == Some(true);
+    let (width, config) = match measure {
+        Measure::Fp64 => (Key::CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, Key::CL_DEVICE_DOUBLE_FP_CONFIG),
+        _ => (Key::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, Key::CL_DEVICE_SINGLE_FP_CONFIG),
+    };
+    let along_x = match device.properties.get(Key::CL_DEVICE_MAX_WORK_ITEM_SIZES) {
+        Some(Value::Numbers(sizes)) => sizes.first().copied().unwrap_or(1),
+        _ => 1,
+    };
+    // Far larger than the caches, but small enough to leave other programs their memory.
+    let has_own_memory = is_gpu && device.boolean(Key::CL_DEVICE_HOST_UNIFIED_MEMORY) != Some(true);
+    let buffer = (number(Key::CL_DEVICE_GLOBAL_MEM_SIZE) / 8).min(number(Key::CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+    let busy_items = number(Key::CL_DEVICE_MAX_COMPUTE_UNITS).clamp(1, 1024) * if is_gpu { 8192 } else { 1024 };
+    MeasureSpeed {
+        measure,
+        busy_items: busy_items.min(1 << 21) as usize,
+        largest_group: along_x.clamp(1, 256) as usize,
+        vector_width: 1 << number(width).clamp(1, 16).ilog2(),
+        has_fma: number(config) & CL_FP_FMA != 0,
+        largest_buffer: buffer.clamp(MIB, if has_own_memory { 2047 * MIB } else { 512 * MIB }) as usize,
+    }
+}
+
+/// Further digits would be noise.
+fn four_digits(figure: f64) -> f64 {
+    format!("{figure:.3e}").parse().unwrap_or(figure)
+}

@@ -1,0 +1,3 @@
+uint triple(uint value) {
+    return 3 * value;
+}

@@ -1,0 +1,3 @@
+kernel void printf_formats(global const int *values) {
+    printf("clreport printf: %d %#x %.2f %s %v2hld\n", values[0], values[1], 0.25f * values[2], "text", vload2(0, values));
+}

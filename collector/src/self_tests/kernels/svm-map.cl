@@ -1,0 +1,3 @@
+kernel void svm_map(global uint *values) {
+    values[get_global_id(0)] += 1000000;
+}

@@ -1,0 +1,72 @@
+//! Devices that fail the self-tests of `--deep`.
+
+use crate::diagnose::Severity::Warning;
+use crate::diagnose::case::Case;
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::wording::code;
+use crate::report::{Failure, SelfTest, Subject, TestOutcome};
+
+/// Many failures on one device mostly have one cause, so the others are only named.
+const MOST_DESCRIBED: usize = 3;
+const MOST_NAMED: usize = 60;
+
+pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
+    for (_, device) in case.devices() {
+        let name = device.name().map_or("A device".into(), code);
+        let failed: Vec<_> = device.tests.iter().filter(|test| test.outcome == TestOutcome::Failed).collect();
+        let (described, others) = failed.split_at(failed.len().min(MOST_DESCRIBED));
+        for test in described {
+            let evidence = format!("{name} fails the self-test {}{}", code(&test.name), what_happened(test));
+            diagnosis.report_with_reproducer(Warning, evidence, fix(test), test.reproducer.clone());
+        }
+        if !others.is_empty() {
+            let names: Vec<_> = others.iter().take(MOST_NAMED).map(|test| code(&test.name)).collect();
+            let evidence = format!("{name} also fails {}.", names.join(", "));
+            let fix = "Send a dump from `clreport --deep` to the driver's maker: it holds a reproducer for each.";
+            diagnosis.report(Warning, evidence, fix.into());
+        }
+    }
+}
+
+/// Completes the sentence that names the test.
+fn what_happened(test: &SelfTest) -> String {
+    let mut text = match (&test.call, &test.error, &test.expected, &test.got) {
+        (Some(call), Some(error), ..) => format!(": {} gave {}.", code(&call.to_string()), code(&error.to_string())),
+        (_, _, Some(expected), Some(got)) => {
+            let at = test.at.as_deref().map_or(String::new(), |at| format!(" for {},", code(at)));
+            format!(":{at} expected {}, got {}.", code(expected), code(got))
+        }
+        _ => ".".into(),
+    };
+    let mut log = test.build_log.iter().flat_map(|log| log.lines());
+    if let Some(line) = log.find(|line| line.contains("error")) {
+        text += &format!(" The build log says {}.", code(line.trim()));
+    }
+    text += match test.unoptimised {
+        _ if test.intermittent => " It passed when it was built alone and run again.",
+        Some(TestOutcome::Passed) => {
+            " It passes with `-cl-opt-disable`, so the driver's optimiser is the likely cause."
+        }
+        Some(TestOutcome::Failed) => " It also fails with `-cl-opt-disable`.",
+        _ => "",
+    };
+    text
+}
+
+fn fix(test: &SelfTest) -> String {
+    let what_to_send = if test.reproducer.is_some() { "this reproducer" } else { "this report" };
+    let mut fix = format!(
+        "Programs that do not do the same may still work. Try a newer driver, and if that fails too, send \
+         {what_to_send} to its maker."
+    );
+    if test.error == Some(Failure::Timeout) {
+        fix += " If the device is only slow or busy, raise `--timeout`.";
+    }
+    if test.intermittent {
+        fix += " A result that changes can also come from overclocked or faulty hardware.";
+    }
+    if test.unoptimised == Some(TestOutcome::Passed) {
+        fix += " Until then, a program can build its kernels with `-cl-opt-disable`, which makes them slower.";
+    }
+    fix
+}

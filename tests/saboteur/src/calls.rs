@@ -1,0 +1,130 @@
+//! The calls that the layer changes. Each is unsafe in the same way as the OpenCL function that it stands for.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{process, thread};
+
+use opencl_sys::cl_icd::cl_icd_dispatch;
+use opencl_sys::{
+    CL_KERNEL_FUNCTION_NAME, CL_SUCCESS, cl_command_queue, cl_context, cl_event, cl_kernel, cl_mem, cl_program,
+};
+
+use crate::{LAYER, Layer, Sabotage};
+
+pub fn replace_in(table: cl_icd_dispatch) -> cl_icd_dispatch {
+    cl_icd_dispatch {
+        clCreateProgramWithSource: Some(create_program),
+        clEnqueueNDRangeKernel: Some(launch),
+        clEnqueueCopyBuffer: Some(copy),
+        clEnqueueFillBuffer: Some(fill),
+        ..table
+    }
+}
+
+fn layer() -> &'static Layer {
+    LAYER.get().unwrap()
+}
+
+fn is_asked_for(sabotage: Sabotage) -> bool {
+    layer().sabotage.contains(&sabotage)
+}
+
+unsafe extern "C" fn create_program(
+    context: cl_context,
+    count: u32,
+    sources: *mut *const c_char,
+    lengths: *const usize,
+    status: *mut i32,
+) -> cl_program {
+    let create = layer().driver.clCreateProgramWithSource.unwrap();
+    // SAFETY: clreport passes one C string.
+    let source = unsafe { CStr::from_ptr(*sources) }.to_string_lossy();
+    for sabotage in &layer().sabotage {
+        if let Sabotage::RejectSource(kernel) = sabotage
+            && source.contains(kernel)
+        {
+            // SAFETY: it passes one C string.
+            return unsafe { create(context, 1, [c"#error sabotaged\n".as_ptr()].as_mut_ptr(), null(), status) };
+        }
+    }
+    // SAFETY: the caller's own arguments.
+    unsafe { create(context, count, sources, lengths, status) }
+}
+
+unsafe extern "C" fn launch(
+    queue: cl_command_queue,
+    kernel: cl_kernel,
+    dimensions: u32,
+    offset: *const usize,
+    global: *const usize,
+    local: *const usize,
+    waits: u32,
+    wait_list: *const cl_event,
+    event: *mut cl_event,
+) -> i32 {
+    static HAS_SKIPPED: AtomicBool = AtomicBool::new(false);
+    let driver = &layer().driver;
+    let mut name = [0_u8; 256];
+    // SAFETY: it passes the room that the array has.
+    unsafe {
+        driver.clGetKernelInfo.unwrap()(kernel, CL_KERNEL_FUNCTION_NAME, 255, name.as_mut_ptr().cast(), null_mut())
+    };
+    let name = CStr::from_bytes_until_nul(&name).unwrap().to_string_lossy().into_owned();
+
+    if is_asked_for(Sabotage::Crash(name.clone())) {
+        process::abort();
+    }
+    while is_asked_for(Sabotage::Hang(name.clone())) {
+        thread::park();
+    }
+    let skips_now = is_asked_for(Sabotage::SkipOnce(name)) && !HAS_SKIPPED.swap(true, Ordering::Relaxed);
+    if skips_now || is_asked_for(Sabotage::SkipAllWork) {
+        // SAFETY: the caller's own arguments. A marker does nothing, but gives the event that the caller may want.
+        return unsafe { driver.clEnqueueMarkerWithWaitList.unwrap()(queue, waits, wait_list, event) };
+    }
+    // SAFETY: the caller's own arguments.
+    unsafe {
+        driver.clEnqueueNDRangeKernel.unwrap()(
+            queue, kernel, dimensions, offset, global, local, waits, wait_list, event,
+        )
+    }
+}
+
+unsafe extern "C" fn copy(
+    queue: cl_command_queue,
+    from: cl_mem,
+    to: cl_mem,
+    from_offset: usize,
+    to_offset: usize,
+    size: usize,
+    waits: u32,
+    wait_list: *const cl_event,
+    event: *mut cl_event,
+) -> i32 {
+    if is_asked_for(Sabotage::SkipAllWork) {
+        return CL_SUCCESS;
+    }
+    let copy = layer().driver.clEnqueueCopyBuffer.unwrap();
+    // SAFETY: the caller's own arguments.
+    unsafe { copy(queue, from, to, from_offset, to_offset, size, waits, wait_list, event) }
+}
+
+unsafe extern "C" fn fill(
+    queue: cl_command_queue,
+    buffer: cl_mem,
+    pattern: *const c_void,
+    pattern_size: usize,
+    offset: usize,
+    size: usize,
+    waits: u32,
+    wait_list: *const cl_event,
+    event: *mut cl_event,
+) -> i32 {
+    if is_asked_for(Sabotage::SkipAllWork) {
+        return CL_SUCCESS;
+    }
+    let fill = layer().driver.clEnqueueFillBuffer.unwrap();
+    // SAFETY: the caller's own arguments.
+    unsafe { fill(queue, buffer, pattern, pattern_size, offset, size, waits, wait_list, event) }
+}

@@ -1,0 +1,140 @@
+//! `--deep` and `--speed`, on real drivers and on one that is broken on purpose.
+
+#![cfg(target_os = "linux")]
+
+use std::fs;
+
+use clreport_tests::{Call, Effect, Machine, Real, Replay, Run, Sabotage, assert_fits_schema};
+use shared::report::{Device, Failure, Measure, Report, SelfTest, TestOutcome};
+
+fn collect(machine: &Machine, flags: &[&str]) -> Report {
+    let report = machine.collect(flags);
+    assert_fits_schema(&report.to_json());
+    report
+}
+
+fn only_device(report: &Report) -> &Device {
+    assert_eq!(report.devices().count(), 1);
+    report.devices().next().unwrap().device
+}
+
+fn names_with(device: &Device, outcome: TestOutcome) -> Vec<&str> {
+    device.tests.iter().filter(|test| test.outcome == outcome).map(|test| test.name.as_str()).collect()
+}
+
+#[test]
+fn the_doctor_names_pocl_s_miscompile_and_nothing_else() {
+    let machine = Machine::new().real(Real::Pocl);
+    let report = collect(&machine, &["--deep"]);
+    let device = only_device(&report);
+    assert_eq!(names_with(device, TestOutcome::Failed), ["local-reduction"]);
+    assert!(names_with(device, TestOutcome::Passed).len() >= 40);
+    let SelfTest { expected, got, unoptimised, .. } = device.test("local-reduction").unwrap();
+    assert_eq!((expected.as_deref(), got.as_deref()), (Some("256"), Some("1")));
+    assert_eq!(*unoptimised, Some(TestOutcome::Passed));
+    assert_eq!(device.test("fp16-arithmetic").unwrap().reason.as_deref(), Some("needs cl_khr_fp16"));
+    assert!(report.output.iter().all(|line| !line.contains("printf")), "{:?}", report.output);
+
+    // A warning leaves the status at 0.
+    let said = machine.clreport(&["doctor", "--deep"]).succeeds();
+    for part in ["warning: self-test-fails", "-cl-opt-disable", "kernel void local_reduction", "local size 256"] {
+        assert!(said.contains(part), "no {part} in {said}");
+    }
+    assert!(!said.contains("conformant"), "{said}");
+}
+
+#[test]
+fn every_kernel_is_clean_under_oclgrind_s_checks() {
+    let machine = Machine::new().real(Real::Oclgrind);
+    let checks = ["OCLGRIND_DATA_RACES", "OCLGRIND_UNIFORM_WRITES", "OCLGRIND_CHECK_API"];
+    let machine = checks.into_iter().fold(machine, |machine, check| machine.env(check, "1"));
+    let report = collect(&machine, &["--deep"]);
+    // Its compiler defines cl_khr_fp16, which it does not list.
+    assert_eq!(names_with(only_device(&report), TestOutcome::Failed), ["extension-macros"]);
+    let complaints: Vec<_> = report.output.iter().filter(|line| line.contains("Kernel:")).collect();
+    assert!(complaints.is_empty(), "{:#?}", report.output);
+}
+
+#[test]
+fn rusticl_fails_only_what_is_explained() {
+    let report = collect(&Machine::new().real(Real::Rusticl), &["--deep"]);
+    let device = only_device(&report);
+    assert_eq!(names_with(device, TestOutcome::Failed), ["printf-after-link"]);
+    let log = device.test("printf-after-link").unwrap().build_log.as_ref().unwrap();
+    assert!(log.contains("Conflicting SPIR-V versions"), "{log}");
+}
+
+#[test]
+fn every_test_fails_on_a_driver_that_skips_its_work() {
+    let report = collect(&Machine::new().real(Real::Oclgrind).sabotaged(&[Sabotage::SkipAllWork]), &["--deep"]);
+    let device = only_device(&report);
+    assert_eq!(names_with(device, TestOutcome::Passed), [""; 0]);
+    let failed: Vec<_> = device.tests.iter().filter(|test| test.outcome == TestOutcome::Failed).collect();
+    assert!(failed.len() >= 40);
+    for test in failed {
+        assert!(test.error.is_none() && test.expected.is_some() && test.expected != test.got, "{test:?}");
+    }
+    let findings = shared::diagnose::findings(&report);
+    assert_eq!(findings.iter().filter(|finding| finding.id == "self-test-fails").count(), 4);
+}
+
+#[test]
+fn a_crash_a_hang_or_a_failed_build_costs_that_test_alone() {
+    let machine = Machine::new().real(Real::Oclgrind).sabotaged(&[
+        Sabotage::Crash("prefix_sum".into()),
+        Sabotage::Hang("atomics_local".into()),
+        Sabotage::SkipOnce("vectors".into()),
+    ]);
+    let report = collect(&machine, &["--deep", "--timeout", "15"]);
+    let device = only_device(&report);
+    assert!(report.incidents.is_empty(), "{:?}", report.incidents);
+    assert_eq!(names_with(device, TestOutcome::Failed), ["prefix-sum", "atomics-local", "vectors", "extension-macros"]);
+    let crashed = device.test("prefix-sum").unwrap();
+    assert_eq!(crashed.call, Some(Call::clEnqueueNDRangeKernel));
+    assert_eq!(crashed.error, Some(Failure::Crash("SIGABRT".into())));
+    assert_eq!(device.test("atomics-local").unwrap().error, Some(Failure::Timeout));
+    assert!(device.test("vectors").unwrap().intermittent);
+
+    let machine = Machine::new().real(Real::Oclgrind).sabotaged(&[Sabotage::RejectSource("conversions".into())]);
+    let report = collect(&machine, &["--deep"]);
+    assert_eq!(names_with(only_device(&report), TestOutcome::Failed), ["conversions", "extension-macros"]);
+    assert!(only_device(&report).test("conversions").unwrap().build_log.as_ref().unwrap().contains("sabotaged"));
+}
+
+#[test]
+fn a_device_that_cannot_compile_is_neither_tested_nor_measured() {
+    let broken = Replay::gpu("broken").fault(Call::clBuildProgram, Effect::BuildFailure("no".into()));
+    let report = collect(&Machine::new().replay(broken), &["--deep", "--speed"]);
+    let device = only_device(&report);
+    assert!(device.tests.len() >= 30 && device.speed.is_none());
+    assert_eq!(names_with(device, TestOutcome::Skipped).len(), device.tests.len());
+}
+
+#[test]
+fn speed_gives_every_figure() {
+    let machine = Machine::new().real(Real::Pocl);
+    let said = machine.clreport(&["--speed", "-o", "dump.json"]).succeeds();
+    assert!(said.contains("GFLOPS") && said.contains("GB/s"), "{said}");
+    let dump = fs::read_to_string(machine.home().join("dump.json")).unwrap();
+    assert_fits_schema(&dump);
+    let report: Report = serde_json::from_str(&dump).unwrap();
+    let device = only_device(&report);
+    let speed = device.speed.as_ref().unwrap();
+    assert!(Measure::ALL.iter().all(|&measure| speed.get(measure) > Some(0.0)), "{speed:?}");
+    assert!(device.tests.is_empty());
+}
+
+#[test]
+fn a_crash_while_measuring_costs_that_figure_alone() {
+    let machine = Machine::new().real(Real::Pocl).sabotaged(&[Sabotage::Crash("read_all".into())]);
+    let report = collect(&machine, &["--speed"]);
+    let speed = only_device(&report).speed.as_ref().unwrap();
+    assert_eq!(speed.failure(Measure::Memory).unwrap().error, Failure::Crash("SIGABRT".into()));
+    assert_eq!(Measure::ALL.iter().filter(|&&measure| speed.get(measure).is_some()).count(), 5);
+}
+
+#[test]
+fn the_plain_command_runs_none_of_it() {
+    let report = collect(&Machine::new().real(Real::Pocl), &[]);
+    assert!(only_device(&report).tests.is_empty() && only_device(&report).speed.is_none());
+}
