@@ -23,7 +23,7 @@ jobs:
         run: |
           test "$(target/dist/clreport --version)" = "clreport ${GITHUB_REF_NAME#v}"
           target/dist/clreport collect -o -
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: target/dist
@@ -34,7 +34,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: built
       - name: Gather one copy of each file, with checksums
