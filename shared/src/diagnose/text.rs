@@ -24,6 +24,7 @@ pub fn text(findings: &[Finding], width: Option<usize>) -> String {
         text += &heading(finding);
         text += &paragraph(&finding.evidence, width);
         text += &labelled("Fix:", &finding.fix, width);
+        text += &reproducer(finding);
         text.push('\n');
     }
     text
@@ -51,6 +52,7 @@ pub fn text_of_several(names: &[&str], findings_of_reports: &[Vec<Finding>], wid
             text += &labelled("In:", &name_reports(names, &group.reports), width);
         }
         text += &labelled("Fix:", &alike[0].finding.fix, width);
+        text += &reproducer(alike[0].finding);
         text.push('\n');
     }
     text + &count_reports(findings_of_reports) + "\n"
@@ -58,7 +60,7 @@ pub fn text_of_several(names: &[&str], findings_of_reports: &[Vec<Finding>], wid
 
 fn differ_only_in_evidence(one: &Group, other: &Group) -> bool {
     let (one, other) = (one.finding, other.finding);
-    one.id == other.id && one.severity == other.severity && one.fix == other.fix
+    one.id == other.id && one.severity == other.severity && one.fix == other.fix && one.reproducer == other.reproducer
 }
 
 fn name_reports(names: &[&str], reports: &[usize]) -> String {
@@ -97,6 +99,17 @@ fn heading(finding: &Finding) -> String {
     };
     let style = colour.on_default().bold();
     format!("{style}{}{style:#}{BOLD}: {}{BOLD:#}\n", finding.severity.word(), finding.id)
+}
+
+/// Never wrapped, so that it can be copied into a file.
+fn reproducer(finding: &Finding) -> String {
+    let Some(source) = &finding.reproducer else { return String::new() };
+    let mut text = format!("{INDENT}{BOLD}Reproducer:{BOLD:#}\n");
+    for line in source.lines() {
+        text += format!("{INDENT}{INDENT}{}", printable(line)).trim_end();
+        text.push('\n');
+    }
+    text
 }
 
 fn labelled(label: &str, text: &str, width: Option<usize>) -> String {

@@ -17,6 +17,9 @@ pub fn finding(finding: &Finding, is_open: bool) -> Html {
         <details {class} open={is_open}>
             <summary>{ badge(finding.severity, finding.severity.word()) }<span>{ prose(&finding.evidence) }</span></summary>
             { paragraph("fix", &finding.fix) }
+            if let Some(source) = &finding.reproducer {
+                <pre class="reproducer">{ source.clone() }</pre>
+            }
             { span("rule", finding.id) }
         </details>
     }

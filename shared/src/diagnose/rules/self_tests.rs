@@ -3,16 +3,16 @@
 use crate::diagnose::Severity::Warning;
 use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
-use crate::diagnose::wording::code;
-use crate::report::{Failure, SelfTest, Subject, TestOutcome};
+use crate::diagnose::wording::{code, device_name};
+use crate::report::{Failure, SelfTest, TestOutcome};
 
 /// Many failures on one device mostly have one cause, so the others are only named.
 const MOST_DESCRIBED: usize = 3;
 const MOST_NAMED: usize = 60;
 
 pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
-    for (_, device) in case.devices() {
-        let name = device.name().map_or("A device".into(), code);
+    for (platform, device) in case.devices() {
+        let name = device_name(platform, device);
         let failed: Vec<_> = device.tests.iter().filter(|test| test.outcome == TestOutcome::Failed).collect();
         let (described, others) = failed.split_at(failed.len().min(MOST_DESCRIBED));
         for test in described {
