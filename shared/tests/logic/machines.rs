@@ -59,7 +59,7 @@ fn differing(comparison: &Comparison) -> Vec<String> {
 fn lost_added_and_renamed_devices_are_named() {
     let pocl = || processor("PoCL", "pthread-znver3");
     let units = |device, count: u32| with(device, "CL_DEVICE_MAX_COMPUTE_UNITS", count);
-    let cases: [(&str, Vec<Listed>, Vec<Listed>, &[&str]); 11] = [
+    let cases: [(&str, _, _, &[&str]); 11] = [
         (
             "one of equal cards",
             vec![card("H100", 1), card("H100", 2), card("H100", 3)],
@@ -147,6 +147,8 @@ fn a_device_that_is_known_only_by_its_board_pairs_and_is_not_renamed() {
     let amd = |name: Option<&str>, board| ("AMD", json!({ "CL_DEVICE_NAME": name, "CL_DEVICE_BOARD_NAME_AMD": board }));
     let dump = machine(&[amd(Some("gfx1030"), "RX 6800"), amd(Some("gfx906"), "Radeon VII")]);
     let log = machine(&[amd(None, "Radeon VII"), amd(None, "RX 6800")]);
+    let other_log = machine(&[amd(None, "RX 7600")]);
+    assert!(!Layout::new(&columns(&[log.clone(), other_log]), PLAIN).is_paired);
     let comparison = Comparison::arranged(&columns(&[dump, log]), PLAIN);
     assert_eq!((changes(&comparison.layout), comparison.differences()), (vec![], 0));
 }

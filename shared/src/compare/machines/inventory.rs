@@ -102,15 +102,18 @@ impl DeviceTraits {
     fn of(at: DeviceRef, pci_ids: &HashMap<PciAddress, &str>) -> Self {
         let platform = at.platform.name().unwrap_or_default();
         let address = address(at.device);
+        let board_name = at.device.text(Key::CL_DEVICE_BOARD_NAME_AMD).filter(|name| !name.is_empty());
+        let has_own_name = at.device.name().is_some();
+        let name = if has_own_name { at.name() } else { board_name.unwrap_or(at.name()) };
         Self {
             position: at.position,
             fingerprint: Fingerprint::of(at),
             individuality: individuality(at.device),
             kind: DeviceKind::of(at.device),
-            name: at.name().split_whitespace().collect::<Vec<_>>().join(" "),
-            name_without_versions: without_versions(at.name()),
-            has_own_name: at.device.name().is_some(),
-            board_name: at.device.text(Key::CL_DEVICE_BOARD_NAME_AMD).filter(|name| !name.is_empty()).map(Into::into),
+            name: name.split_whitespace().collect::<Vec<_>>().join(" "),
+            name_without_versions: without_versions(name),
+            has_own_name,
+            board_name: board_name.map(Into::into),
             platform: platform.into(),
             platform_without_versions: without_versions(platform),
             address,
