@@ -11,6 +11,12 @@ use crate::state::Dispatch;
 /// Equal only to itself, so that comparing it costs nothing.
 pub struct Same<T>(pub Rc<T>);
 
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<T> PartialEq for Same<T> {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)

@@ -1,69 +1,66 @@
-//! The chosen devices as columns: folded, and cut into pages.
+//! Turns the chosen devices into the input of `shared::compare`.
 
-use shared::compare::{Column, Filter, Heading, Layout, Options};
+use shared::compare::{Column, Filter, Heading, Options};
+use shared::requirements::{Profile, verdict};
 use shared::workspace::{DeviceId, View};
 
 use crate::library::Library;
 use crate::state::Devices;
 
-/// The most columns that are drawn at once.
-pub const PAGE: usize = 10;
-
-pub struct Selection {
-    /// The devices behind each column; never empty.
-    pub groups: Vec<Devices>,
-    pub baseline: usize,
-}
-
-impl Selection {
-    /// Identical devices fold together unless a person has named or marked them differently.
-    pub fn new(library: &Library, view: &View) -> Self {
-        let layout =
-            Layout::new(&columns(&view.columns, library, view), Options { side_by_side: true, ..options(view) });
-        let devices = |heading: &Heading| heading.members.iter().map(|&member| view.columns[member]).collect();
-        Self { groups: layout.headings.iter().map(devices).collect(), baseline: layout.baseline }
-    }
-
-    pub fn agree(a: &View, b: &View) -> bool {
-        (&a.columns, a.baseline, &a.notes, a.unfolded) == (&b.columns, b.baseline, &b.notes, b.unfolded)
-    }
-
-    pub fn pages(&self) -> usize {
-        self.groups.len().saturating_sub(1).div_ceil(PAGE - 1).max(1)
-    }
-
-    /// The groups on a page, in order. The baseline is on every page.
-    pub fn page(&self, number: usize) -> Vec<usize> {
-        let others = (0..self.groups.len()).filter(|&index| index != self.baseline);
-        let mut page: Vec<_> = others.skip(number * (PAGE - 1)).take(PAGE - 1).collect();
-        if !self.groups.is_empty() {
-            page.insert(page.partition_point(|&index| index < self.baseline), self.baseline);
-        }
-        page
-    }
-}
-
-pub fn columns<'a>(devices: &[DeviceId], library: &'a Library, view: &View) -> Vec<Column<'a>> {
-    let column = |&id: &DeviceId| {
-        let source = &library.device(id)?.source;
-        Some(Column {
+/// One column for each device, in the same order. Every one of them must be in the library.
+pub fn columns<'a>(devices: &[DeviceId], library: &'a Library) -> Vec<Column<'a>> {
+    let mut columns = Vec::new();
+    for id in devices {
+        let Some(source) = library.report(id.report) else { continue };
+        columns.push(Column {
             file: source.entry.name.to_string(),
-            label: view.label(id).map(Into::into),
+            label: None,
             report: &source.entry.report,
             inventory: source.inventory().clone(),
             position: id.position,
-            mark: view.mark(id),
+            mark: None,
             verdict: None,
-        })
-    };
-    devices.iter().filter_map(column).collect()
+        });
+    }
+    columns
+}
+
+/// The view's columns, with the names and marks that a person gave them.
+pub fn chosen_columns<'a>(library: &'a Library, view: &View) -> Vec<Column<'a>> {
+    let mut columns = columns(&view.columns, library);
+    for (column, &id) in columns.iter_mut().zip(&view.columns) {
+        column.label = view.label(id).map(Into::into);
+        column.mark = view.mark(id);
+    }
+    columns
+}
+
+/// The same, each with its verdict under the view's requirements.
+pub fn judged_columns<'a>(library: &'a Library, view: &View) -> Vec<Column<'a>> {
+    let mut columns = chosen_columns(library, view);
+    if let Ok(profile) = Profile::parse(&view.requirements) {
+        for column in &mut columns {
+            column.verdict = column.device().map(|device| verdict(&profile.requirements, device));
+        }
+    }
+    columns
 }
 
 pub fn options(view: &View) -> Options {
     let baseline = view.columns.iter().position(|&id| Some(id) == view.baseline);
-    Options { fold: !view.unfolded, baseline, side_by_side: false }
+    Options { fold: !view.unfolded, baseline, side_by_side: view.side_by_side }
+}
+
+/// Whether two views lay out the same columns in the same way.
+pub fn agree_on_layout(a: &View, b: &View) -> bool {
+    a.columns == b.columns && a.notes == b.notes && options(a) == options(b)
 }
 
 pub fn filter(view: &View) -> Filter {
     Filter { differences_only: view.differences_only, search: view.search.clone() }
+}
+
+/// The devices that are folded into a heading. Never empty.
+pub fn members(heading: &Heading, view: &View) -> Devices {
+    heading.members.iter().map(|&index| view.columns[index]).collect()
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Entry;
 use crate::compare::Mark;
-use crate::fleet::Field;
+use crate::fleet::{Field, is_fleet};
 use crate::report::Position;
 use crate::requirements::Outcome;
 
@@ -39,6 +39,8 @@ pub struct View {
     pub exact_values: bool,
     /// Identical devices keep a column each.
     pub unfolded: bool,
+    /// Every device is held against the one baseline, even where it has a counterpart.
+    pub side_by_side: bool,
     /// Narrows the comparison's rows.
     pub search: String,
     /// How many of the comparison's columns are scrolled out of sight to the left.
@@ -63,6 +65,7 @@ pub struct View {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tab {
+    Machines,
     Devices,
     Reports,
     Requirements,
@@ -119,12 +122,16 @@ pub struct Note {
 
 impl View {
     /// Gives new reports columns or, when they are too many for that, shows the list to pick from.
+    /// A fleet opens on its overview.
     pub fn welcome(&mut self, entries: &[Entry]) {
         let before = self.columns.len();
         entries.iter().for_each(|entry| self.columns.extend(entry.columns()));
         if self.columns.len() - before > AUTOMATIC_COLUMNS {
             self.columns.truncate(before);
             (self.tab, self.subset, self.filter) = (Tab::Devices, None, String::new());
+        }
+        if is_fleet(entries.iter().map(|entry| &*entry.report)) {
+            self.tab = Tab::Machines;
         }
     }
 

@@ -1,4 +1,4 @@
-use clreport_shared::fleet::{DeviceFilter, Field, charts, coverage};
+use clreport_shared::fleet::{DeviceFilter, Field, charts, coverage, is_fleet};
 use clreport_shared::report::{DeviceRef, Report};
 use clreport_shared::requirements::{Outcome, Requirement, SyntaxError};
 use clreport_shared::{catalogue::Key, report::Value};
@@ -138,4 +138,26 @@ fn coverage_counts_a_platforms_extensions_as_the_filter_does() {
     let icd = shares.names.iter().find(|share| share.name == "cl_khr_icd").unwrap();
     assert_eq!((icd.devices.as_slice(), shares.lacking(icd), icd.known), ([0, 1].as_slice(), vec![2], 3));
     assert_coverage_agrees_with_the_filter(&devices(&reports));
+}
+
+#[test]
+fn a_fleet_is_many_machines_with_devices_of_the_same_names() {
+    let machine = |name: String, count: usize| {
+        let mut report = gpu(json!({ "CL_DEVICE_NAME": name }));
+        report.platforms[0].devices = vec![report.platforms[0].devices[0].clone(); count];
+        report
+    };
+    let alike = |machines: usize, count: usize| vec![machine("Card".into(), count); machines];
+    let cases = [
+        ("nodes, one of which lost a card", [alike(49, 4), alike(1, 3)].concat(), true),
+        ("a few nodes", alike(4, 2), true),
+        ("many single cards", alike(30, 1), true),
+        ("single cards that fit side by side", alike(14, 1), false),
+        ("before and after", alike(2, 16), false),
+        ("unrelated reports", (0..30).map(|number| machine(format!("Card {number}"), 2)).collect(), false),
+        ("nothing", Vec::new(), false),
+    ];
+    for (case, reports, expected) in cases {
+        assert_eq!(is_fleet(&reports), expected, "{case}");
+    }
 }

@@ -69,6 +69,9 @@ function type(text) {
 const interactions = {
   search: (step) => type("image".slice(0, 5 - Math.abs((step % 10) - 4))),
   differences: () => find(".options input").click(),
+  exact: () => find(".options label:nth-child(2) input").click(),
+  fold: () => find(".options label:nth-child(3) input").click(),
+  scrollColumns: (step) => find(".comparison").scrollTo(step * 200, 0),
   scrollTable: (step) => find(".comparison").scrollTo(0, step * 100),
   filter: (step) => type(step % 10 < 9 ? `memory >= ${step % 10}` : ""),
   tick: () => find("td.tick input").click(),
@@ -90,4 +93,23 @@ async function interact(name, steps) {
     await drawn();
   }
   return (performance.now() - start) / steps;
+}
+
+/**
+ * The mean time of a step that starts from a table with every row drawn, as a person's first keystroke does.
+ * @param {string} name
+ * @param {number} steps
+ * @returns {Promise<{inSight: number, whole: number}>} Until the rows in sight are drawn, and until all are.
+ */
+async function interactFromRest(name, steps) {
+  const total = { inSight: 0, whole: 0 };
+  for (let step = 0; step < steps; step++) {
+    const start = performance.now();
+    interactions[name](step);
+    await drawn();
+    total.inSight += performance.now() - start;
+    while (find(".comparison [aria-busy=true]")) await drawn();
+    total.whole += performance.now() - start;
+  }
+  return { inSight: total.inSight / steps, whole: total.whole / steps };
 }

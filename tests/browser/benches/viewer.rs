@@ -1,6 +1,6 @@
 //! The viewer in Chromium: loading against `JSON.parse`, and many reports against few.
 
-use clreport_browser_tests::{Browser, cpu_drivers, page_address};
+use clreport_browser_tests::{Browser, cpu_drivers, page_address, sample, zip};
 use clreport_tests::bench::print_ratio;
 use serde_json::{Value, json};
 use shared::catalogue::Key;
@@ -8,6 +8,7 @@ use shared::report;
 
 const LOADS: usize = 7;
 const STEPS: usize = 40;
+const FRAME_MILLISECONDS: f64 = 1000.0 / 60.0;
 const MEBIBYTE: f64 = (1 << 20) as f64;
 
 /// The tab, the name in `viewer.js`, and the words for it.
@@ -18,6 +19,15 @@ const INTERACTIONS: [(&str, &str, &str); 6] = [
     ("Devices", "filter", "a keystroke in the filter"),
     ("Devices", "tick", "ticking a device"),
     ("Devices", "scrollList", "scrolling the device list"),
+];
+
+/// The name in `viewer.js`, and the words for it.
+const WIDE_INTERACTIONS: [(&str, &str); 5] = [
+    ("search", "a keystroke in the search"),
+    ("differences", "toggling “Differences only”"),
+    ("exact", "toggling “Exact values”"),
+    ("fold", "toggling “Fold identical”"),
+    ("scrollColumns", "scrolling sideways"),
 ];
 
 #[derive(Clone, Copy)]
@@ -50,6 +60,37 @@ fn main() {
         print_ratio(&format!("{words}, 1,000 devices / 10"), many.until_drawn, few.until_drawn, "ms", Some(2.0));
         print_ratio("  the main thread's CPU time in it", many.cpu, few.cpu, "ms", None);
     }
+    wide_comparison();
+}
+
+/// 200 columns of three drivers, so that most rows differ. Every fourth device has a twin, for folding to change.
+fn wide_comparison() {
+    let texts = [cpu_drivers().1, sample("nvidia-h100.json").1].map(|bytes| String::from_utf8(bytes).unwrap());
+    let mut kinds = Vec::new();
+    for report in texts.iter().flat_map(|text| shared::import::read(text).unwrap()) {
+        for platform in report.platforms.iter().filter(|platform| !platform.devices.is_empty()) {
+            kinds.push(report::Report { platforms: vec![platform.clone()], ..report.clone() });
+        }
+    }
+    let mut files = Vec::new();
+    for number in (0..200).chain((0..200).step_by(4)) {
+        let mut report = kinds[number % kinds.len()].clone();
+        let name = report::Value::Text(format!("Device {number}"));
+        report.platforms[0].devices[0].properties.insert(Key::CL_DEVICE_NAME, name);
+        files.push((format!("{}.json", files.len()), report.to_json().into_bytes()));
+    }
+    let browser = laptop();
+    browser.pick(&[zip("wide.zip", &files)]);
+    browser.click("Compare those listed");
+    browser.see("thead", "200 columns");
+    for (name, words) in WIDE_INTERACTIONS {
+        let run = |steps: usize| browser.run("return interactFromRest(...given)", json!([name, steps]));
+        run(10);
+        let times = run(STEPS);
+        let [in_sight, whole] = ["inSight", "whole"].map(|time| times[time].as_f64().unwrap());
+        print_ratio(&format!("{words}, 200 columns / a frame"), in_sight, FRAME_MILLISECONDS, "ms", Some(3.0));
+        print_ratio("  until the rows out of sight are drawn too", whole, FRAME_MILLISECONDS, "ms", None);
+    }
 }
 
 /// A real dump of PoCL, with `@` in its device's name.
@@ -60,12 +101,17 @@ fn template() -> String {
     report.to_json()
 }
 
-fn load(template: &str, count: usize) -> (Browser, Loaded) {
+fn laptop() -> Browser {
     let browser = Browser::chromium();
     browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": include_str!("viewer.js") }));
     // A laptop's window, in which even ten devices scroll.
     browser.resize(1366, 580);
     browser.visit(&page_address());
+    browser
+}
+
+fn load(template: &str, count: usize) -> (Browser, Loaded) {
+    let browser = laptop();
     browser.devtools("Performance.enable", json!({ "timeDomain": "threadTicks" }));
     let empty = memory(&browser);
     let script =
@@ -99,7 +145,7 @@ fn metric(browser: &Browser, name: &str) -> f64 {
 fn interactions(browser: &Browser) -> [Step; 6] {
     browser.tab("Devices");
     browser.click("Compare those listed");
-    browser.see_count("thead .title", 10);
+    browser.see("thead", " columns");
     println!(
         "The comparison has {} elements.",
         browser.run("return document.querySelectorAll('*').length", Value::Null)

@@ -75,9 +75,3 @@ pub fn hide_popover(id: &str) {
         let _ = popover.unchecked_into::<HtmlElement>().hide_popover();
     }
 }
-
-pub fn scroll_to(id: &str) {
-    if let Some(element) = document().get_element_by_id(id) {
-        element.scroll_into_view();
-    }
-}

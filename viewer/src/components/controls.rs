@@ -165,7 +165,3 @@ pub fn file_link(path: &str, onclick: OnClick) -> Html {
     let title = printable(path).into_owned();
     html! { <button type="button" class="plain clipped" {title} {onclick}>{ text(path.rsplit('/').next().unwrap_or(path)) }</button> }
 }
-
-pub fn when(condition: bool, part: impl FnOnce() -> Html) -> Html {
-    if condition { part() } else { Html::default() }
-}

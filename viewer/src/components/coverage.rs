@@ -121,13 +121,13 @@ fn card(title: &str, shares: &Shares, sought: &str, limit: &UseStateHandle<usize
     let found: Vec<_> = shares.names.iter().filter(is_found).take(MAX_SHARES).collect();
     let set_limit = limit.setter();
     let show_all = Callback::from(move |_| set_limit.set(MAX_SHARES));
-    let silent = format!("{} whose reports do not list them", counted(shares.silent.len(), "device"));
+    let silent = counted(shares.silent.len(), "device");
     let list_silent = survey.list_on_click(&format!("{title}: not known"), &shares.silent);
     html! {
         <div class="card shares">
             { heading(title) }
             if !shares.silent.is_empty() {
-                <p class="quiet silent">{ "Not known for " }{ button("plain", &silent, list_silent) }</p>
+                <p class="quiet silent">{ "Not listed in the reports of " }{ button("plain", &silent, list_silent) }</p>
             }
             { for found.iter().take(**limit).map(|each| share(each, shares, survey)) }
             if found.len() > **limit { { button("", &format!("Show all {}", found.len()), show_all) } }

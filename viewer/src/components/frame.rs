@@ -29,6 +29,7 @@ fn tabs(scene: &Scene) -> Html {
     let Scene { library, view, dispatch } = scene;
     let tabs = [
         (Tab::Compare, "Compare", Some(view.columns.len())),
+        (Tab::Machines, "Machines", None),
         (Tab::Devices, "Devices", Some(library.device_count)),
         (Tab::Reports, "Reports", Some(library.reports.len())),
         (Tab::Requirements, "Requirements", None),

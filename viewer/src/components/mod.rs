@@ -10,6 +10,7 @@ mod footer;
 mod frame;
 mod intake;
 mod keyboard;
+mod machines;
 mod notices;
 mod reports;
 mod requirements;
@@ -57,6 +58,7 @@ fn tab(scene: &Scene) -> Html {
     match scene.view.tab {
         _ if scene.library.is_empty() => welcome::welcome(&scene.dispatch),
         Tab::Compare => html! { <compare::Compare ..scene /> },
+        Tab::Machines => html! { <machines::Machines ..scene /> },
         Tab::Devices => html! { <devices::DeviceList ..scene /> },
         Tab::Reports => reports::reports(&scene),
         Tab::Requirements => html! { <requirements::Verdicts ..scene /> },

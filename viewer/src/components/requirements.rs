@@ -24,6 +24,7 @@ const ADVICE: &str = "Join with `and`, `or` and `not`. `clreport check` reads th
     Meeting requirements is necessary, not sufficient.";
 /// The most reasons that are drawn for one device.
 const MAX_REASONS: usize = 20;
+const MAX_HINTS: usize = 3;
 /// How many devices are drawn at first, and how many more on each request.
 const FIRST_DEVICES: usize = 50;
 const MORE_DEVICES: usize = 500;
@@ -90,6 +91,10 @@ fn editor(parsed: &Parsed, scene: &Scene) -> Html {
         Some(Err(error)) => Some(prose(&error.to_string())),
         _ => None,
     };
+    let hints = match parsed {
+        Some(Ok(profile)) => profile.spelling_hints(),
+        _ => Vec::new(),
+    };
     let content = html! {
         <>
             { heading("Requirements") }
@@ -98,6 +103,7 @@ fn editor(parsed: &Parsed, scene: &Scene) -> Html {
                 aria-invalid={error.is_some().to_string()} value={view.requirements.clone()}
                 oninput={typing(dispatch, Edit::Require)} />
             <p class="failed" role="status">{ error }</p>
+            { for hints.iter().take(MAX_HINTS).map(|hint| paragraph("caution", &hint.to_string())) }
             <div class="row">
                 { file_button("files", "Load a file", Pick::File, open) }
                 { button("save", "Save as a file", save) }
@@ -152,19 +158,11 @@ fn table(profile: &Profile, judged: &[Judged], limit: UseStateHandle<usize>, sce
 
 fn row(profile: &Profile, Judged { device, outcome }: &Judged, scene: &Scene) -> Html {
     let unmet = device.at().map(|at| verdict(&profile.requirements, at).unmet).unwrap_or_default();
-    let why = match unmet.as_slice() {
-        [] => Html::default(),
-        [only] => reason(only),
-        [first, others @ ..] => {
-            let summary = text(&format!("and {}", counted(others.len(), "other")));
-            html! { <>{ reason(first) }{ disclosure("", false, summary, reasons(others.iter())) }</> }
-        }
-    };
     html! {
         <tr>
             <td class="name">{ span("clamped", name(device, scene)) }{ report_link(device, scene) }</td>
             <td>{ outcome_badge(*outcome) }</td>
-            <td class="why">{ why }</td>
+            <td class="why">{ reasons(&unmet) }</td>
         </tr>
     }
 }
@@ -179,19 +177,27 @@ pub fn outcome_badge(outcome: Outcome) -> Html {
 }
 
 pub fn verdict_in_full(profile: &Profile, device: DeviceRef) -> Html {
-    let Verdict { outcome, unmet, .. } = verdict(&profile.requirements, device);
+    let Verdict { outcome, mut unmet, .. } = verdict(&profile.requirements, device);
     // What is unknown no longer matters once something fails.
-    let deciding = unmet.iter().filter(|unmet| unmet.outcome == outcome);
-    html! { <>{ outcome_badge(outcome) }{ reasons(deciding) }</> }
+    unmet.retain(|unmet| unmet.outcome == outcome);
+    html! { <>{ outcome_badge(outcome) }{ reasons(&unmet) }</> }
 }
 
-fn reasons<'a>(unmet: impl Iterator<Item = &'a Unmet>) -> Html {
-    let mut items: Vec<_> = unmet.map(reason).collect();
-    if items.len() > MAX_REASONS {
-        let left_out = items.split_off(MAX_REASONS).len();
-        items.push(span("quiet", &format!("{}, which clreport check lists", counted(left_out, "more reason"))));
+/// The first, and the others folded below it.
+fn reasons(unmet: &[Unmet]) -> Html {
+    let [first, others @ ..] = unmet else { return Html::default() };
+    let mut items: Vec<_> = others.iter().take(MAX_REASONS).map(reason).collect();
+    if others.len() > MAX_REASONS {
+        let left_out = counted(others.len() - MAX_REASONS, "more reason");
+        items.push(paragraph("quiet", &format!("`clreport check` lists {left_out}.")));
     }
-    list("reasons", items)
+    let summary = text(&format!("and {}", counted(others.len(), "other")));
+    html! {
+        <div class="reasons">
+            { reason(first) }
+            if !others.is_empty() { { disclosure("", false, summary, list("", items)) } }
+        </div>
+    }
 }
 
 /// The requirement is left out where the actual value has named it already.

@@ -29,3 +29,21 @@ pub fn use_window_height() -> usize {
     });
     window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize
 }
+
+/// An element's inner width in pixels. `None` until it has been drawn once.
+#[hook]
+pub fn use_width(element: &NodeRef) -> Option<usize> {
+    let width = use_state_eq(|| None);
+    use_effect_with(element.clone(), {
+        let set_width = width.setter();
+        move |element| {
+            let element = element.clone();
+            let measure =
+                move || set_width.set(element.cast::<Element>().map(|element| element.client_width() as usize));
+            measure();
+            let listener = EventListener::new(&window(), "resize", move |_| measure());
+            move || drop(listener)
+        }
+    });
+    *width
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use shared::compare::Comparison;
+use shared::compare::{Comparison, Layout, Table};
 use shared::display::grouped;
 use shared::export;
 use shared::workspace::{Entry, Packer, page};
@@ -13,7 +13,7 @@ use super::source;
 use super::work::Work;
 use crate::browser::{self, describe};
 use crate::scene::Scene;
-use crate::selection::{self, Selection};
+use crate::selection;
 use crate::state::{Action, Dialog, Dispatch};
 
 /// An export holds every cell in memory at once.
@@ -51,19 +51,20 @@ pub fn save_csv(scene: &Scene) {
     }
 }
 
-/// The columns of every page, and the rows that are shown.
+/// Every column, in sight or not, and the rows that are shown.
 fn exported(
     Scene { library, view, dispatch }: &Scene,
     export: fn(&Comparison, &export::Options) -> String,
 ) -> Option<String> {
-    let selection = Selection::new(library, view);
-    if selection.groups.len() > MAX_COLUMNS {
+    let columns = selection::judged_columns(library, view);
+    let layout = Layout::new(&columns, selection::options(view));
+    if layout.headings.len() > MAX_COLUMNS {
         let limit = grouped(MAX_COLUMNS as u64);
         dispatch
             .fail("The comparison", format!("has more than {limit} columns, too many to export; choose fewer devices"));
         return None;
     }
-    let comparison = Comparison::arranged(&selection::columns(&view.columns, library, view), selection::options(view));
+    let comparison = Comparison::of(&Table::new(&columns), layout);
     Some(export(&comparison, &export::Options { filter: selection::filter(view), exact_values: view.exact_values }))
 }
 

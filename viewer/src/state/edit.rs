@@ -16,17 +16,22 @@ pub enum Edit {
     /// The same, within the filter.
     Narrow(Subset),
     ClearSubset,
-    /// Shows a comparison of just these.
+    /// Shows a comparison of just these. Unless the baseline is among them, one that works becomes the baseline.
     Compare(Devices),
     AddColumns(Devices),
     RemoveColumns(Devices),
-    SwapColumns(DeviceId, DeviceId),
+    /// Puts the columns in a new order. It names the baseline, which would otherwise follow that order.
+    Arrange {
+        columns: Devices,
+        baseline: DeviceId,
+    },
     Baseline(Option<DeviceId>),
     Rename(Devices, String),
     Mark(Devices, Option<Mark>),
     DifferencesOnly(bool),
     ExactValues(bool),
     Fold(bool),
+    Pair(bool),
     Search(String),
     /// Scrolls the comparison sideways, past this many columns.
     ScrollTo(usize),
@@ -48,6 +53,9 @@ impl Edit {
                 view.tab = Tab::Compare;
                 view.columns = devices.to_vec();
                 view.first_column = 0;
+                if !view.baseline.is_some_and(|baseline| devices.contains(&baseline)) {
+                    view.baseline = devices.iter().copied().find(|&device| view.mark(device) == Some(Mark::Works));
+                }
             }
             Self::AddColumns(devices) => {
                 let present: HashSet<_> = view.columns.iter().copied().collect();
@@ -57,11 +65,9 @@ impl Edit {
                 let leaving: HashSet<_> = devices.iter().copied().collect();
                 view.columns.retain(|device| !leaving.contains(device));
             }
-            Self::SwapColumns(left, right) => {
-                let place = |device| view.columns.iter().position(|column| *column == device);
-                if let (Some(left), Some(right)) = (place(left), place(right)) {
-                    view.columns.swap(left, right);
-                }
+            Self::Arrange { columns, baseline } => {
+                view.columns = columns.to_vec();
+                view.baseline = Some(baseline);
             }
             Self::Baseline(device) => view.baseline = device,
             Self::Rename(devices, label) => {
@@ -74,6 +80,7 @@ impl Edit {
             Self::DifferencesOnly(on) => view.differences_only = on,
             Self::ExactValues(on) => view.exact_values = on,
             Self::Fold(on) => view.unfolded = !on,
+            Self::Pair(on) => view.side_by_side = !on,
             Self::Search(text) => view.search = text,
             Self::ScrollTo(column) => view.first_column = column,
             Self::SearchCoverage(text) => view.coverage_search = text,

@@ -30,7 +30,7 @@ fn audit_every_view(scheme: &str, width: u32) {
     browser.click_in(&controls(2), "fails");
     browser.tab("Requirements");
     browser.click("darktable");
-    for tab in ["Requirements", "Compare", "Devices", "Works or fails", "Coverage", "Reports"] {
+    for tab in ["Requirements", "Compare", "Machines", "Devices", "Works or fails", "Coverage", "Reports"] {
         browser.tab(tab);
         audit(&browser, tab);
     }

@@ -1,10 +1,10 @@
 use clreport_browser_tests::*;
 use serde_json::json;
 
-use crate::{controls, old_and_new};
+use crate::{assert_readable, controls, old_and_new};
 
 /// `GPU 0` upwards, with 1 GiB more memory each. The odd ones have the newer driver and fp16.
-fn fleet(size: u64) -> File {
+pub fn fleet(size: u64) -> File {
     let device = |number: u64| {
         let (driver, extension) = if number % 2 == 1 { ("2.0", "cl_khr_fp16") } else { ("1.0", "cl_khr_icd") };
         let changes = json!({
@@ -41,10 +41,13 @@ fn a_thousand_devices_draw_few_elements_and_every_one_can_be_reached() {
     browser.see(".devices td.name", "GPU 999");
     assert!(elements() < 2000);
     browser.click("Compare those listed");
-    browser.see_count("thead .title", 10);
+    browser.see(".pager", "1–5 of 1000");
     browser.click("Next columns");
-    browser.see(".pager", "10–18 of 999");
-    assert_eq!(browser.texts("thead .title")[..2], ["GPU 0", "GPU 10"]);
+    browser.see(".pager", "6–9 of 1000");
+    browser.see_all("thead .pinned .title", &["GPU 0"]);
+    browser.run("document.querySelector('.comparison').scrollLeft = 1e6", json!(null));
+    browser.see("thead .title", "GPU 999");
+    browser.see_all("thead .pinned .title", &["GPU 0"]);
     assert!(elements() < 20_000);
 }
 
@@ -104,4 +107,98 @@ fn verdicts_come_from_typed_lines_a_file_or_a_profile() {
     browser.tab("Requirements");
     browser.click("chipstar");
     browser.see_all(".verdicts .badge", &["fails", "fails", "unknown"]);
+}
+
+#[test]
+fn a_filter_means_the_same_in_the_list_and_in_the_coverage() {
+    let browser = Browser::with(&[fleet(24)]);
+    let see_on_both = |filter: &str, words: &str| {
+        browser.tab("Devices");
+        browser.fill("Filter", filter);
+        browser.see(".status", words);
+        browser.tab("Coverage");
+        browser.see(".status", words);
+    };
+    see_on_both("acme gpu cl_khr_fp16", "12 of 24 devices");
+    browser.see("div.share", "cl_khr_fp16100%");
+    see_on_both("not cl_khr_f64", "did you mean cl_khr_fp64?");
+    see_on_both("cl_khr_icd or CL_DEVICE_IMAGE_SUPPORT", "12 of 24 devices; for 12 more, the report does not say");
+    see_on_both("memory >=", "The filter has an error");
+    browser.see_count("div.share", 0);
+    browser.tab("Devices");
+    browser.see_devices(&[]);
+    browser.see_count(".bulk button:enabled", 0);
+}
+
+#[test]
+fn coverage_follows_a_clicked_bar_and_counts_silent_reports() {
+    let browser = Browser::with(&[fleet(4), ("list.txt".into(), b"Platform #0: Acme\n `-- Device #0: Vague\n".into())]);
+    browser.tab("Coverage");
+    browser.see(".silent", "Not listed in the reports of 1 device");
+    browser.click("2 GiB – 3 GiB");
+    browser.tab("Coverage");
+    browser.see(".status", "2 of 5 devices");
+    browser.click_in("div.share:has([href*=fp16])", "1 without");
+    browser.see_devices(&["GPU 2"]);
+    browser.tab("Coverage");
+    browser.click_in(".status", "Global memory");
+    browser.see(".status", "5 of 5 devices");
+    browser.see(".tabs [aria-current]", "Coverage");
+}
+
+#[test]
+fn the_list_of_a_verdict_follows_the_requirements() {
+    let browser = Browser::with(&[fleet(4)]);
+    browser.tab("Requirements");
+    browser.fill("Requirements", "memory >= 2GiB");
+    browser.click("1 failing");
+    browser.see_devices(&["GPU 0"]);
+    browser.tab("Requirements");
+    browser.fill("Requirements", "cl_khr_icd");
+    browser.tab("Devices");
+    browser.see(".status", "Requirements: fails");
+    browser.see_devices(&["GPU 1", "GPU 3"]);
+}
+
+#[test]
+fn every_reason_unfolds_in_place_and_can_be_read() {
+    let browser = Browser::with(&old_and_new());
+    browser.tab("Requirements");
+    browser.fill("Requirements", "memory >= 64GiB\ncompute_units > 99\nopencl >= 3.0\ncl_khr_subgroups");
+    browser.click("and 3 others");
+    browser.see(".verdicts details[open] li", "cl_khr_subgroups is missing");
+    for width in [1280, 375] {
+        browser.resize(width, 800);
+        assert_readable(&browser, ".verdicts .why");
+    }
+    browser.tab("Compare");
+    browser.see_columns(&["Old", "New"]);
+}
+
+#[test]
+fn filtering_and_sorting_start_at_the_top() {
+    let browser = Browser::with(&[fleet(200)]);
+    let scroll_down = || {
+        browser.run("document.querySelector('.devices').scrollTop = 3000", json!(null));
+        browser.see_count(".devices tr[aria-rowindex='2']", 0);
+    };
+    scroll_down();
+    browser.click_in("thead", "Memory");
+    browser.see(".devices tr[aria-rowindex='2']", "GPU 0");
+    scroll_down();
+    browser.fill("Filter", "cl_khr_fp16");
+    browser.see(".devices tr[aria-rowindex='2']", "GPU 1");
+}
+
+#[test]
+fn on_a_phone_the_list_marks_incomplete_reports_and_compares_the_ticked() {
+    let (_, whole) = sample("nvidia-h100.txt");
+    let browser = Browser::with(&[fleet(24), ("cut.txt".into(), whole[..whole.len() / 2].into())]);
+    browser.resize(375, 700);
+    browser.click("Compare GPU 1");
+    browser.fill("Filter", "nvidia");
+    browser.see(".devices tr", "cut.txtincomplete");
+    browser.click("Compare NVIDIA");
+    browser.click("Compare those ticked");
+    browser.see_columns(&["GPU 1", "NVIDIA H100 80GB HBM3"]);
 }

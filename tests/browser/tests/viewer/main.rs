@@ -3,10 +3,12 @@
 #![cfg(target_os = "linux")]
 
 mod access;
+mod columns;
 mod command;
 mod comparing;
 mod fleet;
 mod keeping;
+mod machines;
 mod opening;
 mod place;
 mod safety;
@@ -14,7 +16,7 @@ mod sharing;
 mod tabs;
 mod undoing;
 
-use clreport_browser_tests::{File, gpu};
+use clreport_browser_tests::{Browser, File, gpu};
 use serde_json::json;
 
 /// The second has twice the memory, a newer driver, and fp16 in place of fp64.
@@ -34,4 +36,16 @@ fn plain(name: &str) -> File {
 /// The cell of the controls under a column's name, counted from 1.
 fn controls(column: usize) -> String {
     format!(".controls td:nth-of-type({column})")
+}
+
+/// Fails if there is no such element, or if one of them or anything in it cuts its text off.
+#[track_caller]
+fn assert_readable(browser: &Browser, selector: &str) {
+    browser.see(selector, "");
+    let cut_off = "await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))); \
+        return [...document.querySelectorAll(`${given}, ${given} *`)] \
+        .filter((each) => each.checkVisibility() && each.clientWidth > 0) \
+        .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.scrollHeight > each.clientHeight + 2) \
+        .map((each) => each.textContent)";
+    assert_eq!(browser.run(cut_off, selector.into()), json!([]), "{selector}");
 }

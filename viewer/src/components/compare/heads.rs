@@ -1,63 +1,73 @@
-//! The top of each column: what it is, and what can be done with it.
+//! The top of each column: which device it is, and where it comes from.
 
-use shared::compare::{Comparison, Heading};
+use std::collections::HashSet;
+
+use shared::compare::Heading;
+use shared::display::{counted, grouped};
+use shared::workspace::Subset;
 use yew::prelude::*;
 
-use super::Page;
-use super::row::plain_row;
-use crate::components::controls::{all, clipped, file_link, group, icon_button, marks, span, text, when};
-use crate::components::windowed::head;
+use super::Sheet;
+use super::viewport::aria_index;
+use crate::components::controls::{button, clipped, file_link, span};
 use crate::scene::Scene;
-use crate::selection::Selection;
-use crate::state::{Action, Devices, Dialog, Edit};
+use crate::selection;
+use crate::state::{Devices, Edit};
 
-pub fn names(comparison: &Comparison, page: &Page, scene: &Scene) -> Html {
-    let names =
-        comparison.layout.headings.iter().zip(&page.groups).map(|(heading, devices)| name(heading, devices, scene));
-    let corner = if page.groups.len() > 3 { format!("{} columns", page.groups.len()) } else { "Property".into() };
+pub fn names(sheet: &Sheet, scene: &Scene) -> Html {
+    let count = sheet.viewport.count;
+    let corner = if count > 3 { counted(count, "column") } else { "Property".into() };
     html! {
         <tr>
-            { head("", text(&corner)) }
-            { for names }
-            if page.groups.len() == 1 { { head("explanation", text("What it means")) } }
+            <th scope="col">{ corner }</th>
+            { sheet.viewport.cells(|column| name(column, sheet, scene)) }
+            if count == 1 { <th scope="col" class="explanation">{ "What it means" }</th> }
         </tr>
     }
 }
 
-fn name(heading: &Heading, devices: &Devices, scene: &Scene) -> Html {
-    let id = devices[0];
-    let (title, detail) = match scene.view.label(id) {
+fn name(column: usize, sheet: &Sheet, scene: &Scene) -> Html {
+    let layout = &sheet.comparison.layout;
+    let heading = &layout.headings[column];
+    let devices = selection::members(heading, &scene.view);
+    let (title, detail) = match scene.view.label(devices[0]) {
         Some(label) => (label, heading.device.as_str()),
         None => (heading.device.as_str(), heading.platform.as_deref().unwrap_or("No platform")),
     };
-    let file = scene.library.report(id.report).map_or("", |report| &report.entry.name);
-    let origin = Heading { title: file.into(), ..heading.clone() }.origin();
-    let count = when(heading.count > 1, || span("badge", &format!("×{}", heading.count)));
-    let baseline = when(heading.is_baseline, || span("badge accent", "baseline"));
-    let parts = vec![
-        group("title", vec![clipped("", title), count]),
-        group("detail", vec![baseline, clipped("", detail)]),
-        file_link(&origin, scene.dispatch.edit(Edit::OpenReport(Some(id.report)))),
-    ];
-    head("", all(parts))
+    let origin = Heading { title: heading.file.clone(), ..heading.clone() }.origin();
+    let starts_pair = column > 0 && layout.headings[column - 1].against != heading.against;
+    let stands_alone = layout.is_paired && heading.against == column && !heading.is_baseline;
+    let is_out_of_sight = !sheet.viewport.shows(column);
+    let class = classes!(
+        sheet.viewport.class_of(column),
+        starts_pair.then_some("starts-pair"),
+        is_out_of_sight.then_some("out-of-sight")
+    );
+    html! {
+        <th key={column} scope="col" {class} aria-colindex={aria_index(column)}>
+            <div class="title">
+                { clipped("", title) }
+                if heading.count > 1 { { span("badge", &format!("×{}", heading.count)) } }
+            </div>
+            <div class="detail">
+                if heading.is_baseline { { span("badge accent", "baseline") } }
+                if stands_alone { { span("badge warning", "no counterpart") } }
+                { clipped("", detail) }
+            </div>
+            <div class="origin">
+                { file_link(&origin, scene.dispatch.edit(Edit::OpenReport(Some(devices[0].report)))) }
+                { other_reports(heading, &devices, scene) }
+            </div>
+        </th>
+    }
 }
 
-pub fn controls(selection: &Selection, indices: &[usize], scene: &Scene) -> Html {
-    let cells = indices.iter().map(|&index| control(selection, index, scene)).collect();
-    plain_row("controls", "Column", cells)
-}
-
-fn control(selection: &Selection, index: usize, Scene { view, dispatch, .. }: &Scene) -> Html {
-    let devices = &selection.groups[index];
-    let swap =
-        |other: usize| selection.groups.get(other).map(|other| dispatch.edit(Edit::SwapColumns(devices[0], other[0])));
-    let make_baseline = (index != selection.baseline).then(|| dispatch.edit(Edit::Baseline(Some(devices[0]))));
-    let buttons = vec![
-        icon_button("left", "Move left", index.checked_sub(1).and_then(swap)),
-        icon_button("right", "Move right", swap(index + 1)),
-        icon_button("baseline", "Use as baseline", make_baseline),
-        icon_button("rename", "Rename", Some(dispatch.on_click(Action::Dialog(Some(Dialog::Rename(devices.clone())))))),
-        icon_button("close", "Remove column", Some(dispatch.edit(Edit::RemoveColumns(devices.clone())))),
-    ];
-    group("row", vec![group("buttons", buttons), marks(dispatch, devices, view.mark(devices[0]))])
+/// Leads to the list of all the devices that are folded into the column.
+fn other_reports(heading: &Heading, devices: &Devices, scene: &Scene) -> Html {
+    let reports: HashSet<_> = devices.iter().map(|device| device.report).collect();
+    if reports.len() == 1 {
+        return Html::default();
+    }
+    let subset = Subset { title: format!("Identical to {}", heading.label()), devices: devices.to_vec(), rule: None };
+    button("plain", &format!("+{} more", grouped(reports.len() as u64 - 1)), scene.dispatch.edit(Edit::List(subset)))
 }

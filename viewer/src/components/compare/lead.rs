@@ -1,52 +1,165 @@
-//! The findings that stand above the table.
+//! What stands above the table: lost and added devices, and the reports' findings.
 
+use std::collections::{HashMap, HashSet};
+
+use shared::compare::{Layout, MachineGroup};
 use shared::diagnose::Severity;
+use shared::display::{counted, grouped};
+use shared::workspace::Tab;
 use yew::prelude::*;
 
-use super::Page;
-use crate::components::controls::{all, button, disclosure, group, span};
+use crate::components::controls::{button, file_link, list, span};
 use crate::components::findings::{finding, tally};
+use crate::components::machines::device_change;
 use crate::components::reports::flaws;
 use crate::library::Opened;
 use crate::scene::Scene;
-use crate::state::Edit;
+use crate::state::{Dispatch, Edit};
 
 /// The report's own page has the rest.
 const MAX_FINDINGS: usize = 20;
-/// With more reports than this to speak of, each starts folded so that the table stays in sight.
+/// With more cards of errors and warnings than this, each starts folded so that the table stays in sight.
 const MAX_UNFOLDED: usize = 2;
+/// More cards than this are folded into one.
+const MAX_SEPARATE: usize = 3;
+/// The most cards, and the most names on a card, that are drawn. The list of reports has them all.
+const MAX_LISTED: usize = 50;
+/// The Machines tab has the rest.
+const MAX_CHANGES: usize = 4;
 
-pub fn findings(page: &Page, scene: &Scene) -> Html {
-    let mut reports: Vec<&Opened> = Vec::new();
-    for report in page.groups.iter().filter_map(|devices| scene.library.report(devices[0].report)) {
+pub fn device_changes(layout: &Layout, dispatch: &Dispatch) -> Html {
+    let count: usize = layout.groups.iter().map(|group| group.changes.len()).sum();
+    if count == 0 {
+        return Html::default();
+    }
+    let changes = layout.groups.iter().flat_map(|group| group.changes.iter().map(move |change| (group, change)));
+    let lines = changes.take(MAX_CHANGES).map(|(group, change)| {
+        html! { <>{ device_change(change) }{ span("quiet", &format!(" · {}", files(group))) }</> }
+    });
+    html! {
+        <div class="card changes">
+            { list("", lines.collect()) }
+            if count > MAX_CHANGES {
+                { button("plain", &counted(count - MAX_CHANGES, "more change"), dispatch.edit(Edit::Show(Tab::Machines))) }
+            }
+        </div>
+    }
+}
+
+fn files(group: &MachineGroup) -> String {
+    and_more(&group.files[0], group.files.len())
+}
+
+fn and_more(first: &str, count: usize) -> String {
+    if count == 1 { first.into() } else { format!("{first} and {} more", grouped(count as u64 - 1)) }
+}
+
+pub fn findings(scene: &Scene) -> Html {
+    let alike = reports_by_findings(scene);
+    let may_unfold = alike.iter().filter(|reports| is_grave(reports[0])).count() <= MAX_UNFOLDED;
+    let cards = alike.iter().take(MAX_LISTED).map(|reports| {
+        let is_open = may_unfold && reports.len() == 1 && is_grave(reports[0]);
+        card(reports, is_open, &scene.dispatch)
+    });
+    if alike.len() <= MAX_SEPARATE {
+        return cards.collect();
+    }
+    let report_count = alike.iter().map(Vec::len).sum();
+    html! {
+        <details class="card">
+            <summary>
+                { span("name", &format!("{} with findings", counted(report_count, "report"))) }
+                { report_tallies(&alike) }
+            </summary>
+            <div class="cards">
+                { for cards }
+                if alike.len() > MAX_LISTED {
+                    { button("plain", "List all reports", scene.dispatch.edit(Edit::OpenReport(None))) }
+                }
+            </div>
+        </details>
+    }
+}
+
+/// The compared reports that have something to say, grouped by the rules that fired. The gravest come first.
+fn reports_by_findings(scene: &Scene) -> Vec<Vec<&Opened>> {
+    let mut seen = HashSet::new();
+    let mut group_by_key = HashMap::new();
+    let mut groups: Vec<Vec<&Opened>> = Vec::new();
+    for device in &scene.view.columns {
+        let Some(report) = scene.library.report(device.report) else { continue };
         let source = &report.entry.report.source;
         let has_news = !report.findings().is_empty() || source.incomplete || !source.warnings.is_empty();
-        if has_news && !reports.iter().any(|known| known.entry.id == report.entry.id) {
-            reports.push(report);
+        if !has_news || !seen.insert(device.report) {
+            continue;
         }
+        let rules: Vec<_> = report.findings().iter().map(|finding| (finding.id, finding.severity)).collect();
+        let group = *group_by_key.entry((rules, source.incomplete, &source.warnings)).or_insert(groups.len());
+        if group == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[group].push(report);
     }
-    let grave = reports.iter().filter(|report| is_grave(report)).count();
-    let cards = reports.iter().map(|report| card(report, is_grave(report) && grave <= MAX_UNFOLDED, scene));
-    group("findings", cards.collect())
+    groups.sort_by_key(|reports| gravest(reports[0]));
+    groups
+}
+
+fn gravest(report: &Opened) -> Severity {
+    report.findings().first().map_or(Severity::Note, |finding| finding.severity)
 }
 
 fn is_grave(report: &Opened) -> bool {
-    report.findings().first().is_some_and(|gravest| gravest.severity != Severity::Note)
+    gravest(report) != Severity::Note
 }
 
-fn card(report: &Opened, is_open: bool, scene: &Scene) -> Html {
-    let (entry, findings) = (&report.entry, report.findings());
+fn report_tallies(alike: &[Vec<&Opened>]) -> Html {
+    let mut badges = Vec::new();
+    for (severity, class) in [(Severity::Error, "badge error"), (Severity::Warning, "badge warning")] {
+        let count = alike.iter().flatten().filter(|report| gravest(report) == severity).count();
+        if count > 0 {
+            badges.push(span(class, &format!("{} with {}s", grouped(count as u64), severity.word())));
+        }
+    }
+    badges.into_iter().collect()
+}
+
+/// Shows the findings of the first report, and names the others.
+fn card(reports: &[&Opened], is_open: bool, dispatch: &Dispatch) -> Html {
+    let entry = &reports[0].entry;
+    let findings = reports[0].findings();
     let source = &entry.report.source;
     let gist = findings.first().map(|gravest| &gravest.evidence).or(source.warnings.first());
-    let summary = vec![
-        span("name", &entry.name),
-        tally(findings),
-        flaws(source),
-        span("gist", &gist.map(|gist| gist.replace('`', "")).unwrap_or_default()),
-    ];
-    let mut content: Vec<_> =
-        findings.iter().take(MAX_FINDINGS).map(|each| finding(each, each.severity == Severity::Error)).collect();
-    content.extend(source.warnings.iter().take(MAX_FINDINGS).map(|warning| span("quiet", warning)));
-    content.push(button("plain", "Open this report", scene.dispatch.edit(Edit::OpenReport(Some(entry.id)))));
-    disclosure("card", is_open, all(summary), group("content", content))
+    html! {
+        <details class="card" open={is_open}>
+            <summary>
+                { span("name", &and_more(&entry.name, reports.len())) }
+                { tally(findings) }
+                { flaws(source) }
+                { gist.map(|gist| span("gist", &gist.replace('`', ""))) }
+            </summary>
+            <div class="content">
+                { for findings.iter().take(MAX_FINDINGS).map(|each| finding(each, each.severity == Severity::Error)) }
+                { for source.warnings.iter().take(MAX_FINDINGS).map(|warning| span("quiet", warning)) }
+                if reports.len() == 1 {
+                    { button("plain", "Open this report", dispatch.edit(Edit::OpenReport(Some(entry.id)))) }
+                } else {
+                    { report_links(reports, dispatch) }
+                }
+            </div>
+        </details>
+    }
+}
+
+fn report_links(reports: &[&Opened], dispatch: &Dispatch) -> Html {
+    let is_word_for_word = reports.iter().all(|report| report.findings() == reports[0].findings());
+    let caption =
+        if is_word_for_word { "The same in:" } else { "The details are the first report's. The same rules fire in:" };
+    let link = |report: &&Opened| file_link(&report.entry.name, dispatch.edit(Edit::OpenReport(Some(report.entry.id))));
+    html! {
+        <div class="members">
+            { span("quiet", caption) }
+            { for reports.iter().take(MAX_LISTED).map(link) }
+            if reports.len() > MAX_LISTED { { span("quiet", &format!("and {} more", reports.len() - MAX_LISTED)) } }
+        </div>
+    }
 }

@@ -1,100 +1,117 @@
 //! The table's rows and sections.
 
-use shared::compare::{Comparison, Row, RowKind};
+use shared::compare::{Row, RowKind};
+use shared::display::{counted, grouped};
 use yew::prelude::*;
 
-use super::Page;
+use super::Sheet;
 use super::cell::cell;
-use crate::components::controls::{all, documented, external_link, span, text, when};
-use crate::components::requirements::{self, Parsed};
-use crate::components::windowed;
-use crate::scene::{Same, Scene};
+use super::viewport::aria_index;
+use crate::components::controls::{documented, external_link, span, text};
+use crate::scene::Same;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub comparison: Same<Comparison>,
+#[derive(Clone, PartialEq, Properties)]
+pub struct RowProps {
+    pub sheet: Same<Sheet>,
     pub section: usize,
     pub index: usize,
-    pub exact: bool,
 }
 
 /// A component, so that a search leaves the rows that stay untouched.
 #[component]
-pub fn ComparisonRow(props: &Props) -> Html {
-    draw(&props.comparison.0.sections[props.section].rows[props.index], props.exact)
+pub fn ComparisonRow(RowProps { sheet: Same(sheet), section, index }: &RowProps) -> Html {
+    draw(&sheet.comparison.sections[*section].rows[*index], sheet)
 }
 
-pub fn draw(row: &Row, exact: bool) -> Html {
-    let mut cells: Vec<_> = row.cells.iter().map(|each| cell(each, exact)).collect();
-    if cells.len() == 1 {
-        let explanation = if let RowKind::Property(key) = row.kind { key.explanation } else { "" };
-        cells.push(windowed::cell("explanation", text(explanation)));
+pub fn draw(row: &Row, sheet: &Sheet) -> Html {
+    let explanation = if let RowKind::Property(key) = row.kind { key.explanation } else { "" };
+    html! {
+        <tr class={row.differs.then_some("differs")}>
+            <th scope="row">{ label(row, sheet.exact_values) }{ differences_out_of_sight(row, sheet) }</th>
+            { sheet.viewport.cells(|column| cell(&row.cells[column], column, sheet)) }
+            if sheet.viewport.count == 1 { <td class="explanation">{ explanation }</td> }
+        </tr>
     }
-    frame(if row.differs { "differs" } else { "" }, label(row, exact), cells)
 }
 
-fn label(row: &Row, exact: bool) -> Html {
+fn label(row: &Row, exact_values: bool) -> Html {
     match row.kind {
         RowKind::Property(key) => {
             let name = match row.docs() {
-                Some(docs) => external_link(
-                    &row.label,
-                    docs.url,
-                    format!("{key}\n{}\n{}", key.explanation, docs.kind.description()),
-                ),
+                Some(docs) => {
+                    let hint = format!("{key}\n{}\n{}", key.explanation, docs.kind.description());
+                    external_link(&row.label, docs.url, hint)
+                }
                 None => documented(&row.label, None),
             };
-            all(vec![name, when(exact, || span("symbol", key.name))])
+            html! { <>{ name } if exact_values { { span("symbol", key.name) } }</> }
         }
         RowKind::Extension => html! { <code>{ documented(&row.label, row.docs()) }</code> },
-        RowKind::Derived => all(vec![text(&row.label), span("tag", "derived")]),
+        RowKind::Derived => html! { <>{ text(&row.label) }{ span("tag", "derived") }</> },
         RowKind::Other => {
-            all(vec![text(&row.label), row.qualifier.iter().map(|words| span("qualifier", words)).collect()])
+            html! { <>{ text(&row.label) }{ row.qualifier.as_ref().map(|words| span("qualifier", words)) }</> }
         }
     }
 }
 
-fn frame(class: &'static str, label: Html, cells: Vec<Html>) -> Html {
-    html! { <tr {class}><th scope="row">{ label }</th>{ for cells }</tr> }
-}
-
-pub fn plain_row(class: &'static str, label: &str, contents: Vec<Html>) -> Html {
-    let explanation = (contents.len() == 1).then(|| windowed::cell("explanation", Html::default()));
-    frame(
-        class,
-        text(label),
-        contents.into_iter().map(|content| windowed::cell("", content)).chain(explanation).collect(),
-    )
-}
-
-/// Counts the labels and, beside a single device, the explanations.
-fn span_of(comparison: &Comparison) -> String {
-    (1 + comparison.layout.headings.len().max(2)).to_string()
-}
-
-pub fn full_width_row(comparison: &Comparison, words: &str) -> Html {
-    html! { <tr class="remark"><td colspan={span_of(comparison)}>{ span("", words) }</td></tr> }
-}
-
-pub fn section(comparison: &Comparison, title: &'static str, rows: Vec<Html>) -> Html {
+/// A button for each side, which counts the differing cells there and scrolls to the nearest.
+fn differences_out_of_sight(row: &Row, Sheet { viewport, dispatch, .. }: &Sheet) -> Html {
+    if !row.differs || !viewport.scrolls() {
+        return Html::default();
+    }
+    let differing: Vec<usize> = (0..viewport.count).filter(|&column| row.cells[column].differs).collect();
+    // Where many cells differ and one of them is in sight, buttons would only crowd the label.
+    let is_common = differing.len() * 4 > viewport.count;
+    if is_common && differing.iter().any(|&column| viewport.shows(column)) {
+        return Html::default();
+    }
+    let hidden = differing.into_iter().filter(|&column| !viewport.shows(column));
+    let (left, right): (Vec<_>, Vec<_>) = hidden.partition(|&column| column <= viewport.first);
+    let button = |side: &'static str, nearest: usize, count: usize| {
+        let words = format!("Go to {} on the {side}", counted(count, "difference"));
+        html! {
+            <button type="button" class="elsewhere" data-side={side} aria-label={words.clone()} title={words}
+                onclick={dispatch.edit(viewport.lead_to(nearest))}>{ format!("≠ {}", grouped(count as u64)) }</button>
+        }
+    };
     html! {
-        <tbody key={title} id={section_id(title)}>
-            <tr class="section"><th scope="rowgroup" colspan={span_of(comparison)}>{ span("", title) }</th></tr>
-            { for rows }
+        <>
+            if let Some(&nearest) = left.last() { { button("left", nearest, left.len()) } }
+            if let Some(&nearest) = right.first() { { button("right", nearest, right.len()) } }
+        </>
+    }
+}
+
+/// A row that is not compared. `content` is only asked for the columns that are drawn.
+pub fn plain_row(sheet: &Sheet, class: &'static str, label: &str, content: impl Fn(usize) -> Html) -> Html {
+    let viewport = &sheet.viewport;
+    let cell = |column: usize| {
+        html! { <td key={column} class={viewport.class_of(column)} aria-colindex={aria_index(column)}>{ content(column) }</td> }
+    };
+    html! {
+        <tr {class}>
+            <th scope="row">{ text(label) }</th>
+            { viewport.cells(cell) }
+            if viewport.count == 1 { <td class="explanation" /> }
+        </tr>
+    }
+}
+
+pub fn full_width_row(sheet: &Sheet, words: &str) -> Html {
+    html! { <tr class="remark"><td colspan={sheet.viewport.cells_in_row().to_string()}>{ span("", words) }</td></tr> }
+}
+
+/// `is_busy` says that some of the rows are still to be drawn.
+pub fn section(sheet: &Sheet, title: &'static str, is_busy: bool, rows: Html) -> Html {
+    let width = sheet.viewport.cells_in_row().to_string();
+    html! {
+        <tbody key={title} id={section_id(title)} aria-busy={is_busy.then_some("true")}>
+            <tr class="section"><th scope="rowgroup" colspan={width}>{ span("", title) }</th></tr>
+            { rows }
         </tbody>
     }
 }
 
 pub fn section_id(title: &str) -> String {
     format!("section-{}", title.replace(' ', "-"))
-}
-
-pub fn verdicts(requirements: &Parsed, page: &Page, scene: &Scene) -> Html {
-    let Some(Ok(requirements)) = requirements else { return Html::default() };
-    let verdict = |devices: &crate::state::Devices| {
-        let device = scene.library.device(devices[0]).and_then(|device| device.at());
-        device.map_or_else(|| span("quiet", "no device"), |device| requirements::verdict_in_full(requirements, device))
-    };
-    let label = requirements.name.as_ref().map_or("Requirements".into(), |name| format!("Requirements of {name}"));
-    plain_row("", &label, page.groups.iter().map(verdict).collect())
 }

@@ -1,60 +1,85 @@
 //! The differences that matter most, as the table's first section.
 
-use shared::compare::{Comparison, Contrast, Item, Row, RowKind};
+use shared::compare::{Contrast, MachineGroup, Row, RowKind};
 use shared::diagnose::Finding;
 use shared::display::grouped;
 use yew::prelude::*;
 
-use super::cell::folded;
+use super::Sheet;
+use super::cell::Folded;
 use super::row::{draw, plain_row, section};
-use crate::components::controls::{all, span, text, when};
+use crate::components::controls::{list, span, text};
 use crate::components::findings::badge;
+use crate::scene::Same;
 
 pub const TITLE: &str = "Summary";
 const MAX_FINDINGS: usize = 20;
+/// A longer list of names starts folded, with this many showing.
 const SHORT_LIST: usize = 4;
 
-pub fn summary(comparison: &Comparison, exact: bool) -> Html {
-    let contrasts = &comparison.summary;
-    if contrasts.is_empty() {
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub sheet: Same<Sheet>,
+}
+
+#[component]
+pub fn Summary(Props { sheet: Same(sheet) }: &Props) -> Html {
+    let comparison = &sheet.comparison;
+    let layout = &comparison.layout;
+    let mut contrasts = vec![None; layout.headings.len()];
+    for contrast in &comparison.summary {
+        contrasts[contrast.column] = Some(contrast);
+    }
+
+    // Each of these rows shows when any column has something to say in it.
+    let findings_row = |label, findings: fn(&MachineGroup) -> &[Finding], draw: fn(&Finding) -> Html| {
+        let of_column = |column: usize| findings(&layout.groups[layout.headings[column].group]);
+        let is_shown = layout.groups.iter().any(|group| !findings(group).is_empty());
+        is_shown.then(|| {
+            plain_row(sheet, "", label, |column| of_column(column).iter().take(MAX_FINDINGS).map(draw).collect())
+        })
+    };
+    let names_row = |label, names: fn(&Contrast) -> &[String], class, sign| {
+        let of_column = |column: usize| contrasts[column].map(names).unwrap_or_default();
+        let is_shown = comparison.summary.iter().any(|contrast| !names(contrast).is_empty());
+        is_shown.then(|| plain_row(sheet, "", label, |column| counted_names(class, sign, of_column(column))))
+    };
+    let differences = |column: usize| match contrasts[column] {
+        Some(contrast) => text(&grouped(contrast.differences as u64)),
+        None => Html::default(),
+    };
+    let rows = html! {
+        <>
+            { findings_row("New findings", |group| &group.new_findings, |finding| badge(finding.severity, finding.id)) }
+            { findings_row("Findings gone", |group| &group.baseline_findings, |finding| span("badge gone", finding.id)) }
+            { for comparison.rows().filter(|row| is_headline(row, &comparison.summary)).map(|row| draw(row, sheet)) }
+            { names_row("Extensions gained", |contrast| &contrast.gained, "gained", '+') }
+            { names_row("Extensions lost", |contrast| &contrast.lost, "lost", '−') }
+            { plain_row(sheet, "", "Rows that differ", differences) }
+        </>
+    };
+    section(sheet, TITLE, false, rows)
+}
+
+fn is_headline(row: &Row, contrasts: &[Contrast]) -> bool {
+    let mut changes = contrasts.iter().flat_map(|contrast| &contrast.changes);
+    row.differs && matches!(row.kind, RowKind::Property(_)) && changes.any(|change| change.label == row.label)
+}
+
+fn counted_names(class: &'static str, sign: char, names: &[String]) -> Html {
+    if names.is_empty() {
         return Html::default();
     }
-    let is_headline = |row: &&Row| {
-        let changes = contrasts.iter().flat_map(|contrast| &contrast.changes);
-        matches!(row.kind, RowKind::Property(_))
-            && row.differs
-            && changes.into_iter().any(|change| change.label == row.label)
-    };
-    // A row shows when some column has something to say in it.
-    let row = |label, content: &dyn Fn(&Contrast) -> Option<Html>| {
-        let of_column = |column| contrasts.iter().find(|contrast| contrast.column == column).and_then(content);
-        let cells: Vec<_> = (0..comparison.layout.headings.len()).map(of_column).collect();
-        let is_shown = cells.iter().any(Option::is_some);
-        when(is_shown, || plain_row("", label, cells.into_iter().map(Option::unwrap_or_default).collect()))
-    };
-    let group = |contrast: &Contrast| &comparison.layout.groups[comparison.layout.headings[contrast.column].group];
-    let rows = vec![
-        row("New findings", &|contrast| {
-            findings(&group(contrast).new_findings, |finding| badge(finding.severity, finding.id))
-        }),
-        row("Findings gone", &|contrast| {
-            findings(&group(contrast).baseline_findings, |finding| span("badge gone", finding.id))
-        }),
-        comparison.rows().filter(is_headline).map(|row| draw(row, exact)).collect(),
-        row("Extensions gained", &|contrast| names("gained", '+', &contrast.gained)),
-        row("Extensions lost", &|contrast| names("lost", '−', &contrast.lost)),
-        row("Rows that differ", &|contrast| Some(text(&grouped(contrast.differences as u64)))),
-    ];
-    section(comparison, TITLE, rows)
-}
-
-fn findings(findings: &[Finding], draw: fn(&Finding) -> Html) -> Option<Html> {
-    (!findings.is_empty()).then(|| findings.iter().take(MAX_FINDINGS).map(draw).collect())
-}
-
-fn names(class: &'static str, sign: char, names: &[String]) -> Option<Html> {
-    let items: Vec<_> = names.iter().map(|name| Item { text: name.clone(), differs: false }).collect();
-    let count = span(class, &format!("{sign}{}", grouped(names.len() as u64)));
-    (!names.is_empty())
-        .then(|| all(vec![count, html! { <span class="symbol names">{ folded(&items, "\n", SHORT_LIST) }</span> }]))
+    let count = grouped(names.len() as u64);
+    let items = |names: &[String]| list("symbol names", names.iter().map(|name| text(name)).collect());
+    html! {
+        <>
+            { span(class, &format!("{sign}{count}")) }
+            if names.len() <= SHORT_LIST {
+                { items(names) }
+            } else {
+                <Folded preview={items(&names[..SHORT_LIST - 1])} whole={items(names)} more={format!("all {count}")} />
+            }
+        </>
+    }
 }

@@ -1,0 +1,183 @@
+//! Scrolling sideways through any number of columns, of which only those near the window are drawn.
+//!
+//! Widths are attributes, since the page's policy forbids inline styles.
+
+use std::ops::Range;
+
+use shared::compare::Layout;
+use web_sys::Element;
+use yew::prelude::*;
+
+use crate::components::scrolling::use_width;
+use crate::scene::Scene;
+use crate::state::{Dispatch, Edit};
+
+/// Columns beyond each edge, so that scrolling and the Tab key always have one to go to.
+const MARGIN: usize = 2;
+/// The fewest columns in sight with which one can be spared for the baseline.
+const FEWEST_TO_PIN: usize = 3;
+
+/// In pixels.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Widths {
+    label: usize,
+    narrowest_column: usize,
+}
+
+const PHONE: Widths = Widths { label: 104, narrowest_column: 120 };
+const TABLET: Widths = Widths { label: 180, narrowest_column: 170 };
+/// The stylesheet pins the baseline beside a label of this width.
+const DESKTOP: Widths = Widths { label: 250, narrowest_column: 190 };
+
+/// Columns are counted from 0, as the layout's headings are.
+#[derive(Clone, Default, PartialEq)]
+pub struct Viewport {
+    pub count: usize,
+    /// How many columns are in sight at once.
+    pub fitting: usize,
+    /// How many are scrolled past.
+    pub first: usize,
+    /// A baseline that stays beside the labels, over the first column.
+    pub pinned: Option<usize>,
+    can_pin: bool,
+    label_width: usize,
+    column_width: usize,
+}
+
+/// `None` until the scroller is measured. From then on, it keeps the scroller at the view's position.
+#[hook]
+pub fn use_viewport(scroller: &NodeRef, layout: &Layout, scene: &Scene) -> Option<Viewport> {
+    let viewport = use_width(scroller).map(|width| Viewport::new(width, layout, scene.view.first_column));
+    let scroller = scroller.clone();
+    use_effect_with(viewport.clone(), move |viewport| {
+        if let (Some(viewport), Some(scroller)) = (viewport, scroller.cast::<Element>())
+            && viewport.first_in(&scroller) != viewport.first
+        {
+            scroller.set_scroll_left((viewport.first * viewport.column_width) as i32);
+        }
+    });
+    viewport
+}
+
+impl Viewport {
+    fn new(width: usize, layout: &Layout, first: usize) -> Self {
+        let widths = match width {
+            ..700 => PHONE,
+            700..900 => TABLET,
+            _ => DESKTOP,
+        };
+        let count = layout.headings.len();
+        let room = width.saturating_sub(widths.label).max(widths.narrowest_column);
+        let fitting = (room / widths.narrowest_column).min(count).max(1);
+        let first = first.min(count.saturating_sub(fitting));
+        let can_pin = widths == DESKTOP && fitting >= FEWEST_TO_PIN && count > fitting;
+        let baseline = layout.headings.get(first + 1).map(|heading| heading.against);
+        let pinned = baseline.filter(|&baseline| can_pin && baseline <= first);
+        Self { count, fitting, first, pinned, can_pin, label_width: widths.label, column_width: room / fitting }
+    }
+
+    pub fn scrolls(&self) -> bool {
+        self.count > self.fitting
+    }
+
+    /// Apart from a pinned baseline.
+    pub fn in_sight(&self) -> Range<usize> {
+        let is_first_covered = self.pinned.is_some_and(|pinned| pinned != self.first);
+        self.first + usize::from(is_first_covered)..self.first + self.fitting
+    }
+
+    pub fn shows(&self, column: usize) -> bool {
+        self.in_sight().contains(&column) || self.pinned == Some(column)
+    }
+
+    /// How many columns a step of the arrows passes.
+    pub fn stride(&self) -> usize {
+        self.fitting - usize::from(self.can_pin)
+    }
+
+    /// Scrolls until that column is the first that no baseline can cover.
+    pub fn lead_to(&self, column: usize) -> Edit {
+        self.scroll_to(column.saturating_sub(usize::from(self.can_pin)))
+    }
+
+    pub fn scroll_to(&self, first: usize) -> Edit {
+        Edit::ScrollTo(first.min(self.count - self.fitting))
+    }
+
+    /// Keeps the position in the view, and so in links and saved pages.
+    pub fn follow_scrolling(&self, dispatch: &Dispatch) -> Callback<Event> {
+        let viewport = self.clone();
+        let dispatch = dispatch.clone();
+        Callback::from(move |event: Event| {
+            let first = viewport.first_in(&event.target_unchecked_into());
+            if first != viewport.first {
+                dispatch.send(Edit::ScrollTo(first).into());
+            }
+        })
+    }
+
+    fn first_in(&self, scroller: &Element) -> usize {
+        let nearest = (scroller.scroll_left().max(0) as usize + self.column_width / 2) / self.column_width.max(1);
+        nearest.min(self.count - self.fitting)
+    }
+
+    /// It has the same length wherever the table is scrolled to.
+    fn near_window(&self) -> Range<usize> {
+        let length = (self.fitting + 2 * MARGIN).min(self.count);
+        let start = self.first.saturating_sub(MARGIN).min(self.count - length);
+        start..start + length
+    }
+
+    fn skips_columns(&self) -> bool {
+        self.near_window().len() < self.count
+    }
+
+    /// A pinned baseline from further left takes the place of the first, which is out of sight.
+    pub fn drawn(&self) -> Vec<usize> {
+        let mut drawn: Vec<usize> = self.near_window().collect();
+        if let Some(pinned) = self.pinned {
+            drawn[0] = drawn[0].min(pinned);
+        }
+        drawn
+    }
+
+    /// How many cells each row has. Beside a single device there is one for explanations.
+    pub fn cells_in_row(&self) -> usize {
+        let spacers = if self.skips_columns() { 2 } else { 0 };
+        1 + self.near_window().len().max(2) + spacers
+    }
+
+    /// A row's cells after its label. `cell` must give each a key.
+    pub fn cells(&self, cell: impl Fn(usize) -> Html) -> Html {
+        html! {
+            <>
+                if self.skips_columns() { <td class="skipped" aria-hidden="true" /> }
+                { self.drawn().into_iter().map(cell).collect::<Html>() }
+                if self.skips_columns() { <td class="skipped" aria-hidden="true" /> }
+            </>
+        }
+    }
+
+    pub fn class_of(&self, column: usize) -> Option<&'static str> {
+        (self.pinned == Some(column)).then_some("pinned")
+    }
+
+    /// The columns that are not drawn still take their room, so that the scroll bar spans them all.
+    pub fn column_widths(&self) -> Html {
+        let near = self.near_window();
+        let width_of = |columns: usize| (columns * self.column_width).to_string();
+        html! {
+            <colgroup>
+                <col width={self.label_width.to_string()} />
+                if self.skips_columns() { <col width={width_of(near.start)} /> }
+                if self.scrolls() { <col span={near.len().to_string()} width={width_of(1)} /> }
+                if self.skips_columns() { <col width={width_of(self.count - near.end)} /> }
+            </colgroup>
+        }
+    }
+}
+
+/// For `aria-colindex`, which counts from 1 and includes the labels.
+pub fn aria_index(column: usize) -> String {
+    (column + 2).to_string()
+}
