@@ -17,6 +17,7 @@ pub mod identity;
 pub mod import;
 pub mod json;
 pub mod known_messages;
+pub mod measured;
 pub mod order;
 pub mod report;
 pub mod requirements;

@@ -8,7 +8,8 @@ use anyhow::Result;
 use shared::catalogue::Key;
 use shared::diagnose;
 use shared::display::printable;
-use shared::report::{Device, Platform, Report, Subject};
+use shared::measured::{SpeedBar, speed_bars, test_tally, text_bar};
+use shared::report::{Device, DeviceRef, Platform, Report, Subject};
 
 use super::Answer;
 use crate::collect::{self, DriverArgs, ExtraArgs, RemainingPaths, Request};
@@ -86,6 +87,9 @@ fn default_stem(report: &Report) -> String {
 
 fn summary(report: &Report) -> String {
     let mut text: String = report.platforms.iter().enumerate().map(|(index, it)| platform_lines(index, it)).collect();
+    for (at, bars) in report.devices().zip(speed_bars(report)) {
+        text += &measured_lines(at, &bars);
+    }
     if !text.is_empty() {
         text.push('\n');
     }
@@ -103,6 +107,17 @@ fn platform_lines(index: usize, platform: &Platform) -> String {
         let _ = writeln!(lines, "  {DIM}no devices{DIM:#}");
     }
     lines
+}
+
+/// What `--deep` and `--speed` found on one device. Empty without them.
+fn measured_lines(at: DeviceRef, bars: &[SpeedBar]) -> String {
+    let line = |label: &str, value: &str| format!("  {label:26}{}\n", printable(value));
+    let mut lines = test_tally(at.device).map(|tally| line("Self-tests", &tally)).unwrap_or_default();
+    for bar in bars {
+        let drawn = bar.percent.map(|percent| text_bar(percent) + " ").unwrap_or_default();
+        lines += &line(bar.measure.label(), &(drawn + &bar.text));
+    }
+    if lines.is_empty() { lines } else { format!("\n{BOLD}{}  {}{BOLD:#}\n{lines}", at.position, printable(at.name())) }
 }
 
 fn details(device: &Device) -> String {

@@ -74,7 +74,8 @@ fn examine_this_machine(args: &Args) -> Result<Vec<Finding>> {
 /// Prints the findings of every report, and returns them.
 fn examine_files(args: &Args) -> Result<Vec<Finding>> {
     let inputs = input::read_all(&args.files)?;
-    let findings: Vec<_> = inputs.reports.iter().map(|named| diagnose::findings(&named.report)).collect();
+    let reports: Vec<_> = inputs.reports.iter().map(|named| &named.report).collect();
+    let findings = diagnose::findings_in_fleet(&reports);
     match args.format {
         Format::Text => output::print_styled(&text_of_files(inputs, &findings))?,
         Format::Json => print_json(json_of_files(&inputs, &findings))?,

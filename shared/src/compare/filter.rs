@@ -53,6 +53,9 @@ impl SearchText {
                 text.add_name(name);
             }
         }
+        if let RowKind::Speed(measure) = kind {
+            text.add_name(measure.name());
+        }
         // Words such as "not offered" or "yes" would match nearly every row.
         for cell in
             cells.filter(|cell| matches!(cell.content, Content::Text(_) | Content::List(_) | Content::Failed(_)))

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::anchors::{Anchors, is_worth_pairing, pair_with_baseline};
 use super::machines::{ChosenColumn, ChosenMachine};
-use super::{Column, DeviceChange, Heading, MachineGroup, group_by};
+use super::{Column, DeviceChange, Heading, MachineGroup, SlowColumn, group_by};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -26,6 +26,8 @@ pub struct Layout {
     pub baseline: usize,
     /// Each device is held against its counterpart in the baseline machine.
     pub is_paired: bool,
+    /// The devices that are much slower than others of their model. That is never a difference.
+    pub slow: Vec<SlowColumn>,
 }
 
 /// Where one column goes.
@@ -66,7 +68,7 @@ impl Layout {
         }
         let headings = headings(columns, placements, options.fold);
         let baseline = headings.iter().position(|heading| heading.members.contains(&baseline_column)).unwrap_or(0);
-        Self { headings, groups: machine_groups, baseline, is_paired }
+        Self { headings, groups: machine_groups, baseline, is_paired, slow: SlowColumn::all(columns) }
     }
 
     /// The sets of headings that are compared with each other, each with its baseline first.

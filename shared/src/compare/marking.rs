@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::basis::Basis;
 use super::distinct::Distinct;
+use super::sections::speed_cells;
 use super::table::{Entry, TableRow};
 use super::{Cell, Content, Heading, Row, RowKind};
 use crate::catalogue::Nature;
@@ -12,8 +13,9 @@ use crate::display;
 use crate::report::Value;
 
 pub(super) fn mark(row: &TableRow, headings: &[Heading], peer_sets: &[Vec<usize>]) -> Row {
-    let (cells, differs) = match &row.entries[..] {
-        [only] => (vec![only.cell.clone(); headings.len()], false),
+    let (cells, differs) = match (row.kind, &row.entries[..]) {
+        (RowKind::Speed(measure), _) => (speed_cells(measure, row, headings), false),
+        (_, [only]) => (vec![only.cell.clone(); headings.len()], false),
         _ => marked_cells(row, headings, peer_sets),
     };
     let has_nothing =

@@ -17,6 +17,7 @@ mod machines;
 mod marking;
 mod row;
 mod sections;
+mod slow;
 mod summary;
 mod table;
 
@@ -27,6 +28,7 @@ pub use heading::Heading;
 pub use layout::{Layout, Options};
 pub use machines::{ChangeKind, DeviceChange, Inventory, MachineGroup};
 pub use row::{Cell, Content, Item, Row, RowKind};
+pub use slow::SlowColumn;
 pub use summary::{Change, Contrast};
 pub use table::Table;
 

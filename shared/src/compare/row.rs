@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::filter::SearchText;
 use crate::catalogue::{DocLink, Key, extension_docs};
 use crate::display::Readable;
-use crate::report::{Failure, Value, Version};
+use crate::report::{Failure, Measure, Value, Version};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -26,6 +26,9 @@ pub enum RowKind {
     Property(Key),
     /// An extension or an OpenCL C feature, named by the label.
     Extension,
+    /// Named by the label. A cell's value is the outcome.
+    SelfTest,
+    Speed(Measure),
     /// Worked out by clreport, not reported by the driver.
     Derived,
     /// Findings, image formats, the kernel test, and evidence about the machine.
@@ -37,6 +40,8 @@ pub struct Cell {
     pub content: Content,
     /// A property's value, for outputs that programs read.
     pub value: Option<Value>,
+    /// A speed, in its measure's unit.
+    pub figure: Option<f64>,
     /// The value as the driver gave it, where `content` rounds or renames it.
     pub exact: Option<String>,
     /// It differs from the baseline's cell or, where that says nothing, from the first that does.
@@ -45,7 +50,7 @@ pub struct Cell {
     pub reads_like_baseline: bool,
     /// Its ratio to the baseline, such as `×1.77`. Only on cells that differ.
     pub ratio: Option<String>,
-    /// Its share of the row's largest number, in percent. Only in rows of quantities that differ.
+    /// Its share of the row's largest number, in percent. Only in rows of speeds, and of quantities that differ.
     pub bar: Option<u8>,
 }
 
@@ -76,7 +81,7 @@ impl Row {
         match self.kind {
             RowKind::Property(key) => key.docs(),
             RowKind::Extension => extension_docs(&self.label),
-            RowKind::Derived | RowKind::Other => None,
+            RowKind::SelfTest | RowKind::Speed(_) | RowKind::Derived | RowKind::Other => None,
         }
     }
 
@@ -89,11 +94,12 @@ impl Row {
         }
     }
 
-    /// The name that programs know it by: a property's or an extension's.
+    /// The name that programs know it by: a property's, an extension's, a self-test's or a speed's.
     pub fn name(&self) -> Option<&str> {
         match self.kind {
             RowKind::Property(key) => Some(key.name),
-            RowKind::Extension => Some(&self.label),
+            RowKind::Extension | RowKind::SelfTest => Some(&self.label),
+            RowKind::Speed(measure) => Some(measure.name()),
             RowKind::Derived | RowKind::Other => None,
         }
     }
@@ -137,6 +143,15 @@ impl From<Readable> for Content {
 
 impl From<Content> for Cell {
     fn from(content: Content) -> Self {
-        Self { content, value: None, exact: None, differs: false, reads_like_baseline: false, ratio: None, bar: None }
+        Self {
+            content,
+            value: None,
+            figure: None,
+            exact: None,
+            differs: false,
+            reads_like_baseline: false,
+            ratio: None,
+            bar: None,
+        }
     }
 }

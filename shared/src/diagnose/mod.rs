@@ -31,6 +31,18 @@ pub fn findings(report: &Report) -> Vec<Finding> {
     diagnosis.into_findings()
 }
 
+/// The findings of each report, with each device's speed held against its like in all of them.
+pub fn findings_in_fleet(reports: &[&Report]) -> Vec<Vec<Finding>> {
+    let mut all = Vec::new();
+    for (report, slow) in reports.iter().zip(rules::speed::slow_in_fleet(reports)) {
+        let mut own = findings(report);
+        own.retain(|finding| finding.id != rules::speed::ID);
+        own.extend(slow);
+        all.push(own);
+    }
+    all
+}
+
 /// Every finding's id once, in the order of the rules.
 pub fn rule_ids() -> impl Iterator<Item = &'static str> {
     RULES.chunk_by(|one, next| one.id == next.id).map(|same_id| same_id[0].id)

@@ -16,6 +16,7 @@ pub fn csv(comparison: &Comparison, options: &Options) -> String {
         for row in rows {
             let unit = match row.kind {
                 RowKind::Property(key) if key.is_quantity() => key.unit.symbol(),
+                RowKind::Speed(measure) => measure.unit(),
                 _ => "",
             };
             let differs = if row.differs { "yes" } else { "no" };
@@ -32,6 +33,9 @@ fn record(leading: [&str; 5], cells: impl Iterator<Item = String>) -> String {
 }
 
 fn field(row: &Row, cell: &Cell, options: &Options) -> String {
+    if let Some(figure) = cell.figure {
+        return figure.to_string();
+    }
     match (row.kind, &cell.value, &cell.exact) {
         (RowKind::Property(key), Some(Value::Number(number)), _) if key.is_quantity() => number.to_string(),
         (RowKind::Property(key), Some(Value::Numbers(_)), Some(exact)) if key.ty.names().is_none() => exact.clone(),

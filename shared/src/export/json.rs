@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::Options;
-use crate::compare::{Cell, ChangeKind, Comparison, Content, DeviceChange, Heading, MachineGroup, Row, RowKind};
-use crate::report::PciAddress;
+use crate::compare::{
+    Cell, ChangeKind, Comparison, Content, DeviceChange, Heading, MachineGroup, Row, RowKind, SlowColumn,
+};
+use crate::report::{PciAddress, Value};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -13,6 +15,21 @@ struct Document<'a> {
     groups: Vec<GroupJson<'a>>,
     differences: usize,
     rows: Vec<RowJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    slow: Vec<SlowJson<'a>>,
+}
+
+/// One speed in which one device falls short of its like.
+#[derive(Serialize)]
+struct SlowJson<'a> {
+    report: &'a str,
+    position: String,
+    device: &'a str,
+    measure: &'static str,
+    value: f64,
+    median: f64,
+    /// How many devices the median is of.
+    devices: usize,
 }
 
 #[derive(Serialize)]
@@ -49,7 +66,7 @@ struct ChangeJson<'a> {
 #[derive(Serialize)]
 struct RowJson<'a> {
     section: &'a str,
-    /// The property's or the extension's name.
+    /// The name of the property, extension, self-test or speed.
     name: Option<&'a str>,
     label: String,
     differs: bool,
@@ -86,6 +103,19 @@ pub fn json(comparison: &Comparison, options: &Options) -> String {
         groups: layout.groups.iter().map(group).collect(),
         differences: comparison.differences(),
         rows,
+        slow: layout.slow.iter().flat_map(slow).collect(),
+    })
+}
+
+fn slow(slow: &SlowColumn) -> impl Iterator<Item = SlowJson<'_>> {
+    slow.shortfalls.iter().map(|shortfall| SlowJson {
+        report: &slow.title,
+        position: slow.position.to_string(),
+        device: &slow.device,
+        measure: shortfall.measure.name(),
+        value: shortfall.figure,
+        median: shortfall.typical,
+        devices: shortfall.peers,
     })
 }
 
@@ -125,6 +155,8 @@ fn row<'a>(section: &'a str, row: &'a Row) -> RowJson<'a> {
 fn cell(kind: RowKind, cell: &Cell) -> CellJson {
     let (state, value) = match (&cell.content, kind, &cell.value) {
         (_, RowKind::Property(key), Some(value)) => (State::Value, Some(value.to_json(key.ty))),
+        (_, RowKind::SelfTest, Some(Value::Text(outcome))) => (State::Value, Some(outcome.as_str().into())),
+        _ if cell.figure.is_some() => (State::Value, Some(cell.figure.into())),
         (Content::Text(text), ..) => (State::Value, Some(text.as_str().into())),
         (Content::List(items), ..) => (State::Value, Some(items.iter().map(|item| item.text.as_str()).collect())),
         (Content::Present(_), ..) => (State::Value, Some(true.into())),

@@ -143,7 +143,7 @@ impl MarkdownTable<'_> {
         let label = match row.kind {
             RowKind::Property(key) => format!("{} `{key}`", escape(&row.label)),
             RowKind::Extension => name(&row.label),
-            RowKind::Derived | RowKind::Other => escape(&row.full_label()),
+            RowKind::SelfTest | RowKind::Speed(_) | RowKind::Derived | RowKind::Other => escape(&row.full_label()),
         };
         self.line(&label, |column| {
             let cell = &row.cells[column];

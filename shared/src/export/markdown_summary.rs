@@ -4,6 +4,7 @@ use super::markdown_text::{BUDGET, escape, name};
 use crate::diagnose::findings;
 use crate::evidence::{Fact, facts};
 use crate::fleet::Field;
+use crate::measured::{SpeedBar, speed_bars, test_tally};
 use crate::report::{DeviceRef, Report, Subject};
 
 const FIELDS: [Field; 8] = [
@@ -33,6 +34,7 @@ pub fn markdown_summary(title: &str, report: &Report) -> String {
         None => "\nNo device is listed.\n".into(),
     });
     blocks.extend(report.devices().map(device_line));
+    blocks.extend(report.devices().zip(speed_bars(report)).filter_map(|(at, bars)| measurements(at, &bars)));
     blocks.extend(machine(report));
     blocks.extend(report.devices().filter_map(extensions));
     let mut out = String::new();
@@ -65,6 +67,17 @@ fn prose(text: &str) -> String {
 fn device_line(at: DeviceRef) -> String {
     let cells = FIELDS.map(|field| format!(" {} |", field.text(at).map_or("–".into(), |text| escape(&text))));
     format!("| {} |{}\n", at.position, cells.concat())
+}
+
+fn measurements(at: DeviceRef, bars: &[SpeedBar]) -> Option<String> {
+    let mut lines = String::new();
+    if let Some(tally) = test_tally(at.device) {
+        lines += &format!("- Self-tests: {tally}\n");
+    }
+    for bar in bars {
+        lines += &format!("- {}: {}\n", bar.measure.label(), escape(&bar.text));
+    }
+    (!lines.is_empty()).then(|| format!("\n**Measured on device {}**\n\n{lines}", at.position))
 }
 
 fn machine(report: &Report) -> Option<String> {

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use super::column_facts::first_names;
 use super::wording::column_label;
 use crate::catalogue::Key;
-use crate::compare::{Comparison, Content, Contrast, Layout, MACHINE_SECTION, MachineGroup, group_by, with_count};
+use crate::compare::{
+    Comparison, Content, Contrast, Layout, MACHINE_SECTION, MachineGroup, SlowColumn, group_by, with_count,
+};
 use crate::diagnose::Finding;
 use crate::display::counted;
 
@@ -35,12 +37,20 @@ impl Point {
 
 pub(super) fn overview(comparison: &Comparison) -> Vec<Paragraph> {
     let is_fleet = comparison.layout.groups.iter().any(|group| group.files.len() > 1);
+    let mut paragraphs;
     if is_fleet {
-        return fleet_paragraphs(comparison);
+        paragraphs = fleet_paragraphs(comparison);
+    } else {
+        paragraphs = machine_paragraphs(comparison);
+        paragraphs.extend(device_paragraphs(comparison, comparison.summary.iter()));
     }
-    let mut paragraphs = machine_paragraphs(comparison);
-    paragraphs.extend(device_paragraphs(comparison, comparison.summary.iter()));
+    paragraphs.extend(comparison.layout.slow.iter().map(slow_paragraph));
     paragraphs
+}
+
+fn slow_paragraph(slow: &SlowColumn) -> Paragraph {
+    let points = slow.shortfalls.iter().map(|shortfall| Point::new(shortfall.measure.label(), shortfall.text()));
+    Paragraph { title: format!("Slow: {}", slow.label()), points: points.collect() }
 }
 
 /// One for each group. Every machine that is not like the baseline is named.

@@ -1,8 +1,9 @@
 //! The words that the exporters for people share.
 
 use super::Options;
-use crate::compare::{Cell, Comparison, Content, Filter, Heading, Item, Layout, Row, with_count};
+use crate::compare::{Cell, Comparison, Content, Filter, Heading, Item, Layout, Row, RowKind, with_count};
 use crate::display::counted;
+use crate::measured::text_bar;
 
 /// A longer list in a row that differs shows only the items that do.
 const SHORT_LIST_BYTES: usize = 60;
@@ -15,6 +16,9 @@ pub(super) fn cell_text(row: &Row, cell: &Cell, options: &Options) -> String {
         && text.len() > SHORT_LIST_BYTES
     {
         text = differing_items(items);
+    }
+    if let (RowKind::Speed(_), Some(percent)) = (row.kind, cell.bar) {
+        return format!("{} {text}", text_bar(percent));
     }
     let exact = cell.exact.as_ref().filter(|_| options.exact_values || cell.reads_like_baseline);
     let ratio = cell.ratio.as_ref().filter(|_| exact.is_none() || !cell.reads_like_baseline);
@@ -46,12 +50,16 @@ pub(super) fn column_label(layout: &Layout, heading: &Heading) -> String {
 pub(super) fn headline(comparison: &Comparison, filter: &Filter) -> String {
     let rows = comparison.rows().filter(|row| !row.is_blank()).count();
     let is_one_device = matches!(&comparison.layout.headings[..], [only] if only.count == 1);
-    let state = match comparison.differences() {
+    let mut state = match comparison.differences() {
         _ if is_one_device => format!("One device, {}.", counted(rows, "row")),
         0 => format!("No differences in {}.", counted(rows, "row")),
         1 => format!("1 of {rows} rows differs."),
         differences => format!("{differences} of {rows} rows differ."),
     };
+    let has_speeds = comparison.rows().any(|row| matches!(row.kind, RowKind::Speed(_)));
+    if has_speeds && filter.differences_only && comparison.layout.headings.len() > 1 {
+        state += " Speeds never count as a difference, and are shown with all rows.";
+    }
     let search = filter.search.trim();
     if search.is_empty() {
         return state;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::name_list::NameList;
-use super::{Field, SortKey};
+use super::{Field, SortKey, measured};
 use crate::catalogue::Key::{self, *};
 use crate::catalogue::names::set_bits;
 use crate::catalogue::{Group, Nature, Type};
@@ -57,6 +57,7 @@ pub(super) struct Scale {
 
 /// Hands over one attribute at a time, as all of them for thousands of devices would fill memory.
 pub(super) fn for_each(devices: &[DeviceRef], visit: &mut impl FnMut(Attribute)) {
+    measured::test_attributes(devices, visit);
     grave_findings(devices, visit);
     driver_versions(devices, visit);
     for field in [Field::Platform, Field::Vendor, Field::Architecture, Field::Name, Field::Type, Field::Driver] {
@@ -69,6 +70,7 @@ pub(super) fn for_each(devices: &[DeviceRef], visit: &mut impl FnMut(Attribute))
     listed_names(devices.iter().copied().map(NameList::features).collect(), visit);
     visit(category("Operating system", devices, |at| at.report.host.as_ref()?.os.clone()));
     visit(ordered("Kernel", devices, |at| at.report.host.as_ref()?.kernel.as_deref().map(version)));
+    measured::speed_attributes(devices, visit);
     for &key in Key::ALL {
         if key.nature != Nature::Stable || key.group == Group::Extensions || COVERED.contains(&key) {
             continue;

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Field;
+use super::measured::speed_chart;
 use crate::catalogue::Key::{self, *};
 use crate::display::{NaturalKey, quantity};
-use crate::report::{DeviceRef, Subject};
+use crate::report::{DeviceRef, Measure, Subject};
 
 /// Rarer categories share one last bar.
 const MAX_BARS: usize = 12;
@@ -42,6 +43,7 @@ pub fn charts(devices: &[DeviceRef]) -> Vec<Chart> {
     charts.extend(VERSIONS.map(|field| field_chart(field, devices)));
     charts.extend(CATEGORIES.map(|field| commonest_first(field_chart(field, devices))));
     charts.extend(LIMITS.map(|key| limit_chart(key, devices)));
+    charts.extend(Measure::ALL.map(|measure| speed_chart(measure, devices)));
     charts.retain(|chart| !chart.bars.is_empty());
     charts
 }

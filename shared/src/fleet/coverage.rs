@@ -1,8 +1,9 @@
-//! How many devices have each extension and OpenCL C feature.
+//! How many devices have each extension and OpenCL C feature, and pass each self-test.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::measured::{TestShare, test_shares};
 use super::name_list::NameList;
 use crate::report::DeviceRef;
 
@@ -10,6 +11,7 @@ use crate::report::DeviceRef;
 pub struct Coverage {
     pub extensions: Shares,
     pub features: Shares,
+    pub self_tests: Vec<TestShare>,
 }
 
 /// The extensions, or the features.
@@ -36,6 +38,7 @@ pub fn coverage(devices: &[DeviceRef]) -> Coverage {
     Coverage {
         extensions: Shares::new(devices.iter().copied().map(NameList::extensions)),
         features: Shares::new(devices.iter().copied().map(NameList::features)),
+        self_tests: test_shares(devices),
     }
 }
 

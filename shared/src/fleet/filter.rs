@@ -9,7 +9,7 @@ const SIGNS: [char; 7] = ['<', '>', '=', '~', '≥', '≤', '|'];
 /// Words that only a requirement can hold. `and` and `not` also go with plain words.
 const OPERATOR_WORDS: [&str; 3] = ["or", "has", "contains"];
 const DEVICE_TYPES: [&str; 4] = ["gpu", "cpu", "accelerator", "custom"];
-const NAME_PREFIXES: [&str; 3] = ["cl_", "cles_", "__opencl"];
+const NAME_PREFIXES: [&str; 4] = ["cl_", "cles_", "__opencl", "self_test."];
 /// Anything after this many words is read as one requirement, whose length is limited.
 const MAX_WORDS: usize = 32;
 

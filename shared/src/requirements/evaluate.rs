@@ -28,6 +28,7 @@ impl Expression {
                 Outcome::Unknown => Outcome::Unknown,
                 Outcome::Fails => Outcome::Meets,
             },
+            Self::Measured(measured) => measured.outcome(at.device),
             Self::Test(term, test) => match look(term, test, at) {
                 Some(Found::Value { passes: true }) => Outcome::Meets,
                 Some(Found::Value { passes: false } | Found::Nothing) => Outcome::Fails,

@@ -16,6 +16,7 @@ const QUOTED_ITEMS: usize = 8;
 pub(super) fn deciding_facts(expression: &Expression, at: DeviceRef) -> Vec<String> {
     let parts = match expression {
         Expression::Test(term, test) => return vec![fact(term, test, at)],
+        Expression::Measured(measured) => return vec![measured.fact(at.device)],
         Expression::Not(inner) => return deciding_facts(inner, at),
         Expression::All(parts) | Expression::Any(parts) => parts,
     };

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::measured::Measured;
 use crate::catalogue::Key;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +11,7 @@ pub(super) enum Expression {
     Any(Vec<Expression>),
     Not(Box<Expression>),
     Test(Term, Test),
+    Measured(Measured),
 }
 
 impl Expression {
@@ -19,7 +21,7 @@ impl Expression {
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::extensions).collect(),
             Self::Not(inner) => inner.extensions(),
             Self::Test(Term::Extension(name), _) => vec![name],
-            Self::Test(..) => Vec::new(),
+            Self::Test(..) | Self::Measured(_) => Vec::new(),
         }
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn listed_version(pattern: &str, at: DeviceRef) -> Option<Version> {
 }
 
 /// `*` in the pattern stands for any text.
-fn matches(pattern: &str, name: &str) -> bool {
+pub(super) fn matches(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let Some(mut unmatched) = name.strip_prefix(start).and_then(|name| name.strip_suffix(end)) else { return false };

@@ -5,6 +5,7 @@ mod evaluate;
 mod explain;
 mod expression;
 mod extensions;
+mod measured;
 mod names;
 mod number;
 mod operand;

@@ -6,6 +6,7 @@ use super::spelling::nearest;
 use crate::catalogue::Key::{self, *};
 use crate::catalogue::names::DEVICE_TYPE;
 use crate::catalogue::{Type, known_extensions};
+use crate::report::Measure;
 
 const SHORT_NAMES: [(&str, Term); 10] = [
     ("name", Term::Property(CL_DEVICE_NAME)),
@@ -85,6 +86,7 @@ pub(super) fn term(name: &str) -> Result<Term, SyntaxError> {
 
 fn unknown(name: &str) -> SyntaxError {
     let mut all: Vec<&str> = SHORT_NAMES.iter().map(|(short, _)| *short).chain(known_extensions()).collect();
+    all.extend(Measure::ALL.map(Measure::name));
     for key in Key::ALL {
         all.extend(key.names());
         if let Type::Flags(flags) = key.ty {

@@ -1,8 +1,9 @@
 //! The grammar of requirements: tests joined by `and`, `or`, `not` and brackets.
 
 use super::expression::Expression;
+use super::measured::MeasuredName;
 use super::operand::{Comparison, Operand};
-use super::tokens::Token;
+use super::tokens::{Operator, Token};
 use super::{SyntaxError, names};
 
 const MAX_NESTING: usize = 32;
@@ -61,12 +62,22 @@ impl<'a> Parser<'_, 'a> {
 
     fn test(&mut self) -> Result<Expression, SyntaxError> {
         let name = self.word().ok_or_else(|| self.expected("an extension or a property, such as `cl_khr_fp64`"))?;
+        if let Some(measured) = MeasuredName::parse(name) {
+            return Ok(Expression::Measured(measured.with(self.comparison(name)?)?));
+        }
         let Some(Token::Operator(operator)) = self.peek() else { return names::alone(name) };
         let term = names::term(name)?;
         self.advance();
         let operand = self.operand(name)?;
         let test = Comparison { name, operator, operand: &operand }.test(&term)?;
         Ok(Expression::Test(term, test))
+    }
+
+    /// The operator and the operand's text, if an operator comes next.
+    fn comparison(&mut self, name: &str) -> Result<Option<(Operator, String)>, SyntaxError> {
+        let Some(Token::Operator(operator)) = self.peek() else { return Ok(None) };
+        self.advance();
+        Ok(Some((operator, self.operand(name)?.text)))
     }
 
     fn operand(&mut self, name: &str) -> Result<Operand, SyntaxError> {

@@ -219,6 +219,12 @@ fn pastes() -> Vec<Case> {
     let cut = |machine: Machine| machine.set("/source/incomplete", json!(true));
     vec![
         case(paste(), "error no-platforms", "`intel-opencl-icd`"),
+        case(
+            paste().working(&ROCM).set("/platforms/0/devices", json!([90, 40, 91].map(|gb_per_s| {
+                json!({ "properties": { "CL_DEVICE_NAME": "gfx1030", "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_GPU"] }, "speed": { "to_device_gb_per_s": gb_per_s } })
+            }))),
+            "note device-slow", "Device 0:1, `gfx1030`, is slower than others of its model. Transfer to the device: 40.0 GB/s, against 90.0",
+        ),
         case(cut(paste()), "note report-incomplete", ""),
         case(cut(paste().empty(&ROCM)), "note report-incomplete", ""),
         case(cut(paste().empty(&ROCM)).set("/platforms/0/announced_devices", json!(0)), "error no-devices, note report-incomplete", ""),

@@ -7,6 +7,7 @@ mod dump;
 mod export;
 mod fleet;
 mod machines;
+mod measured;
 mod ranking;
 mod requirements;
 

@@ -146,6 +146,9 @@ impl Fingerprint {
             let failure = probe.failure.as_ref().map(|failure| (&failure.step, &failure.error));
             (probe.verified, probe.work_group_multiple, &probe.binary_format, failure).hash(&mut hasher);
         }
+        for test in &at.device.tests {
+            (&test.name, &test.outcome).hash(&mut hasher);
+        }
         Self(hasher.finish())
     }
 }

@@ -10,8 +10,11 @@ mod images;
 mod kernel_test;
 mod machine;
 mod properties;
+mod self_tests;
+mod speed;
 
 pub(super) use changes::device_changes;
+pub(super) use speed::speed_cells;
 
 use super::Column;
 use super::table::TableSection;
@@ -34,6 +37,8 @@ pub(super) fn all(columns: &[Column]) -> Vec<TableSection> {
         section(FEATURES, extensions::feature_rows(columns)),
         section("Image formats", images::rows(columns)),
         section("Kernel test", kernel_test::rows(columns)),
+        section("Self-tests", self_tests::rows(columns)),
+        section("Speed", speed::rows(columns)),
         property_section(Group::Platform),
         section("Platform extensions", extensions::platform_rows(columns)),
         section("Other properties", properties::unknown_rows(columns)),

@@ -14,6 +14,7 @@ mod queries;
 mod registration;
 mod rusticl;
 mod self_tests;
+pub mod speed;
 mod variables;
 mod visibility;
 
@@ -106,5 +107,6 @@ pub const RULES: &[Rule] = &[
     Rule::new("opencl-on-12", incidents::on_12).depends_on(&[Causes]),
     Rule::new("no-gpu", absence::no_gpu).depends_on(&[Causes]),
     Rule::new("service-environment", absence::service),
+    Rule::new(speed::ID, speed::slow),
     Rule::new("report-incomplete", absence::incomplete),
 ];

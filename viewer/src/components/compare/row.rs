@@ -48,7 +48,7 @@ fn label(row: &Row, exact_values: bool) -> Html {
         }
         RowKind::Extension => html! { <code>{ documented(&row.label, row.docs()) }</code> },
         RowKind::Derived => html! { <>{ text(&row.label) }{ span("tag", "derived") }</> },
-        RowKind::Other => {
+        RowKind::SelfTest | RowKind::Speed(_) | RowKind::Other => {
             html! { <>{ text(&row.label) }{ row.qualifier.as_ref().map(|words| span("qualifier", words)) }</> }
         }
     }

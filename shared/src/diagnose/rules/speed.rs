@@ -1,0 +1,51 @@
+//! Devices that are much slower than others of their model.
+
+use crate::diagnose::case::Case;
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::wording::code;
+use crate::diagnose::{Finding, Severity};
+use crate::measured::{Shortfall, slow_devices};
+use crate::report::{DeviceRef, Measure, Report};
+
+pub const ID: &str = "device-slow";
+
+pub fn slow(case: &Case, diagnosis: &mut Diagnosis) {
+    let devices: Vec<_> = case.report.devices().collect();
+    for slow in slow_devices(&devices) {
+        report(devices[slow.index], &slow.shortfalls, diagnosis);
+    }
+}
+
+/// The same rule with the devices of all these reports as peers. Gives each report's findings.
+pub fn slow_in_fleet(reports: &[&Report]) -> Vec<Vec<Finding>> {
+    let mut devices = Vec::new();
+    let mut report_of_device = Vec::new();
+    let mut diagnoses = Vec::new();
+    for (index, report) in reports.iter().enumerate() {
+        devices.extend(report.devices());
+        report_of_device.resize(devices.len(), index);
+        let mut diagnosis = Diagnosis::default();
+        diagnosis.start_rule(ID, &[]);
+        diagnoses.push(diagnosis);
+    }
+    for slow in slow_devices(&devices) {
+        report(devices[slow.index], &slow.shortfalls, &mut diagnoses[report_of_device[slow.index]]);
+    }
+    diagnoses.into_iter().map(Diagnosis::into_findings).collect()
+}
+
+/// It is only a note: one run is thin evidence, and a warning would make the speed a difference between machines.
+fn report(at: DeviceRef, shortfalls: &[Shortfall], diagnosis: &mut Diagnosis) {
+    let mut evidence = format!("Device {}, {}, is slower than others of its model.", at.position, code(at.name()));
+    for shortfall in shortfalls {
+        evidence += &format!(" {}: {}.", shortfall.measure.label(), shortfall.text());
+    }
+    let is_transfer = |shortfall: &Shortfall| matches!(shortfall.measure, Measure::ToDevice | Measure::FromDevice);
+    let likely = if shortfalls.iter().all(is_transfer) {
+        "its link to the host is the likely cause: for a PCIe card, compare `LnkSta` with `LnkCap` in `sudo lspci -vv`"
+    } else {
+        "compare its temperature, power limit, clocks and driver with the others'"
+    };
+    let fix = format!("Run `clreport --speed` again while nothing else uses the device. If it stays slow, {likely}.");
+    diagnosis.report(Severity::Note, evidence, fix);
+}
