@@ -7,6 +7,7 @@ mod alone;
 mod builder;
 mod deep;
 mod extras;
+mod builds;
 mod launcher;
 mod mask;
 mod null;
@@ -31,6 +32,7 @@ use anyhow::{Result, anyhow, bail};
 use shared::report::{Host, Library, Loader, Report, Source};
 
 pub use mask::{RemainingPaths, mask, remaining_paths};
+pub use builds::KernelArgs;
 pub use protocol::WORKER_ARGUMENT;
 pub use request::{DriverArgs, ExtraArgs, Kernel, NullPlatform, Request};
 pub use system::owns_its_window;
@@ -62,6 +64,10 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
     let host = host.map(|host| list_loader(host, &file));
     let mut report = run::run(&launcher, request, session, ReportBuilder::new(loader, file));
     report.host = host;
+    if !request.sources.is_empty() {
+        let printed = builds::without_quotes(&report.output.join("\n"), &request.sources);
+        report.output = printed.lines().map(Into::into).collect();
+    }
     report.source = Source {
         tool_version: Some(env!("CARGO_PKG_VERSION").into()),
         time: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),

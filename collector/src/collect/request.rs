@@ -6,6 +6,8 @@ use std::time::Duration;
 use shared::catalogue::Key;
 use shared::report::Position;
 
+use super::builds::SourceFile;
+
 /// How to reach the drivers: the flags of every command that can look at this machine.
 #[derive(clap::Args, Clone, Debug)]
 pub struct DriverArgs {
@@ -51,6 +53,8 @@ pub struct Request {
     pub image_formats: bool,
     pub kernel: Kernel,
     pub extras: ExtraArgs,
+    /// The files of `--kernel`, to be built on each device.
+    pub sources: Vec<SourceFile>,
     pub null_platform: NullPlatform,
     /// The loader's name, vendor and version. Its path is always recorded.
     pub loader_identity: bool,

@@ -7,7 +7,7 @@ use shared::report::{Device, Errors, Failure, Incident, Platform, Position, Prop
 
 use super::session::Session;
 use super::worker::listing::{ListDevices, ListOfflineDevices, Query, Reply, Target};
-use super::{Request, extras, probe};
+use super::{Request, builds, extras, probe};
 
 /// AMD's offline devices crash in most other queries.
 const OFFLINE_KEYS: [Key; 6] = [
@@ -64,6 +64,7 @@ fn survey_device(session: &mut Session, request: &Request, position: Position) -
         device.properties.insert(Key::CL_DEVICE_LUID, Value::Bytes(vec![0; cl3::device::CL_LUID_SIZE_KHR]));
     }
     probe::exercise(session, request, position, &mut device);
+    builds::build_all(session, &request.sources, position, &mut device);
     extras::perform(session, &request.extras, position, &mut device);
     note_giving_up(session, &format!("device {}", position.device));
     device

@@ -12,7 +12,7 @@ use shared::measured::{SpeedBar, speed_bars, test_tally, text_bar};
 use shared::report::{Device, DeviceRef, Platform, Report, Subject};
 
 use super::Answer;
-use crate::collect::{self, DriverArgs, ExtraArgs, RemainingPaths, Request};
+use crate::collect::{self, DriverArgs, ExtraArgs, KernelArgs, RemainingPaths, Request};
 use crate::output;
 
 const BOLD: Style = Style::new().bold();
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     /// Create no context: skip the image formats and the test kernel
-    #[arg(long, conflicts_with = "ExtraArgs")]
+    #[arg(long, conflicts_with_all = ["ExtraArgs", "KernelArgs"])]
     quick: bool,
     /// Leave user and host names, home paths, UUIDs and LUIDs in the dump
     #[arg(long)]
@@ -38,13 +38,15 @@ pub struct Args {
     #[command(flatten)]
     extras: ExtraArgs,
     #[command(flatten)]
+    kernels: KernelArgs,
+    #[command(flatten)]
     drivers: DriverArgs,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
     let usual = if args.quick { Request::quick() } else { Request::everything() };
     let request =
-        Request { unadvertised: args.all, extras: args.extras, keep_identifiers: args.keep_identifiers, ..usual };
+        Request { unadvertised: args.all, extras: args.extras, sources: args.kernels.read()?, keep_identifiers: args.keep_identifiers, ..usual };
     // The advice on the terminal needs the real paths, so the dump is masked apart.
     let unmasked = collect::collect(&args.drivers, &Request { keep_identifiers: true, ..request })?;
     let summary = summary(&unmasked);

@@ -8,7 +8,7 @@ use shared::display::counted;
 use shared::report::Report;
 
 use super::Answer;
-use crate::collect::{self, DriverArgs, Request};
+use crate::collect::{self, DriverArgs, ExtraArgs, KernelArgs, Request};
 use crate::input::{self, Inputs};
 use crate::output;
 
@@ -19,11 +19,15 @@ use crate::output;
 #[derive(clap::Args)]
 pub struct Args {
     /// Dumps, pastes, folders or archives, or - for standard input [default: this machine]
-    #[arg(value_name = "FILE", conflicts_with = "DriverArgs")]
+    #[arg(value_name = "FILE", conflicts_with_all = ["DriverArgs", "ExtraArgs", "KernelArgs"])]
     files: Vec<PathBuf>,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    #[command(flatten)]
+    extras: ExtraArgs,
+    #[command(flatten)]
+    kernels: KernelArgs,
     #[command(flatten)]
     drivers: DriverArgs,
 }
@@ -59,7 +63,7 @@ pub fn run(args: Args) -> Result<Answer> {
 /// Prints the findings, and returns them.
 fn examine_this_machine(args: &Args) -> Result<Vec<Finding>> {
     // Nothing leaves the machine, and a fix has to name real paths.
-    let request = Request { keep_identifiers: true, ..Request::everything() };
+    let request = Request { extras: args.extras.clone(), sources: args.kernels.read()?, keep_identifiers: true, ..Request::everything() };
     let report = collect::collect(&args.drivers, &request)?;
     let findings = diagnose::findings(&report);
     match args.format {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use object::elf::{FileHeader32, FileHeader64, PT_NOTE, SHT_DYNSYM, SHT_NOTE, SHT_SYMTAB, STB_GLOBAL};
+use object::elf::{ET_REL, FileHeader32, FileHeader64, PT_NOTE, SHT_DYNSYM, SHT_NOTE, SHT_SYMTAB, STB_GLOBAL};
 use object::read::elf::{FileHeader, NoteIterator, ProgramHeader, SectionHeader, Sym};
 use object::{Endianness, FileKind};
 
@@ -110,8 +110,8 @@ impl<'a> Elf<'a> {
             let Some(section) = symbols.symbol_section(endian, symbol, index)? else { continue };
             // An OpenCL 2.0 container without kernels has a symbol in a section that it lacks.
             let Some(home) = elf.sections.get(section.0) else { continue };
-            let (address, size): (u64, u64) = (symbol.st_value(endian).into(), symbol.st_size(endian).into());
-            let offset = address.wrapping_sub(home.address);
+            let (value, size): (u64, u64) = (symbol.st_value(endian).into(), symbol.st_size(endian).into());
+            let offset = if header.e_type(endian) == ET_REL { value } else { value.wrapping_sub(home.address) };
             let covered = size.min(home.data.len() as u64) as usize;
             let name = String::from_utf8_lossy(symbols.symbol_name(endian, symbol)?);
             elf.spend(name.len() + covered)?;

@@ -75,6 +75,13 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// Those of the rows that have a value.
+    pub(super) fn recorded<const N: usize>(rows: [(&'static str, &'static str, Unit, Option<u64>); N]) -> Vec<Self> {
+        rows.into_iter()
+            .filter_map(|(name, label, unit, value)| Some(Self { name, label, unit, value: value? }))
+            .collect()
+    }
+
     pub fn text(&self) -> String {
         quantity(self.value, self.unit)
     }
@@ -100,7 +107,7 @@ impl Binary {
 impl KernelResources {
     /// The figures that the binary records.
     pub fn figures(&self) -> Vec<Figure> {
-        let all = [
+        Figure::recorded([
             ("vector_registers", "Vector registers", Unit::None, self.vector_registers),
             ("scalar_registers", "Scalar registers", Unit::None, self.scalar_registers),
             ("virtual_registers", "Virtual registers", Unit::None, self.virtual_registers),
@@ -111,9 +118,6 @@ impl KernelResources {
             ("wavefront_size", "Wavefront size", Unit::None, self.wavefront_size),
             ("code_bytes", "Code size", Unit::Bytes, self.code_bytes),
             ("instructions", "Instructions", Unit::None, self.instructions),
-        ];
-        let recorded =
-            |(name, label, unit, value): (_, _, _, Option<u64>)| Some(Figure { name, label, unit, value: value? });
-        all.into_iter().filter_map(recorded).collect()
+        ])
     }
 }

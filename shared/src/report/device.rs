@@ -1,6 +1,6 @@
 //! Platforms and their devices.
 
-use super::{Errors, Failure, ImageFormats, Probe, Properties, SelfTest, Speed, record};
+use super::{Build, Errors, Failure, ImageFormats, Probe, Properties, SelfTest, Speed, record};
 
 record! {
     pub struct Platform {
@@ -46,5 +46,8 @@ record! {
         pub tests: Vec<SelfTest>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub speed: Option<Speed>,
+        /// The source files of `--kernel`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub builds: Vec<Build>,
     }
 }

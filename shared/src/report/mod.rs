@@ -3,6 +3,7 @@
 //! Stored dumps must open in every later release: a new member is optional, and none changes its meaning.
 
 mod binary;
+mod build;
 mod call;
 mod device;
 mod drivers;
@@ -29,6 +30,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalogue::{Key, Scope};
 
 pub use binary::{Binary, Figure, KernelResources};
+pub use build::{Build, BuildOutcome, BuiltKernel, KernelProperties, Misfit};
 pub use call::{Call, NullCall, RequestedType};
 pub use device::{Device, Platform};
 pub use drivers::*;

@@ -16,7 +16,7 @@ fn case(machine: Machine, findings: &'static str, words: &'static str) -> Case {
 }
 
 pub fn all() -> impl Iterator<Item = Case> {
-    [healthy(), loaders(), registration(), variables(), hardware(), devices(), pastes()].into_iter().flatten()
+    [healthy(), loaders(), registration(), variables(), hardware(), devices(), builds(), pastes()].into_iter().flatten()
 }
 
 const RX_6800: &str = "1002:73bf";
@@ -246,5 +246,39 @@ fn pastes() -> Vec<Case> {
         ),
         case(printed(paste(), ": CommandLine Error: Option 'h' registered more than once!"), "error drivers-clash", "LLVM"),
         case(printed(paste(), "failed to open /dev/dri/renderD128: Permission denied"), "error device-permission", "renderD128"),
+    ]
+}
+
+#[rustfmt::skip]
+fn builds() -> Vec<Case> {
+    let on = |machine: Machine, platform: usize, mut build: serde_json::Value| {
+        build["source"] = json!("blur.cl");
+        let device = format!("/platforms/{platform}/devices/0");
+        machine
+            .set(&format!("{device}/builds"), json!([build]))
+            .set(&format!("{device}/properties/CL_DEVICE_LOCAL_MEM_SIZE"), json!(49152))
+            .set(&format!("{device}/properties/CL_DEVICE_MAX_WORK_GROUP_SIZE"), json!(1024))
+            .set(&format!("{device}/properties/CL_DEVICE_MAX_WORK_ITEM_SIZES"), json!([1024, 1024, 64]))
+    };
+    let with = |build| on(debian().working(&POCL), 0, build);
+    let kernel = |properties| json!({ "built": true, "kernels": [{ "name": "blur", "properties": properties }] });
+    let failed = json!({ "built": false, "log": "1:1: warning: odd\n2:3: error: no half", "error": "CL_BUILD_PROGRAM_FAILURE" });
+    let mut exactly_fits = kernel(json!({ "CL_KERNEL_LOCAL_MEM_SIZE": 49156 }));
+    exactly_fits["binary"] = json!({ "format": "ptx", "size": 9, "kernels": [{ "name": "blur", "local_bytes": 49152 }] });
+    let broken_compiler = debian().tested(&POCL, json!({ "failure": { "step": "build", "error": "CL_BUILD_PROGRAM_FAILURE" } }));
+    vec![
+        case(with(kernel(json!({ "CL_KERNEL_LOCAL_MEM_SIZE": 49152, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE": [32, 32, 1] }))), "", ""),
+        case(with(exactly_fits), "", ""),
+        case(with(failed.clone()), "error kernel-does-not-build", "`2:3: error: no half`"),
+        case(on(on(debian().h100().working(&POCL).working(&NVIDIA), 0, failed.clone()), 1, kernel(json!({}))), "error kernel-does-not-build", "It builds for `NVIDIA"),
+        case(on(broken_compiler, 0, failed), "error device-cannot-compile", ""),
+        case(with(json!({ "built": false, "error": "CL_INVALID_BUILD_OPTIONS" })), "error kernel-does-not-build", "refuses one of the build options"),
+        case(with(json!({ "built": true, "kernels": [{ "name": "blur", "errors": { "clCreateKernel": "CL_OUT_OF_RESOURCES" } }] })), "error kernel-does-not-build", "`blur` cannot be created"),
+        case(with(json!({ "built": false, "failed_call": "clBuildProgram", "error": "crash: SIGSEGV" })), "error kernel-stops-compiler", "-cl-opt-disable"),
+        case(with(json!({ "built": false, "failed_call": "clBuildProgram", "error": "timeout" })), "warning kernel-stops-compiler", "--timeout"),
+        case(with(kernel(json!({ "CL_KERNEL_LOCAL_MEM_SIZE": 49153 }))), "error kernel-does-not-fit", "needs 49,153 bytes"),
+        case(with(kernel(json!({ "CL_KERNEL_COMPILE_WORK_GROUP_SIZE": [64, 32, 1] }))), "error kernel-does-not-fit", "work-groups of 2048"),
+        case(with(kernel(json!({ "CL_KERNEL_COMPILE_WORK_GROUP_SIZE": [1, 1, 128] }))), "error kernel-does-not-fit", "dimension 2"),
+        case(with(kernel(json!({ "CL_KERNEL_COMPILE_WORK_GROUP_SIZE": [512, 1, 1], "CL_KERNEL_WORK_GROUP_SIZE": 256 }))), "warning kernel-does-not-fit", "this kernel 256"),
     ]
 }

@@ -3,8 +3,8 @@
 use std::ffi::{c_char, c_void};
 
 use opencl_sys::{
-    CL_INVALID_VALUE, CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_NUM_DEVICES,
-    cl_int, cl_uint,
+    CL_INVALID_VALUE, CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_KERNEL_NAMES,
+    CL_PROGRAM_NUM_DEVICES, cl_int, cl_uint,
 };
 
 use crate::context::Context;
@@ -79,6 +79,7 @@ pub unsafe extern "C" fn info(
     let binary = CONFIG.as_ref().map_or(&[][..], |config| &config.binary);
     match id {
         CL_PROGRAM_NUM_DEVICES => reply.send(Ok(cl_uint::to_ne_bytes(1).into())),
+        CL_PROGRAM_KERNEL_NAMES => reply.send(Ok(b"probe\0".into())),
         CL_PROGRAM_BINARY_SIZES => {
             reply.serve(Call::clGetProgramInfo, Some(program.device), Ok(binary.len().to_ne_bytes().into()))
         }

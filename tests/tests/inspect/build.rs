@@ -102,6 +102,11 @@ pub fn later_opencl2(flags: u32, instruction_set: &str) -> Vec<u8> {
     let odd_sized = ".long 4, 12, 2\n.asciz \"AMD\"\n.long 1, 0, 0\n";
     let versions = format!(".long 4, 16, 3\n.asciz \"AMD\"\n.long 0, {instruction_set}\n");
     let note = format!(".section .note,\"\",@note\n.balign 8\n{odd_sized}{versions}");
-    let inner = elf(&format!("{}{note}", symbol("&__OpenCL_blur_kernel", &with_header())), 0xE0, 0);
+    let mut inner = elf(&format!("{}{note}", symbol("&__OpenCL_blur_kernel", &with_header())), 0xE0, 0);
+    // Real sections have an address too, which the symbols of a relocatable file do not include.
+    let first_section = u32::from_le_bytes(inner[32..36].try_into().unwrap()) as usize;
+    for section in inner[first_section..].chunks_mut(40).skip(1) {
+        section[12..16].copy_from_slice(&number(0x100));
+    }
     elf(&as_data(&inner), 0xAF5A, flags)
 }

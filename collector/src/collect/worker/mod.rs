@@ -1,6 +1,6 @@
 //! The worker process: the only code that loads or calls a driver. It does as it is told and decides nothing.
 
-mod binary;
+pub mod builds;
 mod channel;
 pub mod listing;
 pub mod loading;
@@ -21,7 +21,7 @@ use shared::report::{Call, Failure, Position};
 use super::protocol::{Message, Order};
 use super::system;
 use listing::Platforms;
-use opencl::{Context, Device, DriverLibrary, LoaderLibrary};
+use opencl::{Context, Device, DriverLibrary, LoaderLibrary, Program};
 use probe::ProbeObjects;
 use self_test::TestProgram;
 
@@ -52,6 +52,8 @@ pub struct Worker {
 pub struct Workbench {
     probe: ProbeObjects,
     test_program: TestProgram,
+    /// What `--kernel` built last.
+    users_program: Option<Program>,
     context: Context,
     device: Device,
     position: Position,
@@ -87,6 +89,7 @@ impl Worker {
         Ok(self.workbench.insert(Workbench {
             probe: ProbeObjects::default(),
             test_program: TestProgram::default(),
+            users_program: None,
             context,
             device,
             position,

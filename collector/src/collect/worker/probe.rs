@@ -4,11 +4,12 @@ use std::ffi::CStr;
 
 use cl3::kernel::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
 use serde::{Deserialize, Serialize};
+use shared::binary;
 use shared::report::{BinaryFormat, Failure, ImageFormat, ImageQuery};
 
 use super::opencl::{Kernel, Memory, Program, Queue};
 use super::tasks::{DeviceTask, Task};
-use super::{Workbench, Worker, binary};
+use super::{Workbench, Worker};
 
 /// OpenCL C 1.0 with integers alone, so that every device with a compiler can run it.
 const SOURCE: &CStr = c"__kernel void probe(__global uint *out) { uint i = get_global_id(0); out[i] = 3 * i + 1; }\n";

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use shared::report::Failure;
 
-use super::{Workbench, Worker, listing, loading, null, probe, self_test, speed};
+use super::{Workbench, Worker, builds, listing, loading, null, probe, self_test, speed};
 
 pub trait Task: Into<AnyTask> {
     type Answer: Serialize + DeserializeOwned;
@@ -67,6 +67,9 @@ task_enum! {
 
 task_enum! {
     AnyDeviceTask on Workbench {
+        builds::BuildSource,
+        builds::DescribeKernels,
+        builds::ReadBinary,
         probe::CreateContext,
         probe::ListImageFormats,
         probe::BuildProbe,

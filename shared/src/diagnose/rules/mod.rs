@@ -4,6 +4,7 @@
 
 mod absence;
 mod access;
+mod builds;
 mod devices;
 mod entries;
 mod hardware;
@@ -101,6 +102,10 @@ pub const RULES: &[Rule] = &[
     Rule::new("gpu-not-listed", visibility::not_listed).depends_on(&[Causes]),
     Rule::new("no-devices", absence::no_devices).depends_on(&[Causes, Errors]),
     Rule::new("no-platforms", absence::no_platforms).depends_on(&[Errors]),
+    // The source files of `--kernel`. Their errors say nothing about the set-up, so no rule above may see them.
+    Rule::new("kernel-does-not-build", builds::does_not_build),
+    Rule::new("kernel-stops-compiler", builds::stops_compiler),
+    Rule::new("kernel-does-not-fit", builds::does_not_fit),
     // Remarks that explain nothing.
     Rule::new("loader-shadowed", loader::shadowed).depends_on(&[Causes, LoaderChoice]),
     Rule::new("loader-unversioned-missing", loader::unversioned),

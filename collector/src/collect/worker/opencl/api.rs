@@ -152,6 +152,8 @@ functions! {
     clReleaseProgram(program: ProgramHandle) -> i32;
 
     clCreateKernel(program: ProgramHandle, name: *const c_char, status: *mut i32) -> KernelHandle;
+    clCreateKernelsInProgram(program: ProgramHandle, room: u32, kernels: *mut KernelHandle, count: *mut u32) -> i32;
+    clGetKernelInfo(kernel: KernelHandle, id: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clSetKernelArg(kernel: KernelHandle, index: u32, size: usize, value: *const c_void) -> i32;
     clSetKernelArgSVMPointer(kernel: KernelHandle, index: u32, address: *const c_void) -> i32;
     clGetKernelWorkGroupInfo(

@@ -21,6 +21,32 @@ impl Kernel {
         Ok(Self { api, handle })
     }
 
+    pub fn all_of(program: &Program) -> Result<Vec<Self>, Failure> {
+        let api = program.api;
+        // SAFETY: `list` passes an array with that much room.
+        let handles = buffers::list(null_mut(), |room, array, count| unsafe {
+            api.clCreateKernelsInProgram(program.handle, room, array, count)
+        })?;
+        Ok(handles.into_iter().map(|handle| Self { api, handle }).collect())
+    }
+
+    pub fn name(&self) -> Result<String, Failure> {
+        // SAFETY: `fetch` passes a buffer with that much room.
+        let info = |room, value, size| unsafe {
+            self.api.clGetKernelInfo(self.handle, cl3::kernel::CL_KERNEL_FUNCTION_NAME, room, value, size)
+        };
+        Ok(shared::catalogue::wire::text(&buffers::fetch(&info)?))
+    }
+
+    /// A property that is three `size_t`s.
+    pub fn work_group_sizes_info(&self, device: Device, id: u32) -> Result<[usize; 3], Failure> {
+        let mut sizes = [0_usize; 3];
+        let (room, into) = (size_of_val(&sizes), sizes.as_mut_ptr().cast());
+        // SAFETY: it passes room for the three numbers.
+        check(unsafe { self.api.clGetKernelWorkGroupInfo(self.handle, device.handle, id, room, into, null_mut()) })?;
+        Ok(sizes)
+    }
+
     /// A property that is one `size_t`.
     pub fn work_group_size_info(&self, device: Device, id: u32) -> Result<usize, Failure> {
         // SAFETY: `fetch_size` passes a buffer with that much room.

@@ -3,15 +3,13 @@
 use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
-use cl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
+use cl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_KERNEL_NAMES};
 use shared::catalogue::wire;
 use shared::report::Failure;
 
 use super::api::{Api, ProgramHandle, check, create, release};
 use super::buffers::{self, PADDING};
-use super::{Context, Device};
-
-const MAX_BINARY: usize = 64 << 20;
+use super::{Context, Device, Kernel};
 
 pub struct Program {
     pub(super) api: Api,
@@ -43,13 +41,28 @@ impl Program {
         Ok(wire::text(&buffers::fetch(&info)?))
     }
 
+    pub fn kernel_names(&self) -> Result<Vec<String>, Failure> {
+        // SAFETY: `fetch` passes a buffer with that much room.
+        let info = |room, value, size| unsafe {
+            self.api.clGetProgramInfo(self.handle, CL_PROGRAM_KERNEL_NAMES, room, value, size)
+        };
+        match buffers::fetch(&info) {
+            Ok(names) => {
+                Ok(wire::text(&names).split([';', ' ']).filter(|name| !name.is_empty()).map(Into::into).collect())
+            }
+            // Before OpenCL 1.2 there is no such list.
+            Err(Failure::INVALID_VALUE) => Kernel::all_of(self)?.iter().map(Kernel::name).collect(),
+            Err(failure) => Err(failure),
+        }
+    }
+
     /// Fails in a context of several devices.
     pub fn binary(&self) -> Result<Vec<u8>, Failure> {
         // SAFETY: `fetch_size` passes a buffer with that much room.
         let size = buffers::fetch_size(&|room, value, size| unsafe {
             self.api.clGetProgramInfo(self.handle, CL_PROGRAM_BINARY_SIZES, room, value, size)
         })?;
-        if size > MAX_BINARY {
+        if size > shared::binary::MAX_SIZE {
             return Err(Failure::BadReply(format!("a binary of {size} bytes")));
         }
         let mut binary = vec![0_u8; size + PADDING];

@@ -1,0 +1,90 @@
+//! `--kernel`: builds somebody's own source files on a device, and runs nothing.
+
+mod quotes;
+mod source;
+
+use shared::binary;
+use shared::report::{Binary, Build, Call, Device, Position, ProbeStep};
+
+use super::printed;
+use super::session::{Fault, Session};
+use super::worker::builds::{BuildSource, DescribeKernels, ReadBinary};
+use super::worker::probe::ReleaseContext;
+use crate::disassembler;
+
+pub use quotes::without_quotes;
+pub use source::{KernelArgs, SourceFile};
+
+/// How much of each binary's code a dump keeps, in bytes.
+const MAX_CODE: usize = 256 << 10;
+
+pub fn build_all(session: &mut Session, files: &[SourceFile], position: Position, device: &mut Device) {
+    if files.is_empty() {
+        return;
+    }
+    let no_context = device.probe.as_ref().and_then(|probe| probe.failure.as_ref());
+    let no_context = no_context.filter(|failure| failure.step == ProbeStep::CreateContext);
+    for file in files {
+        let mut build = Build {
+            source: file.name.clone(),
+            sha256: Some(file.sha256.clone()),
+            options: file.options.clone(),
+            ..Build::default()
+        };
+        let activity = format!("building {}", file.name);
+        let outcome = match no_context {
+            Some(failure) => Err(Fault { call: Some(Call::clCreateContext), failure: failure.error.clone() }),
+            // A compiler that one file brings down is recorded with that file, and does not condemn the driver.
+            None => session.on_trial(&activity, |session| fill_in(&mut build, session, position, file)),
+        };
+        if let Err(fault) = outcome {
+            build.failed_call = fault.call;
+            build.error = Some(fault.failure);
+        }
+        device.builds.push(build);
+    }
+    // A crash in it is recorded as an incident.
+    let _ = session.ask(ReleaseContext { device: position.device });
+}
+
+/// Goes as far as the driver lets it.
+fn fill_in(build: &mut Build, session: &mut Session, position: Position, file: &SourceFile) -> Result<(), Fault> {
+    let task = BuildSource { text: file.text.clone(), options: file.options.clone(), folder: file.folder.clone() };
+    let compiled = session.ask_device(position, task)?;
+    build.log = printed::capped(without_quotes(&compiled.log, std::slice::from_ref(file)).trim());
+    build.milliseconds = Some(compiled.milliseconds);
+    if let Some(failure) = compiled.failure {
+        return Err(Fault { call: Some(Call::clBuildProgram), failure });
+    }
+    build.built = true;
+
+    let listed = match session.ask_device(position, DescribeKernels) {
+        // The program is gone with the worker.
+        Err(fault) if fault.failure.is_fatal() => return Err(fault),
+        listed => listed.map(|kernels| build.kernels = kernels),
+    };
+    build.binary = describe(&session.ask_device(position, ReadBinary)?);
+    listed
+}
+
+fn describe(bytes: &[u8]) -> Option<Binary> {
+    let format = binary::format(bytes)?;
+    let mut binary = match binary::read(bytes) {
+        Ok(program) => disassembler::describe(program),
+        Err(error) => {
+            let note = match error {
+                binary::Error::Damaged { cause, .. } => format!("The binary cannot be read: {cause}."),
+                _ => "This format is not read.".into(),
+            };
+            Binary { format, size: bytes.len() as u64, code_note: Some(note), ..Binary::default() }
+        }
+    };
+    if let Some(code) = binary.code.as_mut().filter(|code| code.len() > MAX_CODE) {
+        let all_lines = code.lines().count();
+        let last_line_end = code.as_bytes()[..MAX_CODE].iter().rposition(|&byte| byte == b'\n');
+        code.truncate(last_line_end.map_or(0, |at| at + 1));
+        let cut = format!("Only the first {} of {all_lines} lines are kept.", code.lines().count());
+        binary.code_note = Some(binary.code_note.map_or(cut.clone(), |note| format!("{note} {cut}")));
+    }
+    Some(binary)
+}

@@ -1,0 +1,62 @@
+//! The flags that name source files, and the files that they name.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use sha2::{Digest, Sha256};
+use shared::archive;
+
+use crate::input;
+
+const MAX_SOURCE: usize = 16 << 20;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct KernelArgs {
+    /// Also build this OpenCL C file on each device, without running it. May be repeated
+    #[arg(long = "kernel", value_name = "FILE")]
+    kernels: Vec<PathBuf>,
+    /// Options for the compiler, such as "-DN=4 -cl-std=CL2.0", for every --kernel
+    #[arg(long, value_name = "TEXT", requires = "kernels", allow_hyphen_values = true)]
+    build_options: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// What the dump calls it.
+    pub name: String,
+    pub sha256: String,
+    pub text: String,
+    /// Where its included files are.
+    pub folder: String,
+    pub options: String,
+}
+
+impl KernelArgs {
+    /// Before any driver is loaded, so that a wrong name costs no time.
+    pub fn read(&self) -> Result<Vec<SourceFile>> {
+        let mut files = Vec::new();
+        for (index, path) in self.kernels.iter().enumerate() {
+            if self.kernels[..index].contains(path) {
+                continue;
+            }
+            let is_ambiguous = self.kernels.iter().any(|other| other != path && other.file_name() == path.file_name());
+            let name = input::name(path.file_name().filter(|_| !is_ambiguous).map_or(path, Path::new));
+            files.push(read(path, name, self.build_options.clone().unwrap_or_default())?);
+        }
+        Ok(files)
+    }
+}
+
+fn read(path: &Path, name: String, options: String) -> Result<SourceFile> {
+    let (bytes, shown) = (input::read(path)?, input::name(path));
+    ensure!(bytes.len() <= MAX_SOURCE, "{shown}: is larger than {} MiB; name a smaller source file", MAX_SOURCE >> 20);
+    let text = archive::decode(&bytes).into_owned();
+    ensure!(!text.trim().is_empty(), "{shown}: is empty; name a file of OpenCL C");
+    ensure!(
+        !text.contains('\0'),
+        "{shown}: is not text; name a file of OpenCL C, or use `clreport inspect` on a binary"
+    );
+    let sha256 = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    Ok(SourceFile { name, sha256, text, folder: folder.to_string_lossy().into_owned(), options })
+}

@@ -1,0 +1,133 @@
+//! Tasks that build somebody's own source, and ask about the program that came of it.
+
+use std::env;
+use std::ffi::CString;
+use std::time::Instant;
+
+use cl3::kernel::{
+    CL_KERNEL_COMPILE_WORK_GROUP_SIZE, CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+    CL_KERNEL_PRIVATE_MEM_SIZE, CL_KERNEL_WORK_GROUP_SIZE,
+};
+use serde::{Deserialize, Serialize};
+use shared::report::{BuiltKernel, Call, Failure};
+
+use super::Workbench;
+use super::opencl::{Device, Kernel, Program};
+use super::tasks::DeviceTask;
+
+/// Leaves the program on the workbench for the two tasks below.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BuildSource {
+    pub text: String,
+    pub options: String,
+    /// Where included files are.
+    pub folder: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Compiled {
+    pub failure: Option<Failure>,
+    pub log: String,
+    pub milliseconds: u64,
+}
+
+impl DeviceTask for BuildSource {
+    type Answer = Compiled;
+
+    fn perform(self, bench: &mut Workbench) -> Result<Compiled, Failure> {
+        bench.users_program = None;
+        let program = Program::from_source(&bench.context, &c_string(&self.text)?)?;
+        let started = Instant::now();
+        let failure = with_include_folder(&self.folder, |folder| {
+            program.build(bench.device, Some(&c_string(format!("-I {folder} {}", self.options).trim_end())?))
+        });
+        let milliseconds = started.elapsed().as_millis() as u64;
+        let log = program.build_log(bench.device).unwrap_or_else(|error| format!("(The log cannot be read: {error})"));
+        bench.users_program = Some(program);
+        Ok(Compiled { failure: failure.err(), log, milliseconds })
+    }
+}
+
+/// Drivers disagree on how to quote an option, so a folder whose name would need quotes is entered instead.
+fn with_include_folder(folder: &str, build: impl FnOnce(&str) -> Result<(), Failure>) -> Result<(), Failure> {
+    if !folder.contains([' ', '\t', '\n', '"', '\'']) && !folder.starts_with('-') {
+        return build(folder);
+    }
+    let cannot_enter = |error| Failure::Other(format!("cannot change directory: {error}"));
+    let before = env::current_dir().map_err(cannot_enter)?;
+    env::set_current_dir(folder).map_err(cannot_enter)?;
+    let outcome = build(".");
+    env::set_current_dir(before).map_err(cannot_enter)?;
+    outcome
+}
+
+fn c_string(text: &str) -> Result<CString, Failure> {
+    CString::new(text).map_err(|error| Failure::Other(error.to_string()))
+}
+
+fn users_program(bench: &Workbench) -> Result<&Program, Failure> {
+    bench.users_program.as_ref().ok_or_else(|| Failure::Other("no program has been built".into()))
+}
+
+/// In order of name, since drivers list them in orders of their own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DescribeKernels;
+
+impl DeviceTask for DescribeKernels {
+    type Answer = Vec<BuiltKernel>;
+
+    fn perform(self, bench: &mut Workbench) -> Result<Self::Answer, Failure> {
+        let program = users_program(bench)?;
+        let mut names = program.kernel_names()?;
+        names.sort();
+        let mut kernels = Vec::new();
+        for name in names {
+            let created = Kernel::new(program, &c_string(&name)?);
+            let mut described = BuiltKernel { name, ..BuiltKernel::default() };
+            match created {
+                Ok(kernel) => query(&kernel, bench.device, &mut described),
+                Err(failure) => described.errors = [(Call::clCreateKernel.to_string(), failure)].into(),
+            }
+            kernels.push(described);
+        }
+        Ok(kernels)
+    }
+}
+
+fn query(kernel: &Kernel, device: Device, described: &mut BuiltKernel) {
+    let BuiltKernel { properties, errors, .. } = described;
+    let size = |id| kernel.work_group_size_info(device, id).map(|size| size as u64);
+    let ulong = |id| kernel.work_group_ulong_info(device, id);
+    let answers = [
+        ("CL_KERNEL_WORK_GROUP_SIZE", size(CL_KERNEL_WORK_GROUP_SIZE), &mut properties.work_group_size),
+        (
+            "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
+            size(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+            &mut properties.preferred_multiple,
+        ),
+        ("CL_KERNEL_LOCAL_MEM_SIZE", ulong(CL_KERNEL_LOCAL_MEM_SIZE), &mut properties.local_memory),
+        ("CL_KERNEL_PRIVATE_MEM_SIZE", ulong(CL_KERNEL_PRIVATE_MEM_SIZE), &mut properties.private_memory),
+    ];
+    for (name, answer, property) in answers {
+        match answer {
+            Ok(value) => *property = Some(value),
+            Err(failure) => errors.extend([(name.into(), failure)]),
+        }
+    }
+    match kernel.work_group_sizes_info(device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE) {
+        Ok([0, 0, 0]) => {}
+        Ok(sizes) => properties.required_work_group_size = Some(sizes.map(|size| size as u64)),
+        Err(failure) => errors.extend([("CL_KERNEL_COMPILE_WORK_GROUP_SIZE".into(), failure)]),
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReadBinary;
+
+impl DeviceTask for ReadBinary {
+    type Answer = Vec<u8>;
+
+    fn perform(self, bench: &mut Workbench) -> Result<Vec<u8>, Failure> {
+        users_program(bench)?.binary()
+    }
+}

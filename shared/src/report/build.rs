@@ -1,0 +1,196 @@
+//! The outcome of building somebody's own source file on a device.
+
+use std::collections::BTreeMap;
+
+use super::{Binary, Call, Device, Failure, Figure, KernelResources, Subject, Value, record};
+use crate::catalogue::{Key, Unit};
+
+record! {
+    pub struct Build {
+        /// The file's name. Its text is never recorded.
+        pub source: String,
+        /// The file's SHA-256, in hexadecimal. It does not cover included files.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub sha256: Option<String>,
+        #[serde(default)]
+        pub options: String,
+        pub built: bool,
+        /// The compiler's messages, without the lines of source that they quote.
+        #[serde(default)]
+        pub log: String,
+        /// How long `clBuildProgram` took.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub milliseconds: Option<u64>,
+        /// The first call that failed. One can fail after the program has built.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+        pub failed_call: Option<Call>,
+        /// How that call failed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub error: Option<Failure>,
+        #[serde(default)]
+        pub kernels: Vec<BuiltKernel>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub binary: Option<Binary>,
+    }
+}
+
+record! {
+    pub struct BuiltKernel {
+        pub name: String,
+        #[serde(default)]
+        pub properties: KernelProperties,
+        /// Why a property is missing, by its name, or why the kernel is, under `clCreateKernel`.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub errors: BTreeMap<String, Failure>,
+    }
+}
+
+record! {
+    /// The driver's answers to `clGetKernelWorkGroupInfo`.
+    pub struct KernelProperties {
+        #[serde(rename = "CL_KERNEL_WORK_GROUP_SIZE", default, skip_serializing_if = "Option::is_none")]
+        pub work_group_size: Option<u64>,
+        /// The size that the source demands with `reqd_work_group_size`. Absent when it demands none.
+        #[serde(rename = "CL_KERNEL_COMPILE_WORK_GROUP_SIZE", default, skip_serializing_if = "Option::is_none")]
+        pub required_work_group_size: Option<[u64; 3]>,
+        #[serde(rename = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE")]
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub preferred_multiple: Option<u64>,
+        #[serde(rename = "CL_KERNEL_LOCAL_MEM_SIZE", default, skip_serializing_if = "Option::is_none")]
+        pub local_memory: Option<u64>,
+        #[serde(rename = "CL_KERNEL_PRIVATE_MEM_SIZE", default, skip_serializing_if = "Option::is_none")]
+        pub private_memory: Option<u64>,
+    }
+}
+
+/// What became of a source file on a device, in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BuildOutcome {
+    Builds,
+    /// It builds, but a kernel needs more than the device has.
+    DoesNotFit,
+    Fails,
+    Crashes,
+    TimesOut,
+}
+
+impl BuildOutcome {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Builds => "builds",
+            Self::DoesNotFit => "does not fit",
+            Self::Fails => "does not build",
+            Self::Crashes => "crashes the driver",
+            Self::TimesOut => "times out",
+        }
+    }
+}
+
+/// A limit that a kernel exceeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misfit {
+    LocalMemory {
+        needed: u64,
+        limit: u64,
+    },
+    /// The required work-group has more work-items than the device allows.
+    WorkGroup {
+        needed: u64,
+        limit: u64,
+    },
+    /// The same, in one dimension, counted from 0.
+    Dimension {
+        dimension: usize,
+        needed: u64,
+        limit: u64,
+    },
+    /// The device allows the required work-group, but the driver gives this kernel a lower limit.
+    OwnLimit {
+        needed: u64,
+        limit: u64,
+    },
+}
+
+impl Build {
+    /// The file and its options, as in `blur.cl -DN=4`. Builds with the same title are compared.
+    pub fn title(&self) -> String {
+        format!("{} {}", self.source, self.options.trim()).trim_end().into()
+    }
+
+    pub fn outcome(&self, device: &Device) -> BuildOutcome {
+        // Drivers launch beyond a kernel's own limit often enough that it is no proof.
+        let cannot_fit = |kernel| !matches!(self.misfit(kernel, device), None | Some(Misfit::OwnLimit { .. }));
+        match &self.error {
+            Some(Failure::Timeout) => BuildOutcome::TimesOut,
+            Some(error) if error.is_fatal() => BuildOutcome::Crashes,
+            _ if !self.built || self.kernels.iter().any(|kernel| kernel.creation_error().is_some()) => {
+                BuildOutcome::Fails
+            }
+            _ if self.kernels.iter().any(cannot_fit) => BuildOutcome::DoesNotFit,
+            _ => BuildOutcome::Builds,
+        }
+    }
+
+    /// What the binary records about that kernel.
+    pub fn resources(&self, kernel: &BuiltKernel) -> Option<&KernelResources> {
+        self.binary.as_ref()?.kernels.iter().find(|resources| resources.name == kernel.name)
+    }
+
+    /// The driver's answers about a kernel, then what the binary adds.
+    pub fn figures(&self, kernel: &BuiltKernel) -> Vec<Figure> {
+        let mut figures = kernel.properties.figures();
+        figures.extend(self.resources(kernel).map(KernelResources::figures).unwrap_or_default());
+        figures
+    }
+
+    pub fn code(&self) -> Option<&str> {
+        self.binary.as_ref()?.code.as_deref()
+    }
+
+    /// The first limit of the device that the kernel exceeds.
+    pub fn misfit(&self, kernel: &BuiltKernel, device: &Device) -> Option<Misfit> {
+        self.local_memory_misfit(kernel, device).or_else(|| work_group_misfit(&kernel.properties, device))
+    }
+
+    fn local_memory_misfit(&self, kernel: &BuiltKernel, device: &Device) -> Option<Misfit> {
+        let limit = device.number(Key::CL_DEVICE_LOCAL_MEM_SIZE)?;
+        // A driver's answer can be 0, or include a few bytes of its own, so what the binary declares comes first.
+        let declared = || self.resources(kernel)?.local_bytes.filter(|&bytes| bytes > 0);
+        let needed = declared().or(kernel.properties.local_memory)?;
+        (needed > limit).then_some(Misfit::LocalMemory { needed, limit })
+    }
+}
+
+fn work_group_misfit(kernel: &KernelProperties, device: &Device) -> Option<Misfit> {
+    let required = kernel.required_work_group_size?;
+    let needed = required.into_iter().fold(1, u64::saturating_mul);
+    if let Some(limit) = device.number(Key::CL_DEVICE_MAX_WORK_GROUP_SIZE).filter(|&limit| needed > limit) {
+        return Some(Misfit::WorkGroup { needed, limit });
+    }
+    if let Some(Value::Numbers(limits)) = device.properties.get(Key::CL_DEVICE_MAX_WORK_ITEM_SIZES) {
+        for (dimension, (&needed, &limit)) in required.iter().zip(limits).enumerate() {
+            if needed > limit {
+                return Some(Misfit::Dimension { dimension, needed, limit });
+            }
+        }
+    }
+    kernel.work_group_size.filter(|&limit| needed > limit).map(|limit| Misfit::OwnLimit { needed, limit })
+}
+
+impl BuiltKernel {
+    pub fn creation_error(&self) -> Option<&Failure> {
+        self.errors.get(&Call::clCreateKernel.to_string())
+    }
+}
+
+impl KernelProperties {
+    pub fn figures(&self) -> Vec<Figure> {
+        Figure::recorded([
+            ("CL_KERNEL_WORK_GROUP_SIZE", "Largest work-group", Unit::None, self.work_group_size),
+            ("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", "Preferred multiple", Unit::None, self.preferred_multiple),
+            ("CL_KERNEL_LOCAL_MEM_SIZE", "Local memory", Unit::Bytes, self.local_memory),
+            ("CL_KERNEL_PRIVATE_MEM_SIZE", "Private memory", Unit::Bytes, self.private_memory),
+        ])
+    }
+}
