@@ -5,9 +5,9 @@
 
 mod alone;
 mod builder;
+mod builds;
 mod deep;
 mod extras;
-mod builds;
 mod launcher;
 mod mask;
 mod null;
@@ -31,8 +31,8 @@ use std::time::SystemTime;
 use anyhow::{Result, anyhow, bail};
 use shared::report::{Host, Library, Loader, Report, Source};
 
-pub use mask::{RemainingPaths, mask, remaining_paths};
 pub use builds::KernelArgs;
+pub use mask::{RemainingPaths, mask, remaining_paths};
 pub use protocol::WORKER_ARGUMENT;
 pub use request::{DriverArgs, ExtraArgs, Kernel, NullPlatform, Request};
 pub use system::owns_its_window;

@@ -63,7 +63,12 @@ pub fn run(args: Args) -> Result<Answer> {
 /// Prints the findings, and returns them.
 fn examine_this_machine(args: &Args) -> Result<Vec<Finding>> {
     // Nothing leaves the machine, and a fix has to name real paths.
-    let request = Request { extras: args.extras.clone(), sources: args.kernels.read()?, keep_identifiers: true, ..Request::everything() };
+    let request = Request {
+        extras: args.extras.clone(),
+        sources: args.kernels.read()?,
+        keep_identifiers: true,
+        ..Request::everything()
+    };
     let report = collect::collect(&args.drivers, &request)?;
     let findings = diagnose::findings(&report);
     match args.format {

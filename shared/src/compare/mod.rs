@@ -8,6 +8,7 @@
 
 mod anchors;
 mod basis;
+mod code;
 mod column;
 mod distinct;
 mod filter;
@@ -22,6 +23,7 @@ mod summary;
 mod table;
 
 pub use basis::canonical;
+pub use code::{CodeVersion, CodeVersions, DiffLine, code_diff, code_versions};
 pub use column::{Column, Mark};
 pub use filter::Filter;
 pub use heading::Heading;

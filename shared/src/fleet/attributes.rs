@@ -11,7 +11,7 @@ use crate::compare::canonical;
 use crate::diagnose::{Severity, findings};
 use crate::display::{NaturalKey, quantity, readable};
 use crate::identity::{DriverFamily, Vendor};
-use crate::report::{DeviceRef, Reading, Report, Subject, Value};
+use crate::report::{BuildOutcome, BuildSeries, DeviceRef, FigureSeries, Reading, Report, Subject, Value};
 
 /// A field says the same more plainly, or their names are attributes of their own.
 const COVERED: [Key; 10] = [
@@ -59,6 +59,7 @@ pub(super) struct Scale {
 pub(super) fn for_each(devices: &[DeviceRef], visit: &mut impl FnMut(Attribute)) {
     measured::test_attributes(devices, visit);
     grave_findings(devices, visit);
+    builds(devices, visit);
     driver_versions(devices, visit);
     for field in [Field::Platform, Field::Vendor, Field::Architecture, Field::Name, Field::Type, Field::Driver] {
         visit(category(field.title(), devices, |at| field.text(at)));
@@ -130,6 +131,22 @@ fn grave_findings(devices: &[DeviceRef], visit: &mut impl FnMut(Attribute)) {
 
 fn grave_finding_ids(report: &Report) -> Vec<&'static str> {
     findings(report).iter().filter(|finding| finding.severity != Severity::Note).map(|finding| finding.id).collect()
+}
+
+fn builds(devices: &[DeviceRef], visit: &mut impl FnMut(Attribute)) {
+    for series in BuildSeries::all(devices.iter().copied().map(Some)) {
+        let title = &series.title;
+        let builds = series.outcomes.iter().map(|&outcome| Some(outcome? == BuildOutcome::Builds));
+        visit(binary([format!("Builds {title}"), format!("Has a problem with {title}")], None, builds));
+        for FigureSeries { kernel, label, unit, values } in series.figures() {
+            let steps = group_by_value(values.iter().map(|value| value.map(|value| (value, quantity(value, unit)))));
+            visit(Attribute::Ordered(Scale {
+                label: format!("{label} of {kernel} in {title}"),
+                steps,
+                outside: Vec::new(),
+            }));
+        }
+    }
 }
 
 fn listed_names(lists: Vec<NameList>, visit: &mut impl FnMut(Attribute)) {

@@ -7,7 +7,7 @@ use super::Field;
 use super::measured::speed_chart;
 use crate::catalogue::Key::{self, *};
 use crate::display::{NaturalKey, quantity};
-use crate::report::{DeviceRef, Measure, Subject};
+use crate::report::{BuildOutcome, BuildSeries, DeviceRef, Measure, Subject};
 
 /// Rarer categories share one last bar.
 const MAX_BARS: usize = 12;
@@ -25,7 +25,7 @@ const LIMITS: [Key; 6] = [
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chart {
-    pub title: &'static str,
+    pub title: String,
     pub bars: Vec<Bar>,
     /// The devices that are in no bar, as their reports do not say.
     pub unknown: Vec<usize>,
@@ -44,6 +44,7 @@ pub fn charts(devices: &[DeviceRef]) -> Vec<Chart> {
     charts.extend(CATEGORIES.map(|field| commonest_first(field_chart(field, devices))));
     charts.extend(LIMITS.map(|key| limit_chart(key, devices)));
     charts.extend(Measure::ALL.map(|measure| speed_chart(measure, devices)));
+    charts.extend(BuildSeries::all(devices.iter().copied().map(Some)).iter().map(build_chart));
     charts.retain(|chart| !chart.bars.is_empty());
     charts
 }
@@ -60,7 +61,22 @@ fn field_chart(field: Field, devices: &[DeviceRef]) -> Chart {
         let bar = bars.entry(NaturalKey::new(&label)).or_insert(Bar { label, devices: Vec::new() });
         bar.devices.push(index);
     }
-    Chart { title: field.title(), bars: bars.into_values().collect(), unknown }
+    Chart { title: field.title().into(), bars: bars.into_values().collect(), unknown }
+}
+
+/// One bar for each outcome of building a file.
+fn build_chart(series: &BuildSeries) -> Chart {
+    let mut bars = BTreeMap::new();
+    let mut unknown = Vec::new();
+    for (index, outcome) in series.outcomes.iter().enumerate() {
+        match outcome.map(BuildOutcome::words) {
+            Some(label) => {
+                bars.entry(label).or_insert(Bar { label: label.into(), devices: Vec::new() }).devices.push(index)
+            }
+            None => unknown.push(index),
+        }
+    }
+    Chart { title: format!("Building {}", series.title), bars: bars.into_values().collect(), unknown }
 }
 
 fn commonest_first(mut chart: Chart) -> Chart {
@@ -102,5 +118,5 @@ fn limit_chart(key: Key, devices: &[DeviceRef]) -> Chart {
         let label = if low == high { low } else { format!("{low} – {high}") };
         bars.push(Bar { label, devices });
     }
-    Chart { title: key.label, bars, unknown }
+    Chart { title: key.label.into(), bars, unknown }
 }

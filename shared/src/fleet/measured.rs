@@ -72,7 +72,7 @@ pub(super) fn speed_chart(measure: Measure, devices: &[DeviceRef]) -> Chart {
         bars.push(Bar { label, devices: band.devices });
     }
     let unknown = (0..devices.len()).filter(|&index| figure(devices[index].device, measure).is_none()).collect();
-    Chart { title: measure.label(), bars, unknown }
+    Chart { title: measure.label().into(), bars, unknown }
 }
 
 /// Devices with similar figures.

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use super::{Binary, Call, Device, Failure, Figure, KernelResources, Subject, Value, record};
 use crate::catalogue::{Key, Unit};
 
+/// The most kernels of one build that are judged and compared. Each is looked up among the binary's.
+const MAX_KERNELS: usize = 1024;
+
 record! {
     pub struct Build {
         /// The file's name. Its text is never recorded.
@@ -127,9 +130,19 @@ impl Build {
             _ if !self.built || self.kernels.iter().any(|kernel| kernel.creation_error().is_some()) => {
                 BuildOutcome::Fails
             }
-            _ if self.kernels.iter().any(cannot_fit) => BuildOutcome::DoesNotFit,
+            _ if self.listed_kernels().any(cannot_fit) => BuildOutcome::DoesNotFit,
             _ => BuildOutcome::Builds,
         }
+    }
+
+    /// Such as `clBuildProgram: crash: SIGSEGV`.
+    pub fn failure(&self) -> Option<String> {
+        let error = self.error.as_ref()?;
+        Some(self.failed_call.as_ref().map_or(error.to_string(), |call| format!("{call}: {error}")))
+    }
+
+    pub fn listed_kernels(&self) -> impl Iterator<Item = &BuiltKernel> {
+        self.kernels.iter().take(MAX_KERNELS)
     }
 
     /// What the binary records about that kernel.

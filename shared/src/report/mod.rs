@@ -4,6 +4,7 @@
 
 mod binary;
 mod build;
+mod build_series;
 mod call;
 mod device;
 mod drivers;
@@ -31,6 +32,7 @@ use crate::catalogue::{Key, Scope};
 
 pub use binary::{Binary, Figure, KernelResources};
 pub use build::{Build, BuildOutcome, BuiltKernel, KernelProperties, Misfit};
+pub use build_series::{BuildSeries, FigureSeries};
 pub use call::{Call, NullCall, RequestedType};
 pub use device::{Device, Platform};
 pub use drivers::*;

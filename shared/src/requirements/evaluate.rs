@@ -2,9 +2,9 @@
 
 use std::iter;
 
-use super::Outcome;
 use super::expression::{Comparator, Expression, Term, Test, version_in};
 use super::extensions::{is_listed, listed_version};
+use super::{Outcome, builds};
 use crate::catalogue::Key;
 use crate::display::readable;
 use crate::identity::identify;
@@ -50,6 +50,7 @@ fn look(term: &Term, test: &Test, at: DeviceRef) -> Option<Found> {
             return Some(Found::Nothing);
         }
         Term::OpenClC => test.accepts_version(at.device.opencl_c_version()?),
+        Term::Builds => builds::all_succeed(test, at)?,
         Term::Architecture => test.accepts_text(&identify(at).architecture?),
     };
     Some(Found::Value { passes })

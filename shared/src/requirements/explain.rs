@@ -3,7 +3,7 @@
 use super::evaluate::{is_hidden_flag, is_lost_in_rounding};
 use super::expression::{Expression, Term, Test};
 use super::extensions::{is_listed, listed_version};
-use super::spelling;
+use super::{builds, spelling};
 use crate::catalogue::Key;
 use crate::display::{Readable, exact, readable};
 use crate::identity::identify;
@@ -40,6 +40,7 @@ fn fact(term: &Term, test: &Test, at: DeviceRef) -> String {
             Some(version) => format!("the newest OpenCL C is {}", version.short()),
             None => unrecorded("the newest OpenCL C"),
         },
+        Term::Builds => builds::fact(test, at),
         Term::Architecture => match identify(at).architecture {
             Some(architecture) => format!("the architecture is {architecture}"),
             None => "the architecture is not known".into(),

@@ -37,6 +37,8 @@ pub(super) enum Term {
     /// The newest OpenCL C that the device compiles.
     OpenClC,
     Architecture,
+    /// The source files of `--kernel`.
+    Builds,
 }
 
 #[derive(Clone, Debug, PartialEq)]

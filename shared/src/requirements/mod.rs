@@ -1,5 +1,6 @@
 //! What a program needs from a device, and whether a device has it.
 
+mod builds;
 mod counting;
 mod evaluate;
 mod explain;

@@ -8,7 +8,7 @@ use crate::catalogue::names::DEVICE_TYPE;
 use crate::catalogue::{Type, known_extensions};
 use crate::report::Measure;
 
-const SHORT_NAMES: [(&str, Term); 10] = [
+const SHORT_NAMES: [(&str, Term); 11] = [
     ("name", Term::Property(CL_DEVICE_NAME)),
     ("vendor", Term::Property(CL_DEVICE_VENDOR)),
     ("platform", Term::Property(CL_PLATFORM_NAME)),
@@ -19,6 +19,7 @@ const SHORT_NAMES: [(&str, Term); 10] = [
     ("opencl", Term::Property(CL_DEVICE_VERSION)),
     ("opencl_c", Term::OpenClC),
     ("architecture", Term::Architecture),
+    ("builds", Term::Builds),
 ];
 
 /// Flags that several properties use, and the property that each means when it stands alone.

@@ -31,6 +31,8 @@ impl Comparison<'_> {
         }
         match term {
             Term::Extension(_) | Term::OpenClC => self.version_test().ok_or_else(|| self.misfit(">= 2.0")),
+            Term::Builds if self.operator == Operator::Has => Ok(Test::HasText(self.operand.text.clone())),
+            Term::Builds => Err(self.misfit("has blur.cl")),
             Term::Architecture => match self.text_test() {
                 Some(test) if self.is_equality() => Ok(test),
                 _ => Err(self.misfit("has RDNA")),

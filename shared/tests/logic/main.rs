@@ -1,6 +1,7 @@
 //! Tests of the catalogue, the dump, and all that is computed from reports.
 
 mod archive;
+mod builds;
 mod catalogue;
 mod compare;
 mod dump;

@@ -109,7 +109,7 @@ fn chart(chart: &Chart, survey: &Survey) -> Html {
     };
     html! {
         <div class="card chart">
-            { heading(chart.title) }
+            { heading(&chart.title) }
             { for chart.bars.iter().take(MAX_SHARES).map(|bar| draw("", &bar.label, &bar.devices)) }
             if !chart.unknown.is_empty() { { draw("unknown", "not known", &chart.unknown) } }
         </div>

@@ -1,5 +1,6 @@
 //! The components, from the page's frame down to a table's cell.
 
+mod builds;
 mod compare;
 mod controls;
 mod coverage;

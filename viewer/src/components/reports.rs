@@ -9,6 +9,7 @@ use shared::report::{Report, Source, Subject};
 use shared::workspace::Entry;
 use yew::prelude::*;
 
+use super::builds::builds;
 use super::controls::{
     all, button, clipped, group, heading, icon_button, list, paragraph, scroller, span, text, toolbar,
 };
@@ -98,6 +99,7 @@ fn details(opened: &Opened, dispatch: &Dispatch) -> Html {
         paragraph("lead", &diagnose::summary(report, opened.findings())),
         findings,
         part("Devices", devices(entry, dispatch)),
+        part("Builds", builds(report)),
         part("Machine", machine(report)),
         part("Source", source(&report.source)),
         part("What drivers printed", lines(report.output.clone())),

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::catalogue::{Key, Nature};
 use crate::compare::canonical;
 use crate::diagnose::{self, Finding, Severity};
-use crate::report::{Device, DeviceRef, PciAddress, Position, Report, Subject, Value};
+use crate::report::{Binary, Build, Device, DeviceRef, PciAddress, Position, Report, Subject, Value};
 
 const TYPE_DEFAULT: u64 = 1;
 const TYPE_CPU: u64 = 1 << 1;
@@ -149,7 +149,20 @@ impl Fingerprint {
         for test in &at.device.tests {
             (&test.name, &test.outcome).hash(&mut hasher);
         }
+        for build in &at.device.builds {
+            hash_build(build, at.device, &mut hasher);
+        }
         Self(hasher.finish())
+    }
+}
+
+fn hash_build(build: &Build, device: &Device, hasher: &mut DefaultHasher) {
+    let binary = build.binary.as_ref().map(Binary::title);
+    (build.title(), &build.sha256, build.outcome(device), binary, build.code()).hash(hasher);
+    for kernel in build.listed_kernels() {
+        for figure in build.figures(kernel) {
+            (&kernel.name, figure.name, figure.value).hash(hasher);
+        }
     }
 }
 

@@ -26,6 +26,6 @@ fn outcome(probe: &Probe) -> Option<String> {
 }
 
 /// Logs name temporary files, so they are not compared.
-fn log_entry(log: Option<&str>) -> Entry {
+pub(super) fn log_entry(log: Option<&str>) -> Entry {
     Entry::uncompared(log.map_or(Content::NotRecorded, |log| Content::list(log.lines().map(Into::into))))
 }

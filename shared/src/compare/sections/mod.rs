@@ -4,6 +4,7 @@
 //! folding, marking, searching and exporting follow from that. If its rows are compared and are about a device,
 //! add their values to the device's fingerprint in `machines/inventory.rs`.
 
+mod builds;
 mod changes;
 mod extensions;
 mod images;
@@ -39,6 +40,7 @@ pub(super) fn all(columns: &[Column]) -> Vec<TableSection> {
         section("Kernel test", kernel_test::rows(columns)),
         section("Self-tests", self_tests::rows(columns)),
         section("Speed", speed::rows(columns)),
+        section("Builds", builds::rows(columns)),
         property_section(Group::Platform),
         section("Platform extensions", extensions::platform_rows(columns)),
         section("Other properties", properties::unknown_rows(columns)),

@@ -3,9 +3,9 @@
 use crate::diagnose::Severity::{Error, Warning};
 use crate::diagnose::case::{Case, bounded, probe_failure};
 use crate::diagnose::diagnosis::Diagnosis;
-use crate::diagnose::wording::code;
+use crate::diagnose::wording::{code, device_name};
 use crate::display::grouped;
-use crate::report::{Build, BuildOutcome, Device, Failure, Misfit, ProbeStep, Subject};
+use crate::report::{Build, BuildOutcome, Device, Failure, Misfit, ProbeStep};
 
 const INVALID_BUILD_OPTIONS: Failure = Failure::Error(-43);
 
@@ -27,8 +27,7 @@ fn attempts<'a>(case: &Case<'a>) -> Vec<Attempt<'a>> {
             continue;
         }
         for build in bounded(&device.builds) {
-            let name = device.name().map_or("a device".into(), code);
-            let device_name = platform.name().map_or(name.clone(), |platform| format!("{name} on {}", code(platform)));
+            let device_name = device_name(platform, device);
             attempts.push(Attempt { device, build, outcome: build.outcome(device), device_name });
         }
     }
@@ -97,7 +96,7 @@ pub fn stops_compiler(case: &Case, diagnosis: &mut Diagnosis) {
 
 pub fn does_not_fit(case: &Case, diagnosis: &mut Diagnosis) {
     for Attempt { device, build, device_name, .. } in attempts(case) {
-        let misfits = bounded(&build.kernels).iter().filter_map(|kernel| Some((kernel, build.misfit(kernel, device)?)));
+        let misfits = build.listed_kernels().filter_map(|kernel| Some((kernel, build.misfit(kernel, device)?)));
         for (kernel, misfit) in misfits {
             let subject = format!("Kernel {} of {}", code(&kernel.name), code(&build.title()));
             let smaller_group = "Give it a smaller `reqd_work_group_size` on this device.";
