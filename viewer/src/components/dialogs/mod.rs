@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use shared::workspace::ReportId;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlInputElement};
+use web_sys::{Element, HtmlDialogElement, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::controls::{all, button, group, list, paragraph, text};
@@ -61,6 +61,9 @@ fn open(element: &HtmlDialogElement) {
     if let Some(field) = field_in(element) {
         let _ = field.focus();
         field.select();
+    } else if let Ok(Some(control)) = element.query_selector("input, button") {
+        // The browser does this only when the dialog opens, not when one dialog follows another.
+        let _ = control.unchecked_into::<HtmlElement>().focus();
     }
 }
 
