@@ -184,14 +184,13 @@ fn a_merge_keeps_the_changes_of_both_sides_and_ours_where_they_clash() {
 #[test]
 fn a_report_is_saved_under_a_name_of_its_own() {
     let cases = [
-        ("reports/cut.txt", "cut.json"),
+        ("reports/cut.txt", "reports-cut.json"),
         ("thread.txt #2", "thread #2.json"),
         ("dump.json (2)", "dump (2).json"),
         ("Radeon, LLVM 15.0.6 (pasted)", "Radeon, LLVM 15.0.6 (pasted).json"),
         ("node.01", "node.01.json"),
     ];
     for (name, expected) in cases {
-        let entry = Entry { id: ReportId(0), name: name.into(), report: Rc::default() };
-        assert_eq!(entry.dump_file_name(), expected);
+        assert_eq!(dump_file_name(name), expected);
     }
 }

@@ -1,7 +1,7 @@
 //! The open reports and their devices, each with what has been worked out about it so far.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use shared::compare::Inventory;
@@ -18,6 +18,8 @@ pub struct Library {
     pub devices: Vec<Rc<Listed>>,
     /// Without the reports that have no device.
     pub device_count: usize,
+    /// For each ending of a name, how many reports' names have it.
+    name_endings: OnceCell<HashMap<String, usize>>,
 }
 
 pub struct Opened {
@@ -71,7 +73,8 @@ impl Library {
     fn new(mut reports: Vec<Rc<Opened>>, mut devices: Vec<Rc<Listed>>) -> Self {
         reports.sort_by_key(|report| report.entry.id);
         devices.sort_by_key(|device| device.id);
-        Self { device_count: devices.iter().filter(|device| device.id.position.is_some()).count(), reports, devices }
+        let device_count = devices.iter().filter(|device| device.id.position.is_some()).count();
+        Self { reports, devices, device_count, name_endings: OnceCell::new() }
     }
 
     /// With these entries too, unless their ids are here already.
@@ -137,6 +140,20 @@ impl Library {
         self.devices.binary_search_by_key(&id, |device| device.id).ok().map(|place| &self.devices[place])
     }
 
+    /// A report's name with only as many of its folders as tell it from the others: `node-07/clinfo.txt`.
+    pub fn short_name<'a>(&self, name: &'a str) -> &'a str {
+        let counts = self.name_endings.get_or_init(|| self.count_name_endings());
+        endings(name).find(|&ending| counts.get(ending).is_none_or(|&count| count == 1)).unwrap_or(name)
+    }
+
+    fn count_name_endings(&self) -> HashMap<String, usize> {
+        let mut counts = HashMap::new();
+        for ending in self.reports.iter().flat_map(|report| endings(&report.entry.name)) {
+            *counts.entry(ending.to_string()).or_default() += 1;
+        }
+        counts
+    }
+
     /// The view less all that it says of devices that are not here. A link may say anything.
     pub fn prune(&self, view: &View) -> View {
         let mut view = view.mapped(&|id| self.report(id).map(|_| id));
@@ -144,4 +161,12 @@ impl Library {
         view.columns.retain(|&id| self.device(id).is_some() && seen.insert(id));
         view
     }
+}
+
+/// The file's name, then that with one folder, and so on up to the whole path.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    // A link may hold a name with millions of slashes.
+    const MAX_FOLDERS: usize = 8;
+    let shorter = path.rmatch_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    shorter.take(MAX_FOLDERS).filter(|ending| !ending.is_empty()).chain([path])
 }

@@ -33,19 +33,6 @@ impl Entry {
         if devices.is_empty() { vec![id(None)] } else { devices }
     }
 
-    /// The name to save it under. A number that tells it from other reports stays: `a.txt #2` gives `a #2.json`.
-    pub fn dump_file_name(&self) -> String {
-        let file = self.name.rsplit('/').next().unwrap_or_default();
-        for ending in FILE_ENDINGS {
-            if let Some((stem, number)) = file.rsplit_once(ending)
-                && (number.is_empty() || number.starts_with(' '))
-            {
-                return format!("{stem}{number}.json");
-            }
-        }
-        format!("{file}.json")
-    }
-
     /// One line of JSON. The id is left to whatever holds the record.
     pub fn to_record(&self) -> String {
         json::compact(&Record { name: self.name.to_string(), report: &*self.report })
@@ -57,4 +44,17 @@ impl Entry {
         let report = import::read(record.report.get())?.pop().ok_or(WorkspaceError::Damaged)?;
         Ok(Self { id, name: record.name.into(), report: Rc::new(report) })
     }
+}
+
+/// The file to save a report of this name in. What tells it from other reports stays: `a/b.txt #2` gives `a-b #2.json`.
+pub fn dump_file_name(report_name: &str) -> String {
+    let name = report_name.replace('/', "-");
+    for ending in FILE_ENDINGS {
+        if let Some((stem, number)) = name.rsplit_once(ending)
+            && (number.is_empty() || number.starts_with(' '))
+        {
+            return format!("{stem}{number}.json");
+        }
+    }
+    format!("{name}.json")
 }

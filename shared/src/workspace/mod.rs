@@ -12,7 +12,7 @@ pub mod page;
 mod view;
 
 pub use crate::compare::Mark;
-pub use entry::Entry;
+pub use entry::{Entry, dump_file_name};
 pub use header::Header;
 pub use pack::{Packer, Unpacker};
 pub use view::{DeviceId, Note, ReportId, Sort, SortBy, Subset, SubsetRule, Tab, View};

@@ -19,9 +19,12 @@ impl Session {
         let started = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut driver = started.unwrap_or_else(|error| panic!("{command:?}: {error}; `cargo xtask test` installs it"));
         let mut output = BufReader::new(driver.stdout.take().unwrap());
-        let line = (&mut output).lines().map(Result::unwrap).find(|line| line.contains(announcement)).expect("a port");
+        let mut printed = String::new();
+        while !printed.contains(announcement) {
+            assert!(output.read_line(&mut printed).unwrap() > 0, "{command:?} ended without naming a port:\n{printed}");
+        }
         thread::spawn(move || io::copy(&mut output, &mut io::sink()));
-        let port = line.trim_end_matches('.').rsplit([' ', ':']).next().unwrap();
+        let port = printed.trim_end().trim_end_matches('.').rsplit([' ', ':']).next().unwrap();
         let agent = Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
         let mut session = Self { driver, agent, address: format!("http://127.0.0.1:{port}/session") };
         let created = session.send("", json!({ "capabilities": { "alwaysMatch": capabilities } })).unwrap();

@@ -47,8 +47,8 @@ pub fn App() -> Html {
             <main tabindex="-1" aria-busy={is_busy.to_string()}>
                 if state.origin.is_some() { { tab(&scene) } }
             </main>
+            <div class="above-footer">{ notices::toasts(&state, &dispatch) }</div>
             { footer::footer(&state, &dispatch, &session) }
-            { notices::toasts(&state, &dispatch) }
             <dialogs::Modal dialog={state.dialog.clone()} {scene} />
         </div>
     }

@@ -5,22 +5,24 @@ use std::rc::Rc;
 use shared::display::{counted, grouped};
 use yew::prelude::*;
 
-use super::controls::{all, button, group, icon_button, list, prose, span, text};
+use super::controls::{button, group, icon_button, list, prose, span, text};
 use crate::state::{Action, Dispatch, Fetch, Notice, Problem, Progress, State};
 
 const MAX_PROBLEMS: usize = 200;
+const MAX_LEADING_NAMES: usize = 3;
 
 pub fn problems(problems: &[Rc<Problem>], dispatch: &Dispatch) -> Html {
     if problems.is_empty() {
         return Html::default();
     }
-    // Files that fail alike share one message.
-    let alike = problems[..problems.len().min(MAX_PROBLEMS)].chunk_by(|a, b| a.message == b.message);
-    let item = |alike: &[Rc<Problem>]| {
-        let subjects: Vec<_> = alike.iter().map(|problem| problem.subject.as_str()).collect();
-        all(vec![span("subject", &subjects.join(", ")), text(": "), prose(&alike[0].message)])
-    };
-    let mut items: Vec<_> = alike.map(item).collect();
+    let mut groups: Vec<Alike> = Vec::new();
+    for problem in problems.iter().take(MAX_PROBLEMS) {
+        match groups.iter_mut().find(|group| group.message == problem.message) {
+            Some(group) => group.subjects.push(&problem.subject),
+            None => groups.push(Alike { message: &problem.message, subjects: vec![&problem.subject] }),
+        }
+    }
+    let mut items: Vec<_> = groups.iter().map(Alike::draw).collect();
     if problems.len() > MAX_PROBLEMS {
         items.push(text(&format!("and {}", counted(problems.len() - MAX_PROBLEMS, "more problem"))));
     }
@@ -29,6 +31,24 @@ pub fn problems(problems: &[Rc<Problem>], dispatch: &Dispatch) -> Html {
             <div role="alert" tabindex="0">{ list("", items) }</div>
             { icon_button("close", "Dismiss these messages", Some(dispatch.on_click(Action::DismissProblems))) }
         </section>
+    }
+}
+
+/// Files that fail alike share one message.
+struct Alike<'a> {
+    message: &'a str,
+    subjects: Vec<&'a str>,
+}
+
+impl Alike<'_> {
+    /// Many names come after the message, which would otherwise be pushed out of sight.
+    fn draw(&self) -> Html {
+        let names = self.subjects.join(", ");
+        if self.subjects.len() <= MAX_LEADING_NAMES {
+            return html! { <>{ span("subject", &names) }{ ": " }{ prose(self.message) }</> };
+        }
+        let each = format!("Each of {}", counted(self.subjects.len(), "file"));
+        html! { <>{ span("subject", &each) }{ ": " }{ prose(self.message) }<div class="subjects">{ text(&names) }</div></> }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use shared::diagnose;
-use shared::display::{counted, grouped};
+use shared::display::{counted, grouped, printable};
 use shared::evidence::{Fact, facts};
 use shared::report::{Report, Source, Subject};
 use shared::workspace::Entry;
@@ -27,7 +27,10 @@ pub fn reports(scene: &Scene) -> Html {
     let only = if let [only] = &scene.library.reports[..] { Some(only) } else { None };
     match scene.view.report.and_then(|id| scene.library.report(id)).or(only) {
         Some(report) => {
-            html! { <div class="stack" key={report.entry.id.0}>{ tools(report, scene) }{ details(report, &scene.dispatch) }</div> }
+            // The key starts each report at its top. The toolbar stays, and with it the focus on “Next report”.
+            let details =
+                html! { <div class="stack" key={report.entry.id.0}>{ details(report, &scene.dispatch) }</div> };
+            html! { <div class="stack">{ tools(report, scene) }<div class="stack">{ details }</div></div> }
         }
         None => listing(scene),
     }
@@ -45,13 +48,14 @@ fn listing(scene: &Scene) -> Html {
 fn row(report: &Opened, dispatch: &Dispatch) -> Html {
     let Entry { id, name, report: content } = &report.entry;
     let devices: Vec<_> = content.devices().take(8).map(|device| device.name()).collect();
+    let (title, onclick) = (printable(name).into_owned(), dispatch.edit(Edit::OpenReport(Some(*id))));
     let rename = dispatch.on_click(Action::Dialog(Some(Dialog::RenameReport(*id))));
     let actions = vec![
         icon_button("rename", &format!("Rename {name}"), Some(rename)),
         icon_button("remove", &format!("Remove {name}"), Some(dispatch.on_single_click(Action::Remove(*id)))),
     ];
     all(vec![
-        cell("", button("plain clipped", name, dispatch.edit(Edit::OpenReport(Some(*id))))),
+        cell("", html! { <button type="button" class="plain clipped" {title} {onclick}>{ text(name) }</button> }),
         cell("", gravest(report.findings())),
         cell("", if devices.is_empty() { span("quiet", "none") } else { clipped("", &devices.join(", ")) }),
         cell("", all(vec![span("", content.source.format.title()), flaws(&content.source)])),
@@ -67,9 +71,9 @@ pub fn flaws(source: &Source) -> Html {
 
 fn tools(report: &Rc<Opened>, scene: &Scene) -> Html {
     let (entry, dispatch, reports) = (&report.entry, &scene.dispatch, &scene.library.reports);
-    let with_entry = |act: fn(&Dispatch, &Entry)| {
-        let entry = entry.clone();
-        dispatch.calling(move |dispatch| act(dispatch, &entry))
+    let with_entry = |act: fn(&Scene, &Entry)| {
+        let (scene, entry) = (scene.clone(), entry.clone());
+        Callback::from(move |_| act(&scene, &entry))
     };
     let place = reports.partition_point(|other| other.entry.id < entry.id);
     let go = |place: usize| reports.get(place).map(|other| dispatch.edit(Edit::OpenReport(Some(other.entry.id))));

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use shared::compare::{Comparison, Layout, Table};
 use shared::display::grouped;
 use shared::export;
-use shared::workspace::{Entry, Packer, page};
+use shared::workspace::{Entry, Packer, dump_file_name, page};
 use wasm_bindgen_futures::spawn_local;
 
 use super::source;
@@ -68,13 +68,13 @@ fn exported(
     Some(export(&comparison, &export::Options { filter: selection::filter(view), exact_values: view.exact_values }))
 }
 
-pub fn copy_summary(dispatch: &Dispatch, entry: &Entry) {
+pub fn copy_summary(scene: &Scene, entry: &Entry) {
     let summary = export::markdown_summary(&entry.name, &entry.report);
-    spawn_local(copy(dispatch.clone(), summary.into(), "Copied the summary as Markdown"));
+    spawn_local(copy(scene.dispatch.clone(), summary.into(), "Copied the summary as Markdown"));
 }
 
-pub fn save_dump(dispatch: &Dispatch, entry: &Entry) {
-    save(dispatch, &entry.dump_file_name(), &entry.report.to_json());
+pub fn save_dump(scene: &Scene, entry: &Entry) {
+    save(&scene.dispatch, &dump_file_name(scene.library.short_name(&entry.name)), &entry.report.to_json());
 }
 
 /// Asks which reports to include, when there is a choice.

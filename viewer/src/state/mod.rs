@@ -153,7 +153,12 @@ impl State {
     fn remove(&mut self, id: ReportId) {
         let Some(report) = self.workspace.library.report(id) else { return };
         let description = format!("Removed {}", report.entry.name);
-        self.destroy(description, self.workspace.without(|other| other == id));
+        let mut remains = self.workspace.without(|other| other == id);
+        // Someone who is going through the reports one by one goes on with the next.
+        if self.workspace.view.report == Some(id) {
+            Rc::make_mut(&mut remains.view).report = remains.library.ids().find(|&other| other > id);
+        }
+        self.destroy(description, remains);
     }
 
     fn clear(&mut self) {

@@ -141,3 +141,19 @@ fn a_problem_is_forgotten_when_its_subject_is_opened_again() {
     let state = after([Action::Fail(problems.into()), Action::ForgetProblemsOf(vec!["a".into()])]);
     assert_eq!(Vec::from_iter(state.problems.iter().map(|problem| &problem.subject)), ["b"]);
 }
+
+#[test]
+fn removing_the_open_report_opens_the_next_and_then_the_list() {
+    let mut state = after([Edit::OpenReport(Some(ReportId(2))).into(), Action::Remove(ReportId(2))]);
+    assert_eq!(state.workspace.view.report, Some(ReportId(3)));
+    state.apply(Action::Remove(ReportId(3)));
+    assert_eq!(state.workspace.view.report, None);
+}
+
+#[test]
+fn a_short_name_keeps_the_folders_that_tell_it_apart() {
+    let paths = ["x/one/info.txt", "x/two/info.txt", "y/two/info.txt", "x/other.txt", "x/a"];
+    let state = after([Action::Add(Vec::from_iter((4..).zip(paths).map(|(id, path)| entry(id, path))))]);
+    let short = paths.map(|path| state.workspace.library.short_name(path));
+    assert_eq!(short, ["one/info.txt", "x/two/info.txt", "y/two/info.txt", "other.txt", "x/a"]);
+}

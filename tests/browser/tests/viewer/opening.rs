@@ -173,3 +173,18 @@ fn the_reports_of_one_file_save_under_their_own_names_and_can_be_renamed() {
     browser.visit(&browser.see("dialog textarea", "#share="));
     browser.see(".report h2", "After the upgrade");
 }
+
+#[test]
+fn files_of_one_name_show_and_save_with_the_folder_that_tells_them_apart() {
+    let dump = |user: &str| (format!("users/{user}/dump.json"), plain(user).1);
+    let browser = Browser::with(&[zip("all.zip", &[dump("ann"), dump("bob")])]);
+    browser.click_in("thead", "bob/dump.json");
+    browser.click("Save as dump");
+    browser.downloaded("bob-dump.json");
+}
+
+#[test]
+fn many_bad_files_are_named_after_their_one_message() {
+    let browser = Browser::with(&["a", "b", "c", "d"].map(|name| (name.to_string(), b"?\n".to_vec())));
+    assert!(browser.see(".problems li", "Each of 4 files: ").ends_with("a, b, c, d"));
+}

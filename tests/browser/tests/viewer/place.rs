@@ -76,15 +76,18 @@ fn back_returns_to_the_same_position_and_search_in_firefox() {
 
 #[test]
 fn the_focus_stays_in_the_content_when_its_control_goes() {
-    let browser = Browser::with(&[plain("A"), plain("B"), plain("C"), plain("D")]);
+    let browser = Browser::with(&[plain("A"), plain("B"), plain("C"), plain("D"), plain("E")]);
     let see_focus = |label: &str| browser.see_value("document.activeElement.ariaLabel", label);
     browser.tab("Reports");
     browser.click("Remove B.json");
     see_focus("Remove C.json");
-    browser.click("Remove D.json");
+    browser.click("Remove E.json");
     see_focus("Reports");
     browser.click("A.json");
     see_focus("Report");
+    browser.click("Next report");
+    browser.see(".report h2", "C.json");
+    see_focus("Next report");
     browser.click("Clear all");
     see_focus("Introduction");
 }
