@@ -147,6 +147,7 @@ fn addresses_lose_the_punctuation_and_wrapping_around_them() {
     let cases = [
         ("See v#url=https://a/b.txt.", "https://a/b.txt"),
         ("[it](v#url=https://a/b.txt), thanks", "https://a/b.txt"),
+        ("(see [it](v#url=https://a/b(1))).", "https://a/b(1)"),
         ("v#url=https://a/b(1)", "https://a/b(1)"),
         ("> <v#url=https://a/\n> b.txt> is mine\n\nThanks", "https://a/b.txt"),
         ("v#url=https%3A%2F%2Fa%2Fb", "https://a/b"),

@@ -66,17 +66,18 @@ fn join_wrapped_lines(text: &str) -> String {
 }
 
 /// An address less the full stop or the bracket of the sentence around it.
-pub fn without_final_punctuation(mut address: &str) -> &str {
+pub fn without_final_punctuation(text: &str) -> &str {
     // A closing bracket belongs to an address that also holds the opening one.
-    let (has_round, has_square) = (address.contains('('), address.contains('['));
-    address = address.trim_end_matches(['.', ',', ';', ':', '!', '?', '>', '"', '\'', '`', '”', '’']);
-    if !has_round {
-        address = address.trim_end_matches([')', '.']);
+    let mut unopened = text.matches([')', ']']).count().saturating_sub(text.matches(['(', '[']).count());
+    let mut address = text;
+    loop {
+        address = address.trim_end_matches(['.', ',', ';', ':', '!', '?', '>', '"', '\'', '`', '”', '’']);
+        match address.strip_suffix([')', ']']) {
+            Some(shorter) if unopened > 0 => address = shorter,
+            _ => return address,
+        }
+        unopened -= 1;
     }
-    if !has_square {
-        address = address.trim_end_matches([']', '.']);
-    }
-    address
 }
 
 /// An address that was written out plainly keeps its own escapes.

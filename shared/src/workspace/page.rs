@@ -16,7 +16,7 @@ pub fn embed(page: &str, packed: &str) -> Option<String> {
 /// The packed workspace in a page, if it is a saved one.
 pub fn embedded(page: &str) -> Option<&str> {
     // A dump is spared the search, and may quote a page without becoming one.
-    if !page.starts_with("<!") {
+    if !page.trim_start().starts_with("<!") {
         return None;
     }
     let (_, packed, _) = split(page)?;

@@ -64,9 +64,12 @@ fn row(report: &Opened, dispatch: &Dispatch) -> Html {
 }
 
 pub fn flaws(source: &Source) -> Html {
-    let incomplete = source.incomplete.then(|| span("tag", "incomplete"));
-    let unread = (!source.unread.is_empty()).then(|| span("tag", &counted(source.unread.len(), "unread line")));
-    incomplete.into_iter().chain(unread).collect()
+    html! {
+        <>
+            if source.incomplete { { span("tag", "incomplete") } }
+            if !source.unread.is_empty() { { span("tag", &counted(source.unread.len(), "unread line")) } }
+        </>
+    }
 }
 
 fn tools(report: &Rc<Opened>, scene: &Scene) -> Html {

@@ -79,7 +79,7 @@ impl Session {
         if let Some(place) = resumed.place.or(place) {
             workspace = Workspace::new(workspace.library.clone(), &place.with_work_of(&workspace.view));
         }
-        work::fingerprint(&self.dispatch, &workspace.library, &workspace.view.columns).await;
+        work::prepare_columns(&self.dispatch, &workspace.library, &workspace.view.columns).await;
         self.dispatch.send(Action::Open(origin, workspace, exchange.clone()));
         if let Some(message) = resumed.message {
             self.dispatch.toast(&message);

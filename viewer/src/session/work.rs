@@ -51,8 +51,8 @@ impl Drop for Work {
     }
 }
 
-/// Works out in slices what folding these columns would otherwise work out all at once.
-pub async fn fingerprint(dispatch: &Dispatch, library: &Library, columns: &[DeviceId]) {
+/// Works out in slices what comparing these columns would otherwise work out all at once.
+pub async fn prepare_columns(dispatch: &Dispatch, library: &Library, columns: &[DeviceId]) {
     let mut work = Work::new(dispatch, "Comparing", columns.len());
     for device in columns.iter().filter_map(|&id| library.device(id)) {
         device.source.inventory();
@@ -64,7 +64,7 @@ pub async fn fingerprint(dispatch: &Dispatch, library: &Library, columns: &[Devi
 pub fn choose(scene: &Scene, devices: Devices, edit: fn(Devices) -> Edit) {
     let Scene { library, dispatch, .. } = scene.clone();
     spawn_local(async move {
-        fingerprint(&dispatch, &library, &devices).await;
+        prepare_columns(&dispatch, &library, &devices).await;
         dispatch.send(edit(devices).into());
     });
 }
