@@ -56,7 +56,7 @@ impl Workspace {
         if self.library.is_empty() {
             view.tab = Tab::Compare;
         }
-        view.welcome(&new);
+        view.show_new_reports(&new);
         self.with_new(new, view)
     }
 

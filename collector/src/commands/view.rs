@@ -61,7 +61,7 @@ fn full_page(viewer: &str, reports: Vec<Named>) -> Result<String> {
         entries.push(Entry { id: ReportId(id), name: name.into(), report: Rc::new(report) });
     }
     let mut view = View::default();
-    view.welcome(&entries);
+    view.show_new_reports(&entries);
     let mut packer = Packer::new(&entries, &view);
     while packer.advance() {
         anyhow::ensure!(packer.fits_a_page(), "these reports are too large for one page; view fewer at a time");

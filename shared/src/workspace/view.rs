@@ -123,12 +123,14 @@ pub struct Note {
 impl View {
     /// Gives new reports columns or, when they are too many for that, shows the list to pick from.
     /// A fleet opens on its overview.
-    pub fn welcome(&mut self, entries: &[Entry]) {
+    pub fn show_new_reports(&mut self, entries: &[Entry]) {
         let before = self.columns.len();
-        entries.iter().for_each(|entry| self.columns.extend(entry.columns()));
+        self.columns.extend(entries.iter().flat_map(Entry::columns));
         if self.columns.len() - before > AUTOMATIC_COLUMNS {
             self.columns.truncate(before);
-            (self.tab, self.subset, self.filter) = (Tab::Devices, None, String::new());
+            self.tab = Tab::Devices;
+            self.subset = None;
+            self.filter.clear();
         }
         if is_fleet(entries.iter().map(|entry| &*entry.report)) {
             self.tab = Tab::Machines;

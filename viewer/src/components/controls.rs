@@ -2,11 +2,12 @@
 
 use shared::catalogue::DocLink;
 use shared::display::printable;
-use shared::workspace::Mark;
+use shared::workspace::{Mark, ReportId};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::browser::files::{self, Offered};
+use crate::scene::Scene;
 use crate::state::{Action, Devices, Dispatch, Edit};
 
 pub type OnClick = Callback<MouseEvent>;
@@ -160,8 +161,15 @@ pub fn all(parts: Vec<Html>) -> Html {
     parts.into_iter().collect()
 }
 
-/// A file's name without its folders, which show on hovering.
-pub fn file_link(path: &str, onclick: OnClick) -> Html {
-    let title = printable(path).into_owned();
-    html! { <button type="button" class="plain clipped" {title} {onclick}>{ text(path.rsplit('/').next().unwrap_or(path)) }</button> }
+/// Leads to a report's page. It shows the short name, and the whole one on hovering.
+pub fn file_link(report: ReportId, scene: &Scene) -> Html {
+    file_link_labelled(report, scene, str::to_string)
+}
+
+/// The same, with a label that is made from the short name.
+pub fn file_link_labelled(report: ReportId, scene: &Scene, label: impl Fn(&str) -> String) -> Html {
+    let name = scene.library.report(report).map_or("", |opened| &opened.entry.name);
+    let (title, label) = (printable(name).into_owned(), label(scene.library.short_name(name)));
+    let onclick = scene.dispatch.edit(Edit::OpenReport(Some(report)));
+    html! { <button type="button" class="plain clipped" {title} {onclick}>{ text(&label) }</button> }
 }

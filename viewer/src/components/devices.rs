@@ -183,5 +183,5 @@ pub fn name<'a>(device: &'a Listed, scene: &'a Scene) -> &'a str {
 }
 
 pub fn report_link(device: &Listed, scene: &Scene) -> Html {
-    file_link(&device.source.entry.name, scene.dispatch.edit(Edit::OpenReport(Some(device.id.report))))
+    file_link(device.id.report, scene)
 }

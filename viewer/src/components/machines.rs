@@ -34,7 +34,7 @@ impl Fleet {
     /// The same comparison as `clreport diff --fold` makes of the open reports.
     async fn compare(scene: &Scene) -> Self {
         let devices: Devices = scene.library.devices.iter().map(|device| device.id).collect();
-        work::fingerprint(&scene.dispatch, &scene.library, &devices).await;
+        work::prepare_columns(&scene.dispatch, &scene.library, &devices).await;
         let columns = selection::columns(&devices, &scene.library);
         let comparison = Comparison::arranged(&columns, Options { fold: true, ..Options::default() });
         Self { devices, comparison }
@@ -116,11 +116,8 @@ fn card(index: usize, fleet: &Fleet, scene: &Scene) -> Html {
 }
 
 fn members(group: &MachineGroup, fleet: &Fleet, scene: &Scene) -> Html {
-    let link = |(file, columns): (&String, &Vec<usize>)| {
-        let report = fleet.devices[columns[0]].report;
-        file_link(file, scene.dispatch.edit(Edit::OpenReport(Some(report))))
-    };
-    html! { <div class="members">{ for group.files.iter().zip(&group.columns).map(link) }</div> }
+    let link = |columns: &Vec<usize>| file_link(fleet.devices[columns[0]].report, scene);
+    html! { <div class="members">{ for group.columns.iter().map(link) }</div> }
 }
 
 /// A fault that the whole fleet has is no difference, and would otherwise go unseen.

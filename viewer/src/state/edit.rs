@@ -45,9 +45,19 @@ impl Edit {
     pub fn apply(self, view: &mut View) {
         match self {
             Self::Show(tab) => view.tab = tab,
-            Self::OpenReport(report) => (view.tab, view.report) = (Tab::Reports, report),
-            Self::List(subset) => (view.tab, view.subset, view.filter) = (Tab::Devices, Some(subset), String::new()),
-            Self::Narrow(subset) => (view.tab, view.subset) = (Tab::Devices, Some(subset)),
+            Self::OpenReport(report) => {
+                view.tab = Tab::Reports;
+                view.report = report;
+            }
+            Self::List(subset) => {
+                view.tab = Tab::Devices;
+                view.subset = Some(subset);
+                view.filter.clear();
+            }
+            Self::Narrow(subset) => {
+                view.tab = Tab::Devices;
+                view.subset = Some(subset);
+            }
             Self::ClearSubset => view.subset = None,
             Self::Compare(devices) => {
                 view.tab = Tab::Compare;
@@ -72,10 +82,14 @@ impl Edit {
             Self::Baseline(device) => view.baseline = device,
             Self::Rename(devices, label) => {
                 let label = Some(label.trim().to_string()).filter(|label| !label.is_empty());
-                devices.iter().for_each(|device| view.notes.entry(*device).or_default().label = label.clone());
+                for device in devices.iter() {
+                    view.notes.entry(*device).or_default().label = label.clone();
+                }
             }
             Self::Mark(devices, mark) => {
-                devices.iter().for_each(|device| view.notes.entry(*device).or_default().mark = mark)
+                for device in devices.iter() {
+                    view.notes.entry(*device).or_default().mark = mark;
+                }
             }
             Self::DifferencesOnly(on) => view.differences_only = on,
             Self::ExactValues(on) => view.exact_values = on,

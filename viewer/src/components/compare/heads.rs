@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::Sheet;
 use super::viewport::aria_index;
-use crate::components::controls::{button, clipped, file_link, span};
+use crate::components::controls::{button, clipped, file_link_labelled, span};
 use crate::scene::Scene;
 use crate::selection;
 use crate::state::{Devices, Edit};
@@ -34,7 +34,7 @@ fn name(column: usize, sheet: &Sheet, scene: &Scene) -> Html {
         Some(label) => (label, heading.device.as_str()),
         None => (heading.device.as_str(), heading.platform.as_deref().unwrap_or("No platform")),
     };
-    let origin = Heading { title: heading.file.clone(), ..heading.clone() }.origin();
+    let origin = |file: &str| Heading { title: file.into(), ..heading.clone() }.origin();
     let starts_pair = column > 0 && layout.headings[column - 1].against != heading.against;
     let stands_alone = layout.is_paired && heading.against == column && !heading.is_baseline;
     let is_out_of_sight = !sheet.viewport.shows(column);
@@ -55,7 +55,7 @@ fn name(column: usize, sheet: &Sheet, scene: &Scene) -> Html {
                 { clipped("", detail) }
             </div>
             <div class="origin">
-                { file_link(&origin, scene.dispatch.edit(Edit::OpenReport(Some(devices[0].report)))) }
+                { file_link_labelled(devices[0].report, scene, origin) }
                 { other_reports(heading, &devices, scene) }
             </div>
         </th>

@@ -59,7 +59,7 @@ pub fn findings(scene: &Scene) -> Html {
     let may_unfold = alike.iter().filter(|reports| is_grave(reports[0])).count() <= MAX_UNFOLDED;
     let cards = alike.iter().take(MAX_LISTED).map(|reports| {
         let is_open = may_unfold && reports.len() == 1 && is_grave(reports[0]);
-        card(reports, is_open, &scene.dispatch)
+        card(reports, is_open, scene)
     });
     if alike.len() <= MAX_SEPARATE {
         return cards.collect();
@@ -124,7 +124,7 @@ fn report_tallies(alike: &[Vec<&Opened>]) -> Html {
 }
 
 /// Shows the findings of the first report, and names the others.
-fn card(reports: &[&Opened], is_open: bool, dispatch: &Dispatch) -> Html {
+fn card(reports: &[&Opened], is_open: bool, scene: &Scene) -> Html {
     let entry = &reports[0].entry;
     let findings = reports[0].findings();
     let source = &entry.report.source;
@@ -132,7 +132,7 @@ fn card(reports: &[&Opened], is_open: bool, dispatch: &Dispatch) -> Html {
     html! {
         <details class="card" open={is_open}>
             <summary>
-                { span("name", &and_more(&entry.name, reports.len())) }
+                { span("name", &and_more(scene.library.short_name(&entry.name), reports.len())) }
                 { tally(findings) }
                 { flaws(source) }
                 { gist.map(|gist| span("gist", &gist.replace('`', ""))) }
@@ -141,20 +141,20 @@ fn card(reports: &[&Opened], is_open: bool, dispatch: &Dispatch) -> Html {
                 { for findings.iter().take(MAX_FINDINGS).map(|each| finding(each, each.severity == Severity::Error)) }
                 { for source.warnings.iter().take(MAX_FINDINGS).map(|warning| span("quiet", warning)) }
                 if reports.len() == 1 {
-                    { button("plain", "Open this report", dispatch.edit(Edit::OpenReport(Some(entry.id)))) }
+                    { button("plain", "Open this report", scene.dispatch.edit(Edit::OpenReport(Some(entry.id)))) }
                 } else {
-                    { report_links(reports, dispatch) }
+                    { report_links(reports, scene) }
                 }
             </div>
         </details>
     }
 }
 
-fn report_links(reports: &[&Opened], dispatch: &Dispatch) -> Html {
+fn report_links(reports: &[&Opened], scene: &Scene) -> Html {
     let is_word_for_word = reports.iter().all(|report| report.findings() == reports[0].findings());
     let caption =
         if is_word_for_word { "The same in:" } else { "The details are the first report's. The same rules fire in:" };
-    let link = |report: &&Opened| file_link(&report.entry.name, dispatch.edit(Edit::OpenReport(Some(report.entry.id))));
+    let link = |report: &&Opened| file_link(report.entry.id, scene);
     html! {
         <div class="members">
             { span("quiet", caption) }
