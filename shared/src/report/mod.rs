@@ -160,8 +160,10 @@ pub struct DeviceRef<'a> {
 }
 
 impl<'a> DeviceRef<'a> {
+    /// What to call it. hashcat's log has only the board's name for an AMD GPU.
     pub fn name(self) -> &'a str {
-        self.device.name().filter(|name| !name.is_empty()).unwrap_or("Unnamed device")
+        let name = self.device.name().or_else(|| self.device.text(Key::CL_DEVICE_BOARD_NAME_AMD));
+        name.filter(|name| !name.is_empty()).unwrap_or("Unnamed device")
     }
 
     /// Reads a property of the device or of its platform.

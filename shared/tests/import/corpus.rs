@@ -84,10 +84,17 @@ fn nearly_every_property_line_is_understood() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn lookalikes_are_refused() {
+fn lookalikes_are_refused_or_read_as_their_own_program() {
     let folder = super::corpus();
     for file in fs::read_dir(folder.join("other")).unwrap().map(|entry| entry.unwrap().path()) {
-        assert_eq!(import::read(&fs::read_to_string(&file).unwrap()), Err(ImportError::Unrecognised), "{file:?}");
+        let expected = match file.file_name().unwrap().to_string_lossy().split('-').next() {
+            Some("darktable") => Ok(vec![SourceFormat::Darktable]),
+            Some("hashcat") => Ok(vec![SourceFormat::Hashcat]),
+            _ => Err(ImportError::Unrecognised),
+        };
+        let reports = import::read(&fs::read_to_string(&file).unwrap());
+        let formats = reports.map(|reports| reports.into_iter().map(|report| report.source.format).collect());
+        assert_eq!(formats, expected, "{file:?}");
     }
 }
 

@@ -42,9 +42,10 @@ fn check(bytes: &[u8], whole: &[Report]) -> Result<(), TestCaseError> {
     for part in import::read(&text).unwrap_or_default() {
         let holds_it = |whole: &Report| is_subsequence(&part.platforms, &whole.platforms, is_part_of_platform);
         prop_assert!(whole.iter().any(holds_it), "a wrong value in {}", ends());
-        // A list may end after any platform.
-        let is_whole = whole.iter().any(|whole| whole.platforms == part.platforms)
-            || part.source.format == SourceFormat::ClinfoList;
+        // A list may end after any platform, and hashcat and clpeak after any device or test.
+        let has_no_known_end =
+            matches!(part.source.format, SourceFormat::ClinfoList | SourceFormat::Hashcat | SourceFormat::Clpeak);
+        let is_whole = has_no_known_end || whole.iter().any(|whole| whole.platforms == part.platforms);
         prop_assert!(is_whole || part.source.incomplete, "not marked as incomplete: {}", ends());
     }
     Ok(())

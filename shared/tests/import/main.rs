@@ -4,6 +4,7 @@ mod corpus;
 mod cuts;
 mod dumps;
 mod formats;
+mod logs;
 mod mangling;
 mod pastes;
 mod reshaping;
@@ -43,6 +44,10 @@ fn clean_reports() -> Vec<String> {
         "samples/nvidia-h100.json",
         "import/nvidia-h100.amd.txt",
         "import/nvidia-h100.caps.json",
+        "import/nvidia-h100.darktable.txt",
+        "import/cpu-drivers.hashcat.txt",
+        "import/pocl.clpeak.txt",
+        "import/imx8.vivante.txt",
     ];
     let mut texts = names.map(fixture).to_vec();
     texts.push(one(&fixture("samples/nvidia-h100.txt")).to_json());

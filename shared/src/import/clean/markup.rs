@@ -73,7 +73,8 @@ fn remove_from_ends(line: &mut PastedLine) -> bool {
     let start = whole.len() - rest.len();
     let (kept, ends_with_fence) = without_closing(rest, whole[..start].contains('`'));
     let end = start + kept.len();
-    line.is_quoted |= whole.trim_start().starts_with('>');
+    // Vivante's clinfo starts its headings with eight.
+    line.is_quoted |= whole.trim_start().starts_with('>') && !whole.trim_start().starts_with(">>>>>>>>");
     if kept.len() < rest.len() {
         line.may_be_cut = false;
     }

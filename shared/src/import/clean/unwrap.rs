@@ -1,6 +1,6 @@
 //! Joins the lines that a terminal or a mail program wrapped.
 
-use super::wrapping::{Wrapping, are_extensions, is_name, last_word, starts_extension};
+use super::wrapping::{Wrapping, are_extensions, fills_a_terminal, is_name, last_word, starts_extension};
 use crate::catalogue::extension_docs;
 use crate::import::common::format::IsRow;
 use crate::import::common::line::{PastedLine, has_gap};
@@ -31,6 +31,32 @@ pub fn entries<'a>(lines: Vec<PastedLine<'a>>, is_row: IsRow) -> Vec<PastedLine<
         joined.push(line);
     }
     joined
+}
+
+/// Joins the entries of a log with their continuations. No value in a log has further rows, so one break is enough
+/// to go by.
+pub fn log_entries(lines: Vec<PastedLine>) -> Vec<PastedLine> {
+    let wrapping = Wrapping::of(&lines, |line| line.is_entry);
+    let spacing = line_spacing(&lines);
+    let mut joined: Vec<PastedLine> = Vec::with_capacity(lines.len());
+    let mut last_number = 0;
+    for line in lines {
+        let follows_at_once = line.number <= last_number + spacing;
+        last_number = line.number;
+        let may_continue = follows_at_once && !line.is_entry && !stands_alone(line.trimmed());
+        match joined.last_mut() {
+            Some(entry) if may_continue && entry.is_entry && wrapping.may_break_between(entry, &line) => {
+                let glue = if fills_a_terminal(entry, &line) { "" } else { wrapping.glue(entry, &line) };
+                append(entry, glue, &line);
+            }
+            _ => joined.push(line),
+        }
+    }
+    joined
+}
+
+fn stands_alone(text: &str) -> bool {
+    is_prompt_or_message(text) || messages::is_from_a_program(text) || messages::is_personal(text)
 }
 
 /// 1 for single spacing, 2 for double.

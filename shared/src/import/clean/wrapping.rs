@@ -63,6 +63,11 @@ impl Wrapping {
         line.width.max(next.width) <= self.width + 8 && line.width + 1 + needed >= self.width
     }
 
+    /// The same, where nothing else shows that the text was wrapped.
+    pub fn may_break_between(&self, line: &PastedLine, next: &PastedLine) -> bool {
+        WIDTHS.contains(&self.width) && next.indent() <= self.margin + 1 && self.breaks_between(line, next)
+    }
+
     /// Whether a line that is no entry goes on with the one before it.
     pub fn continues(&self, entry: &PastedLine, next: &PastedLine) -> bool {
         let text = next.trimmed();
@@ -91,6 +96,11 @@ impl Wrapping {
         };
         if is_in_word { "" } else { " " }
     }
+}
+
+/// Whether a line is as wide as a terminal once a log's prefix, and the indentation of the next, are taken off.
+pub fn fills_a_terminal(line: &PastedLine, next: &PastedLine) -> bool {
+    is_unjoined(line) && TERMINAL_WIDTHS.contains(&line.text.len().saturating_sub(next.indent()))
 }
 
 fn is_about_a_name(text: &str) -> bool {

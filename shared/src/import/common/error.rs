@@ -14,8 +14,8 @@ pub enum ImportError {
     #[error("it is empty; run `clreport` to make a dump")]
     Empty,
     #[error(
-        "it holds no OpenCL report; use a clreport dump, the output of clinfo (text, --raw, --json or --list) or of \
-         AMD's clinfo, or OpenCLCapsViewer's JSON"
+        "it holds no OpenCL report; use a clreport dump, the output of clinfo (text, --raw, --json or --list), of \
+         AMD's or Vivante's clinfo, of darktable-cltest, `hashcat -I` or clpeak, or OpenCLCapsViewer's JSON"
     )]
     Unrecognised,
     #[error(

@@ -36,7 +36,8 @@ pub fn is_elision(text: &str) -> bool {
 
 /// Whether it reads like a program's complaint and not like a person's.
 pub fn is_message(text: &str) -> bool {
-    let lower = text.to_ascii_lowercase();
+    // The word `default` holds `fault`.
+    let lower = text.to_ascii_lowercase().replace("default", "");
     let tells_of_trouble = WORDS_OF_TROUBLE.iter().any(|word| lower.contains(word));
     tells_of_trouble && !is_personal(text) && !text.ends_with([':', '?'])
 }

@@ -6,13 +6,18 @@ mod clinfo_json;
 mod clinfo_list;
 mod clinfo_raw;
 mod clinfo_text;
+mod clpeak;
+mod darktable;
 pub mod dump;
+mod hashcat;
 mod rocminfo;
+mod vivante;
 
 // What several formats share.
 mod bits;
 mod clinfo_common;
 mod labels;
+mod log;
 mod rows;
 mod values;
 
@@ -25,10 +30,15 @@ use crate::report::Source;
 /// Where two formats fit equally well, the earlier one is taken.
 static FORMATS: &[&Format] = &[
     &clinfo_text::FORMAT,
+    // AMD's clinfo has a label `Driver version:` too.
+    &clpeak::FORMAT,
     &amd::FORMAT,
     &clinfo_raw::FORMAT,
     &clinfo_list::FORMAT,
     &rocminfo::FORMAT,
+    &darktable::FORMAT,
+    &hashcat::FORMAT,
+    &vivante::FORMAT,
     &dump::FORMAT,
     &caps_viewer::FORMAT,
     &clinfo_json::FORMAT,

@@ -86,6 +86,8 @@ struct OpenBlock<'a> {
     holds_report: bool,
     /// The format of its first entry.
     format: Option<&'static Format>,
+    /// How many entries of that format have followed the first.
+    own_lines: usize,
     /// The indices of other formats' entries since the last of its own.
     foreign_lines: Vec<usize>,
     has_quoted_line: bool,
@@ -101,6 +103,7 @@ impl<'a> OpenBlock<'a> {
     fn push(&mut self, line: PastedLine<'a>) {
         let text = line.trimmed();
         if self.format.is_some_and(|format| format.recognises(text)) {
+            self.own_lines += 1;
             self.foreign_lines.clear();
             self.in_build_log = false;
         } else {
@@ -152,11 +155,12 @@ impl<'a> OpenBlock<'a> {
         if !messages::may_be_prose(text) || formats::is_report_line(text) {
             return false;
         }
-        // Programs print sentences in their logs too.
-        if self.is_log() {
-            return messages::is_personal(text);
-        }
         let starts_paragraph = follows_blank_line && line.indent() == 0;
+        // Programs print sentences in their logs too, above all before they get to their devices.
+        if self.is_log() {
+            let is_under_way = self.own_lines >= LINES_OF_ANOTHER_REPORT;
+            return messages::is_personal(text) || (is_under_way && starts_paragraph && is_plain_sentence(text));
+        }
         messages::is_prose(text)
             || (starts_paragraph && !messages::is_message(text) && !messages::is_from_a_program(text))
     }
@@ -166,6 +170,12 @@ impl<'a> OpenBlock<'a> {
         let count = self.lines.iter().rev().take_while(|line| is_driver_message(line.trimmed())).count();
         self.lines.split_off(self.lines.len() - count)
     }
+}
+
+/// Several words, with no number, label or code among them.
+fn is_plain_sentence(text: &str) -> bool {
+    let is_plain = text.chars().all(|c| c.is_alphabetic() || " ,.?!'’".contains(c));
+    is_plain && text.split(' ').count() >= 4 && !text.ends_with("...") && !messages::is_message(text)
 }
 
 fn is_driver_message(text: &str) -> bool {

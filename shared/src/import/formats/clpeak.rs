@@ -1,0 +1,283 @@
+//! The output of clpeak, a benchmark. Its figures become the device's `speed`.
+
+use super::log::{self, LogBuilder};
+use crate::catalogue::Key::*;
+use crate::import::common::format::{Format, LogReader, Reader};
+use crate::import::common::line::PastedLine;
+use crate::report::{Call, Device, Failure, Measure, ProbeStep, Report, SourceFormat, Speed, SpeedFailure, Subject};
+
+pub static FORMAT: Format = Format {
+    name: SourceFormat::Clpeak,
+    anchors: &["Global memory bandwidth (GBPS)", "Single-precision compute (GFLOPS)"],
+    hidden_bits: &[],
+    // Nothing marks the start of a run.
+    reader: Reader::Log(LogReader { starts_report: |_| false, recognises, read }),
+};
+
+/// clpeak 1 puts one of these in brackets after the driver's version.
+#[rustfmt::skip]
+const SYSTEMS: [&str; 11] = [
+    "Linux x64", "Linux x86", "Linux ARM", "Linux ARM64", "Linux unknown",
+    "Win32", "Win64", "Macintosh", "Android", "FreeBSD", "Unknown",
+];
+
+const TEST_UNITS: [&str; 6] = ["(GBPS)", "(GFLOPS)", "(GIOPS)", "(TFLOPS)", "(TOPS)", "(US)"];
+const NO_PLATFORMS: &str = "no platforms found";
+const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+const BUILD_PROGRAM_FAILURE: Failure = Failure::Error(-11);
+
+fn recognises(text: &str) -> bool {
+    let is_own_message = text == NO_PLATFORMS
+        || text.ends_with("precision support! Skipped")
+        || text.starts_with("clCreateContextFromType (-");
+    if is_own_message || test_heading(text).is_some() {
+        return true;
+    }
+    let starts = ["Driver version", "Compute units", "Clock frequency", "Kernel launch latency"];
+    if !starts.iter().any(|start| text.starts_with(start)) {
+        return false;
+    }
+    let Some((label, value)) = log::label_and_value(text) else { return false };
+    starts.contains(&label.as_str()) && (label != "Driver version" || without_system(value) != value)
+}
+
+/// The test whose figures follow.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Test {
+    /// One figure for each vector width, of which the best counts.
+    Widths(Measure),
+    Transfers,
+    Latency,
+    /// One that a dump has no figure for.
+    #[default]
+    Other,
+}
+
+fn test_heading(text: &str) -> Option<Test> {
+    let name = TEST_UNITS.iter().find_map(|unit| text.strip_suffix(unit))?;
+    Some(match name.trim_end() {
+        "Global memory bandwidth" => Test::Widths(Measure::Memory),
+        "Single-precision compute" => Test::Widths(Measure::Fp32),
+        "Double-precision compute" => Test::Widths(Measure::Fp64),
+        "Transfer bandwidth" => Test::Transfers,
+        "Kernel launch latency" => Test::Latency,
+        _ => Test::Other,
+    })
+}
+
+/// Not what a driver prints in between, which never starts with one of these.
+fn is_own(text: &str) -> bool {
+    #[rustfmt::skip]
+    let labels = [
+        "Backend", "Platform", "Device", "Driver version", "Build Log",
+        "float", "double", "half", "int", "short", "char", "enqueue", "memcpy", "dispatch", "roundtrip",
+    ];
+    let is_labelled = text.contains(':') && labels.iter().any(|label| text.starts_with(label));
+    is_labelled || text == "Tests skipped" || recognises(text) || failed_call(text).is_some()
+}
+
+fn read(lines: &[PastedLine]) -> Option<Report> {
+    let lines = log::unwrapped(lines, is_own);
+    let (own, trailing) = log::split_after_last_entry(&lines);
+    let mut run = Run::default();
+    for line in own {
+        run.take(line);
+    }
+    run.finish(trailing)
+}
+
+#[derive(Default)]
+struct Run {
+    log: LogBuilder,
+    /// clpeak 2 also measures through Vulkan, CUDA and Metal.
+    in_other_backend: bool,
+    /// The label of the last platform, as in `Platform 0`. clpeak 2 repeats it above each device.
+    platform_label: String,
+    test: Test,
+    /// The best figure so far of a test over vector widths that has not ended.
+    best: Option<f64>,
+    in_build_log: bool,
+    /// It gave up at a platform without a device.
+    has_stopped: bool,
+}
+
+impl Run {
+    fn take(&mut self, line: &PastedLine) {
+        let text = line.trimmed();
+        if let Some(backend) = text.strip_prefix("Backend:") {
+            self.start_test(Test::Other);
+            self.in_other_backend = backend.trim() != "OpenCL";
+        } else if self.in_other_backend {
+            // Its devices are not OpenCL's.
+        } else if !line.is_entry {
+            self.take_other_line(text);
+        } else if let Some(test) = test_heading(text) {
+            self.start_test(test);
+        } else if let Some((call, error)) = failed_call(text) {
+            self.take_failure(&call, error);
+            self.log.keep_output(text);
+        } else if let Some((label, value)) = log::label_and_value(text) {
+            self.take_field(line, &label, value);
+        }
+    }
+
+    fn take_other_line(&mut self, text: &str) {
+        let probe = self.log.device().and_then(|device| device.probe.as_mut());
+        match probe {
+            Some(probe) if self.in_build_log => {
+                let log = probe.build_log.get_or_insert_default();
+                *log += if log.is_empty() { "" } else { "\n" };
+                *log += text;
+            }
+            _ => self.log.keep_if_message(text),
+        }
+    }
+
+    /// A call that fails outside a test ends the run, even when a platform merely has no device.
+    fn take_failure(&mut self, call: &Call, error: Failure) {
+        if *call == Call::clGetPlatformIDs {
+            self.log.report().platform_error = Some(error);
+            return;
+        }
+        if self.log.device().is_some() {
+            return;
+        }
+        self.log.mark_incomplete("clpeak stops at a platform that gives it no device, so later ones may be missing.");
+        if error != DEVICE_NOT_FOUND
+            && let Some(platform) = self.log.platforms().last_mut()
+        {
+            platform.device_error = Some(error);
+        }
+        self.has_stopped = true;
+    }
+
+    fn take_field(&mut self, line: &PastedLine, label: &str, value: &str) {
+        self.in_build_log = false;
+        match label.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end() {
+            "Platform" if label != "Platform" && label == self.platform_label => {}
+            "Platform" => {
+                self.start_test(Test::Other);
+                self.platform_label = label.into();
+                self.log.add_platform();
+                self.log.record(line, CL_PLATFORM_NAME, log::text(value));
+            }
+            "Device" => {
+                self.start_test(Test::Other);
+                self.log.add_device(Device::default());
+                self.log.record(line, CL_DEVICE_NAME, log::text(value));
+            }
+            "Driver version" => self.log.record(line, CL_DRIVER_VERSION, log::text(without_system(value))),
+            "Compute units" => self.log.record(line, CL_DEVICE_MAX_COMPUTE_UNITS, log::number(value)),
+            "Clock frequency" => self.log.record(line, CL_DEVICE_MAX_CLOCK_FREQUENCY, log::number(value)),
+            "Build Log" => self.take_build_log(value),
+            "Kernel launch latency" => self.take_figure(Measure::LaunchLatency, value.trim_end_matches("us")),
+            _ => self.take_result(label, value),
+        }
+    }
+
+    /// clpeak prints the log only when the build fails.
+    fn take_build_log(&mut self, first_line: &str) {
+        if let Some(device) = self.log.device() {
+            device.probe = Some(log::failed_probe(ProbeStep::Build, BUILD_PROGRAM_FAILURE, Some(first_line.into())));
+            self.in_build_log = true;
+        }
+    }
+
+    fn take_result(&mut self, label: &str, value: &str) {
+        // clpeak 2 writes its labels in lower case.
+        match (self.test, label.to_ascii_lowercase().as_str()) {
+            (Test::Transfers, "enqueuewritebuffer") => self.take_figure(Measure::ToDevice, value),
+            (Test::Transfers, "enqueuereadbuffer") => self.take_figure(Measure::FromDevice, value),
+            (Test::Latency, "dispatch") => self.take_figure(Measure::LaunchLatency, value),
+            (Test::Widths(measure), _) if label.starts_with("float") || label.starts_with("double") => {
+                self.take_width(measure, label, value);
+            }
+            _ => {}
+        }
+    }
+
+    fn take_width(&mut self, measure: Measure, label: &str, value: &str) {
+        if let Some(figure) = figure(value) {
+            self.best = Some(self.best.map_or(figure, |best| best.max(figure)));
+            if label.ends_with("16") {
+                self.start_test(Test::Other);
+            }
+        } else if failed_call(value).is_some() {
+            // The wider vectors are then skipped.
+            if self.best.is_none() {
+                self.take_figure(measure, value);
+            }
+            self.log.keep_output(&format!("{label}: {value}"));
+            self.start_test(Test::Other);
+        }
+    }
+
+    fn take_figure(&mut self, measure: Measure, value: &str) {
+        if let Some(figure) = figure(value) {
+            self.change_speed(|speed| speed.set(measure, figure));
+        } else if let Some((call, error)) = failed_call(value) {
+            let failure = SpeedFailure { measure: measure.name().into(), call, error, ..SpeedFailure::default() };
+            self.change_speed(|speed| speed.failures.push(failure));
+        }
+    }
+
+    /// Ends the test before it.
+    fn start_test(&mut self, next: Test) {
+        if let (Test::Widths(measure), Some(best)) = (self.test, self.best.take()) {
+            self.change_speed(|speed| speed.set(measure, best));
+        }
+        self.test = next;
+    }
+
+    fn change_speed(&mut self, change: impl FnOnce(&mut Speed)) {
+        if let Some(device) = self.log.device() {
+            change(device.speed.get_or_insert_default());
+        }
+    }
+
+    fn finish(mut self, mut trailing: &[PastedLine]) -> Option<Report> {
+        let is_described = |device: &Device| device.name().is_some() && device.text(CL_DRIVER_VERSION).is_some();
+        let has_device = self.log.platforms().iter().flat_map(|platform| &platform.devices).any(is_described);
+        if !has_device && !self.has_stopped && self.log.report().platform_error.is_none() {
+            return None;
+        }
+        if self.in_build_log {
+            for line in std::mem::take(&mut trailing) {
+                self.take_other_line(line.trimmed());
+            }
+        }
+        // The best of only some widths would pass for a slow device, so that test gives no figure.
+        let is_in_test = matches!(self.test, Test::Widths(_));
+        let has_no_result = self.log.device().is_some_and(|device| device.speed.is_none() && device.probe.is_none());
+        if is_in_test || has_no_result {
+            self.log.mark_cut_off();
+        }
+        if self.log.platforms().first().is_some_and(|platform| platform.name().is_none()) {
+            self.log.mark_start_missing();
+        }
+        Some(self.log.finish(trailing))
+    }
+}
+
+fn without_system(version: &str) -> &str {
+    match version.strip_suffix(')').and_then(|text| text.rsplit_once('(')) {
+        Some((driver, system)) if SYSTEMS.contains(&system) => driver.trim_end(),
+        _ => version,
+    }
+}
+
+/// clpeak prints two decimals, so a figure with fewer was cut. Broken timers give it zero, `inf` or less than zero.
+fn figure(text: &str) -> Option<f64> {
+    let number = text.split_whitespace().next()?;
+    let (_, decimals) = number.split_once('.')?;
+    let figure: f64 = number.parse().ok()?;
+    (decimals.len() >= 2 && figure.is_finite() && figure > 0.0).then_some(figure)
+}
+
+/// Reads `clEnqueueNDRangeKernel (-5)`.
+fn failed_call(text: &str) -> Option<(Call, Failure)> {
+    let (function, code) = text.strip_suffix(')')?.split_once('(')?;
+    let function = function.trim_end();
+    let is_function = function.starts_with("cl") && function.chars().all(|c| c.is_ascii_alphanumeric());
+    is_function.then_some((function.into(), Failure::Error(code.parse().ok()?)))
+}

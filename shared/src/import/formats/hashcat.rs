@@ -1,0 +1,309 @@
+//! `hashcat -I`. Its sections on CUDA, HIP and Metal are not about OpenCL, and are passed over.
+//!
+//! hashcat shows some values of its own in place of the driver's. `src/backend.c` of hashcat/hashcat says which.
+
+use super::log::{self, LogBuilder};
+use super::{bits, values};
+use crate::catalogue::Key::{self, *};
+use crate::import::common::format::{Format, LogReader, Reader};
+use crate::import::common::line::PastedLine;
+use crate::report::{Device, PciAddress, Report, SourceFormat, Subject, Value, Version};
+
+pub static FORMAT: Format = Format {
+    name: SourceFormat::Hashcat,
+    anchors: &["hashcat (v", "OpenCL Info:"],
+    hidden_bits: &[(CL_DEVICE_TYPE, bits::DEFAULT_DEVICE)],
+    reader: Reader::Log(LogReader { starts_report: |text| version(text).is_some(), recognises, read }),
+};
+
+const OPENCL_HEADING: &str = "OpenCL Info:";
+const AMD_PLATFORM: &str = "AMD Accelerated Parallel Processing";
+const NVIDIA_PLATFORM: &str = "NVIDIA CUDA";
+const MIB: u64 = 1 << 20;
+
+/// From this release on, it halves the largest allocation of a device that shares the host's memory.
+const HALVES_ALLOCATIONS: Version = Version::new(6, 2, 4);
+/// Later builds replace the compute units of some integrated GPUs.
+const LAST_WITH_TRUE_COMPUTE_UNITS: Version = Version::new(6, 2, 6);
+
+/// The release in `hashcat (v6.2.6) starting in backend information mode`.
+fn version(text: &str) -> Option<&str> {
+    let (version, rest) = text.strip_prefix("hashcat (")?.split_once(')')?;
+    rest.trim_start().starts_with("starting").then(|| version.trim_start_matches('v'))
+}
+
+fn recognises(text: &str) -> bool {
+    let starts = ["OpenCL Platform ID #", "Backend Device ID #", "Processor(s)", "Memory.Total.", "Driver.Version."];
+    text == OPENCL_HEADING || version(text).is_some() || starts.iter().any(|start| text.starts_with(start))
+}
+
+enum Entry<'a> {
+    Banner {
+        version: &'a str,
+    },
+    Section {
+        is_opencl: bool,
+    },
+    Platform {
+        number: &'a str,
+    },
+    Device,
+    /// The label is without the dots that pad it and join its words.
+    Field {
+        label: String,
+        value: &'a str,
+    },
+}
+
+fn entry(text: &str) -> Option<Entry<'_>> {
+    if let Some(version) = version(text) {
+        return Some(Entry::Banner { version });
+    }
+    if text.ends_with(" Info:") {
+        return Some(Entry::Section { is_opencl: text == OPENCL_HEADING });
+    }
+    if let Some(number) = text.trim_start_matches("OpenCL ").strip_prefix("Platform ID #") {
+        return Some(Entry::Platform { number });
+    }
+    if text.trim_start_matches("Backend ").starts_with("Device ID #") {
+        return Some(Entry::Device);
+    }
+    let (label, value) = log::label_and_value(text)?;
+    // Editors turn three dots into one character.
+    let label = label.replace(['.', '…'], " ").trim_end().to_owned();
+    let is_label = label.starts_with(|c: char| c.is_ascii_uppercase()) && label.len() <= "OpenCL Version ".len();
+    let is_padded = text[..text.len() - value.len()].trim_end().trim_end_matches(':').ends_with(['.', '…', ' ', '\t']);
+    (is_label && is_padded).then_some(Entry::Field { label, value })
+}
+
+fn read(lines: &[PastedLine]) -> Option<Report> {
+    let lines = log::unwrapped(lines, |text| entry(text).is_some());
+    let (own, trailing) = log::split_after_last_entry(&lines);
+    let mut run = Run::default();
+    for line in own {
+        run.take(line);
+    }
+    for line in trailing {
+        run.take_error(line.trimmed());
+    }
+    run.finish(trailing)
+}
+
+#[derive(Default)]
+struct Run {
+    log: LogBuilder,
+    version: Option<String>,
+    /// The lines are about a platform of OpenCL, or one of its devices.
+    in_platform: bool,
+    has_heading: bool,
+    /// It has the line `Memory: 2048/8192 MB allocatable` of hashcat 5 and older.
+    is_old_layout: bool,
+    /// The last device has reached the last of the lines that every release prints.
+    has_whole_device: bool,
+}
+
+impl Run {
+    fn take(&mut self, line: &PastedLine) {
+        match entry(line.trimmed()) {
+            Some(Entry::Banner { version }) => self.version = Some(version.into()),
+            Some(Entry::Section { is_opencl }) => {
+                self.has_heading |= is_opencl;
+                self.in_platform = false;
+            }
+            Some(Entry::Platform { number }) => {
+                if self.log.platforms().is_empty() && !matches!(number, "0" | "1") {
+                    self.log.mark_start_missing();
+                }
+                self.log.add_platform();
+                self.in_platform = true;
+            }
+            Some(Entry::Device) if self.in_platform => {
+                self.log.add_device(Device::default());
+                self.has_whole_device = false;
+            }
+            Some(Entry::Field { label, value }) if self.in_platform => self.take_field(line, &label, value),
+            Some(_) => {}
+            None => {
+                self.take_error(line.trimmed());
+                self.log.keep_if_message(line.trimmed());
+            }
+        }
+    }
+
+    fn take_error(&mut self, text: &str) {
+        if let Some(error) = text.strip_prefix("clGetPlatformIDs():").and_then(log::error) {
+            self.log.report().platform_error = Some(error);
+        } else if text.starts_with("ATTENTION! No OpenCL") && text.ends_with("installation found.") {
+            self.log.record_missing_loader(text);
+        }
+    }
+
+    fn take_field(&mut self, line: &PastedLine, label: &str, value: &str) {
+        // hashcat stops asking about a device at the first failure, and prints these for the rest.
+        if matches!(value, "(null)" | "N/A") {
+            self.has_whole_device |= label == "OpenCL Version";
+            return;
+        }
+        let is_of_device = self.log.device().is_some();
+        let (key, value) = match (label, is_of_device) {
+            ("Vendor", false) => (CL_PLATFORM_VENDOR, log::text(value)),
+            ("Name", false) => (CL_PLATFORM_NAME, log::text(value)),
+            ("Version", false) => (CL_PLATFORM_VERSION, log::text(value)),
+            ("Type", true) => (CL_DEVICE_TYPE, log::device_type(value).map(Value::Number)),
+            ("Vendor", true) => (CL_DEVICE_VENDOR, log::text(value)),
+            ("Name", true) => (self.key_of_name(value), log::text(value)),
+            ("Version", true) => (CL_DEVICE_VERSION, log::text(value)),
+            ("Processor(s)", true) => (CL_DEVICE_MAX_COMPUTE_UNITS, log::number(value)),
+            ("Clock", true) => (CL_DEVICE_MAX_CLOCK_FREQUENCY, log::number(value)),
+            ("Memory Unified", true) => (CL_DEVICE_HOST_UNIFIED_MEMORY, values::boolean(value).map(Value::Bool)),
+            ("Local Memory", true) => (CL_DEVICE_LOCAL_MEM_SIZE, log::size(value).map(Value::Number)),
+            ("OpenCL Version", true) => (CL_DEVICE_OPENCL_C_VERSION, log::text(value)),
+            ("Driver Version", true) => (CL_DRIVER_VERSION, log::text(value)),
+            ("Memory" | "Memory Total", true) => return self.take_memory(line, value),
+            ("PCI Addr BDF", true) => return self.take_address(line, value),
+            // hashcat's own number for the vendor, and its own estimates.
+            ("Vendor ID" | "Memory Free" | "Preferred Thrd" | "Cache Size", true) => return,
+            _ => return self.log.keep_unread(line),
+        };
+        self.has_whole_device |= key == CL_DEVICE_OPENCL_C_VERSION;
+        self.log.record(line, key, value);
+    }
+
+    fn is_on_platform(&mut self, name: &str) -> bool {
+        self.log.platforms().last().is_some_and(|platform| platform.name() == Some(name))
+    }
+
+    /// Since 6.2.2, hashcat names AMD's GPUs by their board. Their real names are one word, such as `gfx1030`.
+    fn key_of_name(&mut self, name: &str) -> Key {
+        let is_gpu = self.log.device().is_some_and(|device| device.is_gpu() == Some(true));
+        if is_gpu && self.is_on_platform(AMD_PLATFORM) && name.contains(' ') {
+            CL_DEVICE_BOARD_NAME_AMD
+        } else {
+            CL_DEVICE_NAME
+        }
+    }
+
+    fn take_memory(&mut self, line: &PastedLine, value: &str) {
+        self.is_old_layout |= value.contains('/');
+        if let Some(Memory { total, largest_allocation }) = self.log.if_whole(line, memory(value)) {
+            self.log.insert(CL_DEVICE_GLOBAL_MEM_SIZE, Value::Number(total));
+            self.log.insert(CL_DEVICE_MAX_MEM_ALLOC_SIZE, Value::Number(largest_allocation));
+        }
+    }
+
+    /// It comes from the vendor's own query, and is all zeros where there is none.
+    fn take_address(&mut self, line: &PastedLine, value: &str) {
+        // An address that can be read at all is whole.
+        let Some(address) = PciAddress::parse(value) else { return self.log.keep_unread(line) };
+        if (address.bus, address.device, address.function) == (0, 0, 0) {
+            return;
+        }
+        if self.is_on_platform(AMD_PLATFORM) {
+            self.log.insert(CL_DEVICE_TOPOLOGY_AMD, Value::Pci(values::amd_address(address)));
+        } else if self.is_on_platform(NVIDIA_PLATFORM) {
+            self.log.insert(CL_DEVICE_PCI_BUS_ID_NV, Value::Number(address.bus.into()));
+        }
+    }
+
+    fn finish(mut self, trailing: &[PastedLine]) -> Option<Report> {
+        let has_failed = self.log.report().platform_error.is_some() || self.log.report().loader.is_some();
+        let is_described = self.log.platforms().iter().any(|platform| platform.name().is_some());
+        if !has_failed && !is_described {
+            return None;
+        }
+        if is_described && !self.has_heading {
+            self.log.mark_start_missing();
+        }
+        let has_whole_platform =
+            self.log.platforms().last().is_none_or(|platform| platform.text(CL_PLATFORM_VERSION).is_some());
+        if !has_whole_platform || (self.log.device().is_some() && !self.has_whole_device) {
+            self.log.mark_cut_off();
+        }
+        self.drop_substitutes();
+        self.log.report().source.tool_version = self.version;
+        Some(self.log.finish(trailing))
+    }
+
+    /// Removes the values that may be hashcat's and not the driver's.
+    fn drop_substitutes(&mut self) {
+        // A build between releases is named after the earlier one, as in `6.2.6-915-g978d1b83d`.
+        let release = self.version.as_deref().and_then(Version::parse);
+        let may_halve = !self.is_old_layout && release.is_none_or(|release| release >= HALVES_ALLOCATIONS);
+        let may_replace_units =
+            !self.is_old_layout && release.is_none_or(|release| release > LAST_WITH_TRUE_COMPUTE_UNITS);
+        let mut dropped = Vec::new();
+        for platform in self.log.platforms() {
+            let is_apple = platform.name() == Some("Apple");
+            for device in &mut platform.devices {
+                let may_share_memory = !has_memory_of_its_own(device);
+                let mut doubtful = Vec::new();
+                if may_halve && may_share_memory {
+                    doubtful.push(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+                }
+                if may_replace_units && may_have_replaced_units(device, may_share_memory) {
+                    doubtful.push(CL_DEVICE_MAX_COMPUTE_UNITS);
+                }
+                if is_apple
+                    && device.maker() == Some("AMD")
+                    && device.number(CL_DEVICE_LOCAL_MEM_SIZE) == Some(32 << 10)
+                {
+                    doubtful.push(CL_DEVICE_LOCAL_MEM_SIZE);
+                }
+                dropped.extend(doubtful.into_iter().filter(|&key| device.properties.remove(key).is_some()));
+                forget_unasked(device);
+            }
+        }
+        dropped.sort_unstable();
+        dropped.dedup();
+        for key in dropped {
+            self.log
+                .warn(&format!("{key} is left out where hashcat may show its own figure in place of the driver's."));
+        }
+    }
+}
+
+struct Memory {
+    total: u64,
+    largest_allocation: u64,
+}
+
+/// Reads `2048/8192 MB allocatable` or `8192 MB (limited to 2048 MB allocatable in one block)`.
+fn memory(text: &str) -> Option<Memory> {
+    if let Some((total, limit)) = text.split_once("(limited to") {
+        let largest = limit.strip_suffix("allocatable in one block)")?;
+        return Some(Memory { total: log::size(total)?, largest_allocation: log::size(largest)? });
+    }
+    let (largest, total) = text.strip_suffix("allocatable")?.split_once('/')?;
+    Some(Memory { total: log::size(total)?, largest_allocation: largest.parse::<u64>().ok()?.checked_mul(MIB)? })
+}
+
+/// Whether the log shows that the device does not share the host's memory.
+fn has_memory_of_its_own(device: &Device) -> bool {
+    if let Some(is_unified) = device.boolean(CL_DEVICE_HOST_UNIFIED_MEMORY) {
+        return !is_unified;
+    }
+    let total = device.number(CL_DEVICE_GLOBAL_MEM_SIZE).unwrap_or(0);
+    let largest = device.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE).unwrap_or(0);
+    // No allocation is larger than the memory, and NVIDIA's is always a quarter of it, so these were not halved.
+    largest > total / 2 || (device.maker() == Some("NVIDIA") && largest.abs_diff(total / 4) <= MIB)
+}
+
+/// An integrated GPU that reports one compute unit gets 64, and hashcat 7 counts the units of Intel's GPUs its own way.
+fn may_have_replaced_units(device: &Device, may_share_memory: bool) -> bool {
+    let is_hashcat_7 = device.boolean(CL_DEVICE_HOST_UNIFIED_MEMORY).is_some();
+    let is_intel_gpu = device.is_gpu() == Some(true) && device.maker() == Some("Intel");
+    let is_integrated_gpu = device.is_gpu() == Some(true) && may_share_memory;
+    (is_hashcat_7 && is_intel_gpu) || (is_integrated_gpu && device.number(CL_DEVICE_MAX_COMPUTE_UNITS) == Some(64))
+}
+
+/// A device that hashcat gave up on has zeros for the numbers that it never asked for.
+fn forget_unasked(device: &mut Device) {
+    if device.number(CL_DEVICE_GLOBAL_MEM_SIZE) != Some(0) {
+        return;
+    }
+    let zeros: Vec<Key> =
+        device.properties.iter().filter(|(_, value)| **value == Value::Number(0)).map(|(key, _)| key).collect();
+    for key in zeros {
+        device.properties.remove(key);
+    }
+}
