@@ -9,6 +9,7 @@ use shared::diagnose::{Severity, findings, rule_ids};
 
 /// The corpus's reports of broken machines, with their errors. Every other one must have none.
 const BROKEN: &[(&str, &str)] = &[
+    ("amd-app/amd-680m-cut-1.txt", "device-cannot-compile"),
     ("amd-app/amd-builderror-1.md", "device-cannot-compile"),
     ("amd-app/amd-cpu-nvidia-crashed.txt", "loader-outdated"),
     ("amd-app/amd-error-1.txt", "no-devices"),

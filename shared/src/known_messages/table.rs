@@ -89,10 +89,11 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("CL_DEVICE_NOT_FOUND Cache directory initialization failed", PoclCacheUnwritable, "pocl/pocl#1887"),
     row("cannot open file*/clc/*.bc", LibclcFileMissing, "llvm/llvm-project#68451"),
     row("error: unknown target CPU 'generic'", ProcessorUnknownToLlvm, "lightvector/KataGo#907"),
-    row("unknown argument: '-mlink-builtin-bitcode", AmdCompilerMismatch, "Clang, as ROCm's comgr calls it"),
+    row("unknown argument: '-mlink-builtin-bitcode", AmdCompilerMismatch, "ROCm/ROCm#3798"),
     row("<getWGsizes:*create kernel : error -4", BuildFailed, "Oblomov/clinfo#63"),
     row("<getWGsizes:*build program : error -11", BuildFailed, "Oblomov/clinfo, clinfo.c"),
     row("^ERROR: clBuildProgram(-11)", BuildFailed, "ROCm/ROCm-OpenCL-Runtime#110"),
+    row("Failed to compile source (from CL or HIP source", BuildFailed, "ROCm/ROCm#3798"),
     // The program that was asked for a report.
     row("clinfo: command not found", ClinfoNotInstalled, "bash(1)"),
     row("command not found: clinfo", ClinfoNotInstalled, "zsh(1)"),

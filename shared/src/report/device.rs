@@ -14,7 +14,7 @@ record! {
         /// Why its devices could not be listed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub device_error: Option<Failure>,
-        /// How many devices it announced, where a cut-off source holds fewer.
+        /// How many devices it announced, where a cut-off source holds fewer, or none.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub announced_devices: Option<usize>,
         #[serde(default)]

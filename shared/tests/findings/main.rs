@@ -3,6 +3,7 @@
 mod advice;
 mod cases;
 mod machine;
+mod pastes;
 
 use std::collections::BTreeSet;
 

@@ -3,6 +3,7 @@
 use crate::diagnose::case::Case;
 use crate::diagnose::wording::list;
 use crate::identity::{DriverFamily, Vendor};
+use crate::known_messages::Meaning;
 use crate::report::System;
 
 /// Variables that choose devices, folders or logging. They do not make a driver fail.
@@ -53,6 +54,17 @@ pub fn last_resort(case: &Case, family: Option<DriverFamily>) -> String {
     match try_without_variables(case, family) {
         Some(advice) => advice,
         None => "Update the driver, and if that does not help, send this report to its maker.".into(),
+    }
+}
+
+/// The fix for a known message in a build log.
+pub fn for_compiler_message(meaning: Meaning) -> Option<&'static str> {
+    match meaning {
+        Meaning::ProcessorUnknownToLlvm => Some("PoCL's LLVM is older than this processor: update PoCL."),
+        Meaning::AmdCompilerMismatch => {
+            Some("ROCm's `comgr` was built for another LLVM: install it, the runtime and LLVM from one ROCm release.")
+        }
+        _ => None,
     }
 }
 

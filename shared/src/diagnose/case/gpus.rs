@@ -82,6 +82,9 @@ impl<'a> Case<'a> {
 
     /// The maker's GPUs that no platform lists. Empty also when the report does not tell which they are.
     pub fn unlisted_gpus(&self, vendor: Vendor) -> Vec<BusGpu<'a>> {
+        if self.is_cut_dump() {
+            return Vec::new();
+        }
         let candidates = self.gpus_at_unlisted_addresses(vendor);
         let unlisted = self.gpus(vendor).count().saturating_sub(self.count_listed(vendor));
         if candidates.len() == unlisted { candidates } else { Vec::new() }
@@ -94,7 +97,7 @@ impl<'a> Case<'a> {
 
     /// The machine has a GPU of that maker, and no platform lists one.
     pub fn is_missing(&self, vendor: Vendor) -> bool {
-        if self.is_listed(vendor) {
+        if self.is_listed(vendor) || self.is_cut_dump() {
             return false;
         }
         if self.is_bus_hidden() {

@@ -3,6 +3,7 @@
 mod devices;
 mod gpus;
 mod loaders;
+mod messages;
 
 use std::sync::LazyLock;
 
@@ -12,10 +13,9 @@ pub use loaders::{is_wrong_vendors_path, library_reads};
 
 use super::finding::Severity;
 use crate::identity::{DriverFamily, Vendor};
-use crate::report::{Device, Driver, DriverProblem, Enclosure, Host, Loader, Node, Platform, Report, Subject, System};
-
-/// What Android's linker says of a library that this process may not load.
-pub const ANDROID_REFUSAL: &str = "is not accessible for the namespace";
+use crate::report::{
+    Device, Driver, DriverProblem, Enclosure, Host, Loader, Node, Platform, Report, SourceFormat, Subject, System,
+};
 
 /// Rules compare the entries of one list with those of another, so they read no more of each than this.
 const LONGEST_LIST: usize = 64;
@@ -46,6 +46,7 @@ pub struct Case<'a> {
     listed_vendors: Vec<Vendor>,
     /// The drivers that were loaded and asked for their devices.
     loaded_drivers: Vec<DriverFamily>,
+    messages: Vec<messages::Message<'a>>,
 }
 
 impl<'a> Case<'a> {
@@ -62,6 +63,7 @@ impl<'a> Case<'a> {
             gpu_works: false,
             listed_vendors: Vec::new(),
             loaded_drivers: Vec::new(),
+            messages: messages::find(report),
         };
         for driver in case.drivers {
             if matches!(driver.problem, None | Some(DriverProblem::NoPlatform)) {
@@ -71,7 +73,16 @@ impl<'a> Case<'a> {
         for (index, platform) in case.platforms.iter().enumerate() {
             case.take_in_platform(index, platform);
         }
+        // The devices that a dump lost with its end are taken to work.
+        if case.is_cut_dump() && case.loader.error.is_none() && report.platform_error.is_none() {
+            case.something_works = true;
+        }
         case
+    }
+
+    /// It has a dump's evidence about the machine, but may have lost the platforms and devices that go with it.
+    pub fn is_cut_dump(&self) -> bool {
+        self.report.source.incomplete && self.report.source.format == SourceFormat::Clreport
     }
 
     fn take_in_platform(&mut self, index: usize, platform: &Platform) {
@@ -127,11 +138,6 @@ impl<'a> Case<'a> {
 
     pub fn nodes(&self) -> &'a [Node] {
         recorded(&self.host.nodes)
-    }
-
-    /// The first line that a driver or the loader printed with these words in it.
-    pub fn printed(&self, words: &str) -> Option<&'a str> {
-        self.report.output.iter().find(|line| line.contains(words)).map(|line| line.trim())
     }
 
     /// What comes before a command that needs root.

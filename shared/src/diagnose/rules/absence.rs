@@ -10,6 +10,7 @@ use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::mesa;
 use crate::diagnose::wording::code;
 use crate::identity::{DriverFamily, Vendor};
+use crate::known_messages::Meaning;
 use crate::report::{Driver, DriverProblem, Enclosure, Failure, Platform, SourceFormat, Subject, System};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
@@ -158,10 +159,11 @@ fn is_known_to_be_empty(case: &Case, platform: &Platform) -> bool {
 
 /// AMD's clinfo ends at the first platform that has no device.
 fn clinfo_gave_up(case: &Case) -> bool {
-    let source = &case.report.source;
-    source.format == SourceFormat::AmdClinfo
-        && case.platforms.iter().any(|platform| platform.device_error.is_some())
-        && case.platforms.last().is_some_and(|last| last.devices.is_empty() && last.device_error.is_none())
+    let has_failed = case.message(Meaning::NoDevices).is_some()
+        || case.platforms.iter().any(|platform| platform.device_error.is_some());
+    let last_was_not_asked =
+        case.platforms.last().is_some_and(|last| last.devices.is_empty() && !is_known_to_be_empty(case, last));
+    case.report.source.format == SourceFormat::AmdClinfo && has_failed && last_was_not_asked
 }
 
 fn in_brackets(error: Option<&Failure>) -> String {
@@ -301,8 +303,11 @@ pub fn service(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn incomplete(case: &Case, diagnosis: &mut Diagnosis) {
-    // A crash, or AMD's clinfo giving up, is why the output ends. There is no more of it to ask for.
-    if case.report.source.incomplete && case.report.incidents.is_empty() && !clinfo_gave_up(case) {
+    // After a crash, or where AMD's clinfo gave up, there is no more output to ask for.
+    let program_stopped = !case.report.incidents.is_empty()
+        || clinfo_gave_up(case)
+        || case.message(Meaning::AmdClinfoQueryFailed).is_some();
+    if case.report.source.incomplete && !program_stopped && !case.has_only_messages() {
         let evidence = "This report is cut off, so it may lack devices and problems.";
         let fix = "Ask for the whole output, or for the file that `clreport` writes.";
         diagnosis.report(Note, evidence.into(), fix.into());

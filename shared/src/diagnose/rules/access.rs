@@ -53,13 +53,6 @@ pub fn permission(case: &Case, diagnosis: &mut Diagnosis) {
     for alike in groups {
         report_nodes(case, diagnosis, &alike);
     }
-    let refusal = case.printed("Permission denied").filter(|line| line.contains("/dev/"));
-    if let Some(line) = refusal.filter(|_| case.host.nodes.is_none() && !case.gpu_works) {
-        let evidence = format!("A driver could not open its device: {}.", code(line));
-        let fix = "See which group owns that file with `ls -l`, join it with `sudo usermod -aG GROUP \"$USER\"`, and \
-                   log in again.";
-        diagnosis.report(Error, evidence, fix.into()).explains_everything();
-    }
 }
 
 /// Whether a GPU that is not listed may be behind it.

@@ -3,13 +3,14 @@
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::advice::entries::is_in_a_home;
-use crate::diagnose::advice::failures::{last_resort, system_log, try_without_variables};
+use crate::diagnose::advice::failures::{for_compiler_message, last_resort, system_log, try_without_variables};
 use crate::diagnose::advice::rusticl::{caution, use_rusticl};
 use crate::diagnose::case::{Case, lacks_compiler, probe_failure};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::mesa::{R600, RADEONSI};
 use crate::diagnose::wording::{code, device_name, shell};
 use crate::identity::{DriverFamily, Generation, Vendor, is_terascale};
+use crate::known_messages::{Meaning, meaning_of};
 use crate::report::{Device, Enclosure, Platform, ProbeFailure, ProbeStep, Subject, System};
 
 fn is_unavailable(device: &Device) -> bool {
@@ -92,16 +93,17 @@ impl<'a> FailedTest<'a> {
         matches!(self.failure.step, ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel)
     }
 
-    /// The first line of the build log that names an error, or else its first line.
+    /// The first known message in the build log, or else its first line that names an error, or else its first line.
     fn log_line(&self) -> Option<&'a str> {
         let log = self.device.probe.as_ref()?.build_log.as_deref()?;
         let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
-        lines.clone().find(|line| line.contains("error")).or_else(|| lines.next())
+        let known = lines.clone().find(|line| meaning_of(line).is_some());
+        known.or_else(|| lines.clone().find(|line| line.contains("error"))).or_else(|| lines.next())
     }
 
     fn missing_libclc_file(&self) -> Option<&'a str> {
-        let (_, rest) = self.log_line()?.split_once("cannot open file '")?;
-        rest.split('\'').next().filter(|file| file.contains("/clc/"))
+        let line = self.log_line().filter(|line| meaning_of(line) == Some(Meaning::LibclcFileMissing))?;
+        line.split('\'').nth(1)
     }
 
     fn instead_of_clover(&self, case: &Case) -> String {
@@ -157,9 +159,8 @@ pub fn cannot_compile(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 fn advice_for_compiler(case: &Case, test: &FailedTest) -> String {
-    let lacks_this_processor = test.log_line().is_some_and(|line| line.contains("unknown target CPU"));
-    if test.family == Some(DriverFamily::Pocl) && lacks_this_processor {
-        return "PoCL's LLVM is older than this processor: update PoCL.".into();
+    if let Some(advice) = test.log_line().and_then(meaning_of).and_then(for_compiler_message) {
+        return advice.into();
     }
     if let Some(advice) = try_without_variables(case, test.family) {
         return advice;

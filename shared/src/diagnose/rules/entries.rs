@@ -2,10 +2,11 @@
 
 use crate::diagnose::Severity::Note;
 use crate::diagnose::advice::entries::{reinstall, rewrite, switch_off, vendors_directory};
-use crate::diagnose::case::{ANDROID_REFUSAL, Case, bounded, is_wrong_vendors_path, recorded};
+use crate::diagnose::case::{Case, is_wrong_vendors_path, recorded};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, file_name, shell};
 use crate::identity::DriverFamily;
+use crate::known_messages::{Meaning, meaning_of};
 use crate::report::{Driver, DriverProblem, Registration};
 
 /// Leaves out entries that the loader does not read, which have a rule of their own.
@@ -94,13 +95,14 @@ fn installed_elsewhere<'a>(case: &Case<'a>, library: &str) -> Option<&'a str> {
 /// The library that a message of the dynamic linker says it could not open.
 fn unopened_library(message: &str) -> Option<&str> {
     let (before, _) = message.split_once(": cannot open shared object file")?;
-    before.rsplit(": ").next()
+    // ocl-icd puts the message between quotes.
+    before.rsplit(": ").next().map(|library| library.trim_start_matches('\''))
 }
 
 /// What the loader of a pasted report could not open, with the line that says so.
-fn unopened<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-    let lines = if case.is_paste() { bounded(&case.report.output) } else { &[] };
-    lines.iter().filter(|line| line.contains("dlerror")).filter_map(|line| Some((unopened_library(line)?, line.trim())))
+fn unopened<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let lines = case.messages(Meaning::LibraryNotFound).filter(|_| case.is_paste());
+    lines.filter_map(|line| Some((unopened_library(line)?, line)))
 }
 
 fn missing_dependency(driver: &Driver) -> Option<&str> {
@@ -139,7 +141,7 @@ pub fn load_failed(case: &Case, diagnosis: &mut Diagnosis) {
     }
     for driver in with_problem(case, DriverProblem::LoadFailed) {
         let error = driver.error.as_deref().unwrap_or_default();
-        let is_blocked_by_android = error.contains(ANDROID_REFUSAL) && !case.gpu_works;
+        let is_blocked_by_android = meaning_of(error) == Some(Meaning::AndroidRefusesLibrary) && !case.gpu_works;
         // Each of these has a rule of its own.
         if missing_dependency(driver).is_some() || is_no_library(driver) || is_blocked_by_android {
             continue;

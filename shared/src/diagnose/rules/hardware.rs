@@ -1,7 +1,7 @@
 //! What stands between a driver and its GPU: kernel modules, firmware settings and versions.
 
 use crate::catalogue::Unit;
-use crate::diagnose::Severity::{Note, Warning};
+use crate::diagnose::Severity::Note;
 use crate::diagnose::advice::drivers::{ENABLE_RESIZABLE_BAR, driver_advice, intel_legacy_runtime, on_the_processor};
 use crate::diagnose::advice::packages::{Package, package};
 use crate::diagnose::case::{BusGpu, Case, recorded};
@@ -37,11 +37,6 @@ pub fn unsupported(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn kernel_driver(case: &Case, diagnosis: &mut Diagnosis) {
-    if let Some(line) = case.printed("Fail to load fglrx").filter(|_| !case.is_listed(Vendor::Amd)) {
-        let evidence = format!("AMD's Catalyst driver cannot reach a GPU without its kernel module: {}.", code(line));
-        let fix = "Catalyst is discontinued. For an AMD GPU, install ROCm or Mesa's rusticl instead.";
-        diagnosis.report(case.error_or(Warning), evidence, fix.into()).explains(DriverFamily::Maker(Vendor::Amd));
-    }
     for vendor in case.missing_vendors() {
         if case.runs_on(System::Linux) && !diagnosis.is_explained(DriverFamily::Maker(vendor)) {
             check_kernel_driver(case, diagnosis, vendor);

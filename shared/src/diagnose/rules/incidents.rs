@@ -9,9 +9,9 @@ use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list};
 use crate::evidence::what_happened;
 use crate::identity::DriverFamily;
+use crate::known_messages::Meaning;
 use crate::report::{Call, Driver, Failure, Incident, Subject, System};
 
-const LLVM_CLASH: &str = "registered more than once";
 const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
 /// Source: darktable-org/darktable#12266.
 const REMOVE_ON_12: &str = "uninstall the \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" under Settings, Apps (the \
@@ -23,7 +23,7 @@ pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
         return;
     }
     let incident = bounded(&case.report.incidents).iter().find(|incident| incident.only_together);
-    let message = case.printed(LLVM_CLASH);
+    let message = case.message(Meaning::LlvmLoadedTwice);
     let mut evidence = match (incident, message) {
         (Some(incident), _) => describe_clash(incident),
         (None, Some(_)) => "Two drivers cannot share a process.".into(),
@@ -110,11 +110,9 @@ fn lists_a_gpu(case: &Case, driver: &Driver) -> bool {
 }
 
 pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
-    // A paste shows a clash as a message and an abort.
-    let is_a_pasted_clash = case.is_paste() && case.printed(LLVM_CLASH).is_some();
-    if !is_a_pasted_clash {
-        report_each_driver(case, diagnosis, |failure| *failure != Failure::Timeout);
-    }
+    let is_explained_abort =
+        |failure: &Failure| case.is_abort_explained() && *failure == Failure::Crash("SIGABRT".into());
+    report_each_driver(case, diagnosis, |failure| *failure != Failure::Timeout && !is_explained_abort(failure));
 }
 
 pub fn hung(case: &Case, diagnosis: &mut Diagnosis) {
@@ -122,7 +120,7 @@ pub fn hung(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 /// One finding for each driver that has incidents of the wanted kind on its own.
-fn report_each_driver(case: &Case, diagnosis: &mut Diagnosis, is_wanted: fn(&Failure) -> bool) {
+fn report_each_driver(case: &Case, diagnosis: &mut Diagnosis, is_wanted: impl Fn(&Failure) -> bool) {
     if diagnosis.are_failures_explained() {
         return;
     }

@@ -4,9 +4,10 @@ use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::advice::drivers::{ANDROID_VENDOR_LIBRARY, any_driver_advice, driver_advice};
 use crate::diagnose::advice::packages::{Package, package};
 use crate::diagnose::advice::variables::set_variable;
-use crate::diagnose::case::{ANDROID_REFUSAL, Case, recorded};
+use crate::diagnose::case::{Case, recorded};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list, shell};
+use crate::known_messages::{Meaning, meaning_of};
 use crate::report::{Enclosure, Library, Subject, System, Version};
 
 const SYSTEM_VENDORS: &str = "/etc/OpenCL/vendors";
@@ -20,7 +21,7 @@ pub fn android_blocked(case: &Case, diagnosis: &mut Diagnosis) {
     }
     let driver_errors = case.drivers.iter().filter_map(|driver| driver.error.as_ref());
     let mut messages = case.loader.error.iter().chain(driver_errors).chain(&case.report.output);
-    let Some(refusal) = messages.find(|text| text.contains(ANDROID_REFUSAL)) else { return };
+    let Some(refusal) = messages.find(|text| meaning_of(text) == Some(Meaning::AndroidRefusesLibrary)) else { return };
     let evidence = format!("Android keeps this process from loading the vendor's library: {}.", code(refusal));
     let fix = format!(
         "{ANDROID_VENDOR_LIBRARY} An app has to list `libOpenCL.so` in a `uses-native-library` element of its manifest."
@@ -53,7 +54,7 @@ pub fn missing(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn outdated(case: &Case, diagnosis: &mut Diagnosis) {
-    if let Some(line) = case.printed("not defined in file libOpenCL") {
+    if let Some(line) = case.message(Meaning::LoaderLacksFunction) {
         let evidence = format!("The loader lacks a function that the program needs: {}.", code(line));
         diagnosis.report(Error, evidence, UPDATE_LOADER.into()).explains_everything();
         return;

@@ -11,6 +11,7 @@ mod hardware;
 mod incidents;
 mod limits;
 mod loader;
+mod messages;
 mod queries;
 mod registration;
 mod rusticl;
@@ -48,6 +49,7 @@ pub const RULES: &[Rule] = &[
     // The loader, without which nothing else matters.
     Rule::new("android-library-blocked", loader::android_blocked),
     Rule::new("loader-missing", loader::missing).depends_on(&[Causes]),
+    Rule::new("loader-missing", messages::loader_missing).depends_on(&[Causes]),
     Rule::new("loader-outdated", loader::outdated),
     Rule::new("loader-private", loader::private),
     Rule::new("macos-icd-loader", loader::macos_icd),
@@ -55,6 +57,7 @@ pub const RULES: &[Rule] = &[
     // Drivers that crash or hang.
     Rule::new("drivers-clash", incidents::clash).depends_on(&[Failures]),
     Rule::new("driver-crashed", incidents::crashed).depends_on(&[Failures]),
+    Rule::new("driver-crashed", messages::crashed),
     Rule::new("driver-hung", incidents::hung).depends_on(&[Failures]),
     // Entries that lead to no working driver.
     Rule::new("icd-entry-invalid", entries::invalid),
@@ -62,6 +65,7 @@ pub const RULES: &[Rule] = &[
     Rule::new("icd-library-missing", entries::library_missing),
     Rule::new("driver-dependency-missing", entries::dependency_missing).depends_on(&[Failures]),
     Rule::new("driver-load-failed", entries::load_failed).depends_on(&[Failures]),
+    Rule::new("driver-load-failed", messages::load_failed),
     Rule::new("not-a-driver", entries::not_a_driver),
     Rule::new("driver-registered-twice", registration::same_library_twice),
     Rule::new("driver-registered-twice", registration::same_platform_twice),
@@ -72,26 +76,37 @@ pub const RULES: &[Rule] = &[
     Rule::new("vendors-redirected", variables::redirected),
     // What keeps a driver from its GPU.
     Rule::new("gpu-unsupported", hardware::unsupported),
+    Rule::new("gpu-unsupported", messages::intel_unknown_gpu).depends_on(&[Causes]),
     Rule::new("gpu-not-shared", access::not_shared),
     Rule::new("kernel-driver-missing", hardware::kernel_driver).depends_on(&[Causes]),
+    Rule::new("kernel-driver-missing", messages::kernel_driver).depends_on(&[Causes]),
     Rule::new("device-permission", access::permission),
+    Rule::new("device-permission", messages::permission),
     Rule::new("driver-not-registered", registration::unregistered).depends_on(&[Causes]),
     Rule::new("nvidia-version-mismatch", hardware::nvidia_mismatch).depends_on(&[Causes]),
+    Rule::new("nvidia-version-mismatch", messages::nvidia_mismatch).depends_on(&[Causes]),
     Rule::new("nvidia-uvm", hardware::nvidia_uvm).depends_on(&[Causes]),
+    Rule::new("nvidia-uvm", messages::nvidia_uvm).depends_on(&[Causes]),
     Rule::new("small-bar", hardware::small_bar).depends_on(&[Causes]),
+    Rule::new("small-bar", messages::small_bar).depends_on(&[Causes]),
     Rule::new("intel-legacy-gpu", hardware::intel_legacy).depends_on(&[Causes]),
     Rule::new("intel-kernel-mismatch", hardware::intel_kernel).depends_on(&[Causes]),
     Rule::new("rocm-unsupported-gpu", hardware::rocm_unsupported).depends_on(&[Causes]),
+    Rule::new("rocm-unsupported-gpu", messages::rocm_unsupported).depends_on(&[Causes]),
     // Devices that are listed and fail.
     Rule::new("pocl-cache-unwritable", devices::pocl_cache).depends_on(&[Causes]),
+    Rule::new("pocl-cache-unwritable", messages::pocl_cache).depends_on(&[Causes]),
     Rule::new("device-unavailable", devices::unavailable),
     Rule::new("device-no-context", devices::no_context).depends_on(&[Causes, Failures]),
     Rule::new("libclc-missing", devices::libclc_missing).depends_on(&[Causes, Failures]),
+    Rule::new("libclc-missing", messages::libclc_missing),
     Rule::new("device-cannot-compile", devices::cannot_compile).depends_on(&[Causes, Failures]),
+    Rule::new("device-cannot-compile", messages::cannot_compile),
     Rule::new("device-cannot-compute", devices::cannot_compute).depends_on(&[Causes, Failures]),
     Rule::new("device-no-compiler", devices::no_compiler),
     Rule::new("self-test-fails", self_tests::failing),
-    Rule::new("core-query-fails", queries::core),
+    Rule::new("core-query-fails", queries::core).depends_on(&[Failures]),
+    Rule::new("core-query-fails", messages::query_ended_clinfo),
     Rule::new("extension-query-fails", queries::extension),
     // General advice, for whatever is still missing without a cause.
     Rule::new("driver-skipped", absence::skipped).depends_on(&[Causes]),
@@ -99,9 +114,13 @@ pub const RULES: &[Rule] = &[
     Rule::new("wsl-no-gpu", absence::wsl).depends_on(&[Causes, Errors]),
     Rule::new("rusticl-not-enabled", rusticl::not_enabled).depends_on(&[Causes, Errors]),
     Rule::new("no-driver", absence::no_driver).depends_on(&[Causes, Errors]),
+    Rule::new("no-driver", messages::rocm_without_opencl).depends_on(&[Causes]),
     Rule::new("gpu-not-listed", visibility::not_listed).depends_on(&[Causes]),
+    Rule::new("no-devices", messages::rocm_opencl_lists_nothing).depends_on(&[Causes]),
     Rule::new("no-devices", absence::no_devices).depends_on(&[Causes, Errors]),
+    Rule::new("no-devices", messages::no_devices).depends_on(&[Errors]),
     Rule::new("no-platforms", absence::no_platforms).depends_on(&[Errors]),
+    Rule::new("no-platforms", messages::no_platforms).depends_on(&[Errors]),
     // The source files of `--kernel`. Their errors say nothing about the set-up, so no rule above may see them.
     Rule::new("kernel-does-not-build", builds::does_not_build),
     Rule::new("kernel-stops-compiler", builds::stops_compiler),
@@ -114,4 +133,5 @@ pub const RULES: &[Rule] = &[
     Rule::new("service-environment", absence::service),
     Rule::new(speed::ID, speed::slow),
     Rule::new("report-incomplete", absence::incomplete),
+    Rule::new("report-incomplete", messages::no_report),
 ];

@@ -65,6 +65,9 @@ fn platform_name(platform: &Platform) -> String {
 }
 
 pub fn core(case: &Case, diagnosis: &mut Diagnosis) {
+    if diagnosis.are_failures_explained() {
+        return;
+    }
     for platform in case.platforms {
         let Some(fails) = describe(&refusals(platform, PromisedBy::Core)) else { continue };
         let evidence =

@@ -178,7 +178,9 @@ impl ReportBuilder {
             report.incidents.push(incident);
         }
         for platform in &mut report.platforms {
-            if platform.announced_devices.is_some_and(|count| platform.devices.len() >= count) {
+            // In a report that is cut off, only the count tells a platform without devices from one that lost them.
+            let shows_it_has_none = report.source.incomplete && platform.devices.is_empty();
+            if !shows_it_has_none && platform.announced_devices.is_some_and(|count| platform.devices.len() >= count) {
                 platform.announced_devices = None;
             }
             for device in &mut platform.devices {

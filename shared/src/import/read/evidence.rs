@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::import::common::line::PastedLine;
 use crate::known_messages::{Meaning, meaning_of};
-use crate::report::{Report, Source, SourceFormat};
+use crate::report::{Report, Source, SourceFormat, Subject};
 
 /// A log may repeat a message without end, and this many of one meaning are kept for each report.
 const MOST_PER_MEANING: usize = 4;
@@ -79,8 +79,8 @@ fn add_to(placed: &mut PlacedReport, item: Evidence) {
         return;
     }
     if !item.is_fault() {
-        // A clue helps only to explain why a device is missing.
-        if report.devices().next().is_none() {
+        // A clue helps only to explain why a GPU is missing.
+        if report.devices().all(|found| found.device.is_gpu() == Some(false)) {
             report.output.push(item.text);
         }
         return;

@@ -1,0 +1,50 @@
+//! The known messages among what drivers and other programs printed.
+
+use super::Case;
+use crate::known_messages::{Meaning, meaning_of};
+use crate::report::Report;
+
+/// Rules quote no more lines of one meaning.
+const MOST_PER_MEANING: usize = 16;
+
+pub struct Message<'a> {
+    meaning: Meaning,
+    line: &'a str,
+}
+
+/// Those in the report's output, and in the build logs of its test kernels.
+pub fn find(report: &Report) -> Vec<Message<'_>> {
+    let logs = report.devices().filter_map(|found| found.device.probe.as_ref()?.build_log.as_deref());
+    let mut messages: Vec<Message> = Vec::new();
+    for line in report.output.iter().map(String::as_str).chain(logs.flat_map(str::lines)) {
+        let Some(meaning) = meaning_of(line) else { continue };
+        if messages.iter().filter(|earlier| earlier.meaning == meaning).count() < MOST_PER_MEANING {
+            messages.push(Message { meaning, line: line.trim() });
+        }
+    }
+    messages
+}
+
+impl<'a> Case<'a> {
+    /// The first line with that meaning.
+    pub fn message(&self, meaning: Meaning) -> Option<&'a str> {
+        self.messages(meaning).next()
+    }
+
+    pub fn messages(&self, meaning: Meaning) -> impl Iterator<Item = &'a str> {
+        self.messages.iter().filter(move |message| message.meaning == meaning).map(|message| message.line)
+    }
+
+    /// A paste shows the cause of an abort, which is then no crash of its own.
+    pub fn is_abort_explained(&self) -> bool {
+        self.is_paste() && self.messages.iter().any(|message| message.meaning.explains_abort())
+    }
+
+    /// The source is a few error lines, rather than a report that lost its end.
+    pub fn has_only_messages(&self) -> bool {
+        let has_nothing_else =
+            self.platforms.is_empty() && self.report.incidents.is_empty() && self.report.host.is_none();
+        let has_fault = self.messages.iter().any(|message| message.meaning.is_fault());
+        self.report.source.incomplete && has_nothing_else && has_fault
+    }
+}

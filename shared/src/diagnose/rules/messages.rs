@@ -1,0 +1,341 @@
+//! Findings that rest on one known message, and quote it. `known_messages` names the source of each message.
+//!
+//! A rule mostly stands below the rule of the same id that reads a dump's host evidence, which can say more.
+
+use crate::catalogue::Key;
+use crate::diagnose::Severity::{self, Error, Note, Warning};
+use crate::diagnose::advice::drivers::{ENABLE_RESIZABLE_BAR, any_driver_advice, intel_legacy_runtime};
+use crate::diagnose::advice::failures::{for_compiler_message, last_resort};
+use crate::diagnose::advice::packages::{Package, package};
+use crate::diagnose::advice::rusticl::use_rusticl;
+use crate::diagnose::case::{Case, probe_failure};
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::mesa::RADEONSI;
+use crate::diagnose::wording::code;
+use crate::identity::{DriverFamily, Generation, Vendor};
+use crate::known_messages::Meaning::{self, *};
+use crate::report::{Access, Subject};
+
+const AMD: DriverFamily = DriverFamily::Maker(Vendor::Amd);
+const INTEL: DriverFamily = DriverFamily::Maker(Vendor::Intel);
+
+/// What the message shows, then the message.
+fn quoting(shows: &str, line: &str) -> String {
+    format!("{shows}: {}.", code(line))
+}
+
+/// Reports a message as the reason why a maker's driver lists no GPU. Beside a GPU that it does list, the message is
+/// from an earlier run or about another card.
+fn report_for_maker(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor, meaning: Meaning, shows: &str, fix: &str) {
+    let Some(line) = case.message(meaning) else { return };
+    let family = DriverFamily::Maker(vendor);
+    let driver_lists_gpu = case.is_listed(vendor) && !case.lists_no_device(family);
+    if !driver_lists_gpu && !diagnosis.is_explained(family) {
+        diagnosis.report(case.severity_of_broken(Some(family)), quoting(shows, line), fix.into()).explains(family);
+    }
+}
+
+pub fn loader_missing(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(LoaderNotFound) else { return };
+    if !case.platforms.is_empty() || diagnosis.is_everything_explained() {
+        return;
+    }
+    let fix = if line.contains("libOpenCL.so.") {
+        format!("Install {}.", package(case, Package::Loader))
+    } else {
+        format!("The program asks for the name without a version: install {}.", package(case, Package::Development))
+    };
+    diagnosis.report(Error, quoting("The program finds no OpenCL library", line), fix).explains_everything();
+}
+
+/// A crash whose own line is not in the paste, or that was not clinfo's.
+pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
+    if !case.report.incidents.is_empty() {
+        return;
+    }
+    if let Some(line) = case.message(IntelRuntimeAborted) {
+        let fix =
+            "Make sure that the runtime, its compiler (IGC) and `libigdgmm` come from one release, and update them.";
+        diagnosis.report(Error, quoting("Intel's runtime aborted the program", line), fix.into()).explains(INTEL);
+    } else if let Some(line) = case.message(GpuMemoryFault) {
+        let shows = "AMD's runtime ended a program after the GPU touched memory that it may not";
+        let fix = "The fault can be the program's or the driver's. Run `clreport doctor`: if its small kernel fails too, \
+                   update the driver, and otherwise tell the program's maker.";
+        diagnosis.report(case.error_or(Warning), quoting(shows, line), fix.into());
+    } else if let Some(line) = case.message(ClinfoCrashed) {
+        let fix = "Update or reinstall the driver that the line names. `clreport` survives this, and names the driver.";
+        diagnosis.report(case.error_or(Warning), quoting("The kernel recorded a crash of clinfo", line), fix.into());
+    }
+}
+
+pub fn load_failed(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(LibraryDoesNotFit).filter(|_| case.is_paste()) else { return };
+    let family = DriverFamily::of_library(line);
+    let shows = "A driver does not fit the other libraries on the system";
+    let fix = "Install a build of it that was made for this release of the system. If `LD_LIBRARY_PATH` is set, as by \
+               conda or a toolkit, first try without it.";
+    diagnosis.report(case.severity_of_broken(family), quoting(shows, line), fix.into()).explains(family);
+}
+
+pub fn kernel_driver(case: &Case, diagnosis: &mut Diagnosis) {
+    let sudo = case.sudo();
+    if let Some(line) = case.message(CatalystModuleMissing).filter(|_| !case.is_listed(Vendor::Amd)) {
+        let shows = "AMD's Catalyst driver cannot reach a GPU without its kernel module";
+        let fix = "Catalyst is discontinued. For an AMD GPU, install ROCm or Mesa's rusticl instead.";
+        diagnosis.report(case.error_or(Warning), quoting(shows, line), fix.into()).explains(AMD);
+    }
+    // The kernel's reason for turning a GPU down says more than the failure that follows from it.
+    if case.message(PcieAtomicsMissing).is_none() && case.message(RocmDoesNotKnowGpu).is_none() {
+        let fix = format!(
+            "In a container, pass the GPU in with `--device /dev/kfd --device /dev/dri`. Otherwise run `{sudo}modprobe \
+             amdgpu`; if that fails, `{sudo}dmesg` says why."
+        );
+        report_for_maker(case, diagnosis, Vendor::Amd, AmdKernelDriverMissing, "ROCm finds no kernel driver", &fix);
+        let shows = "ROCm's kernel driver is there, but likely has no GPU that it can use";
+        let fix = format!("`{sudo}dmesg | grep -i kfd` says whether it added the GPU, and if not, why.");
+        report_for_maker(case, diagnosis, Vendor::Amd, AmdKernelDriverFails, shows, &fix);
+    }
+    if case.message(NvidiaVersionsDiffer).is_none() {
+        let fix = format!(
+            "If the machine has an NVIDIA GPU, run `{sudo}modprobe nvidia`. If that fails, `{sudo}dmesg` says why: often \
+             Secure Boot, or a module that was not rebuilt for this kernel."
+        );
+        let shows = "NVIDIA's kernel module could not start the GPU, or lost it";
+        let after_failure = "Switch the machine off and on. If it happens again, check the card's seating and power, and \
+                             that this release of the driver supports it.";
+        report_for_maker(case, diagnosis, Vendor::Nvidia, NvidiaGpuFailed, shows, after_failure);
+        let shows = "NVIDIA's kernel module is not loaded";
+        report_for_maker(case, diagnosis, Vendor::Nvidia, NvidiaKernelDriverMissing, shows, &fix);
+    }
+    mali(case, diagnosis);
+}
+
+/// Arm's driver lists its GPU even when it cannot reach it, and then fails to name it.
+fn mali(case: &Case, diagnosis: &mut Diagnosis) {
+    let names_gpu = case.devices().any(|(_, device)| device.name().is_some_and(|name| name.starts_with("Mali")));
+    let has_refused_node = case.nodes().iter().any(|node| node.path.contains("mali") && node.access != Access::Allowed);
+    if names_gpu || has_refused_node {
+        return;
+    }
+    let (evidence, fix) = if let Some(line) = case.message(MaliLibraryDoesNotFit) {
+        let fix =
+            "Install the build of `libmali` that was made for this GPU and this kernel, as the board's maker ships it.";
+        (quoting("This build of Arm's Mali library is for another GPU", line), fix)
+    } else if let Some(line) = case.message(MaliKernelDriverUnreachable) {
+        let fix = "See `ls -l /dev/mali0`. If it is there, join the group that owns it. If not, pass it into the container \
+                   with `--device /dev/mali0`, or use a kernel with Arm's own Mali module: `panfrost` and `panthor` do \
+                   not serve this library.";
+        (quoting("Arm's Mali library cannot open its kernel driver", line), fix)
+    } else {
+        return;
+    };
+    diagnosis.report(Error, evidence, fix.into()).explains_everything().explains_failures();
+}
+
+pub fn permission(case: &Case, diagnosis: &mut Diagnosis) {
+    if let Some(line) = case.message(NeedsRoot) {
+        let shows = "The Raspberry Pi's driver VC4CL needs `/dev/mem`, which only root may open";
+        let fix =
+            "Run the program with `sudo`, but only if you trust it: its kernels can then read and write all memory.";
+        diagnosis.report(Error, quoting(shows, line), fix.into()).explains_everything();
+    }
+    if case.host.nodes.is_some() || case.gpu_works {
+        return;
+    }
+    let Some(line) = case.message(DeviceFileRefused) else { return };
+    let fix = if line.contains("Permission denied") {
+        "See which group owns that file with `ls -l`, join it with `sudo usermod -aG GROUP \"$USER\"`, and log in again."
+    } else {
+        "Likely a container, a service or a job scheduler withholds the device: ask for the GPU when you start it. \
+         Otherwise `dmesg` may say why."
+    };
+    diagnosis.report(Error, quoting("A driver could not open its device", line), fix.into()).explains_everything();
+}
+
+pub fn nvidia_mismatch(case: &Case, diagnosis: &mut Diagnosis) {
+    let shows = "NVIDIA's kernel module and its libraries differ in version";
+    let fix = "Reboot, to load the module that an update installed. If they still differ, reinstall the whole driver from \
+               one source. In a container, remove NVIDIA's driver packages from the image, so that it gets the host's.";
+    report_for_maker(case, diagnosis, Vendor::Nvidia, NvidiaVersionsDiffer, shows, fix);
+}
+
+pub fn nvidia_uvm(case: &Case, diagnosis: &mut Diagnosis) {
+    let shows = "NVIDIA's driver needs the kernel module `nvidia_uvm`, which does not load";
+    let fix = format!(
+        "Reboot, in case the kernel or the driver was updated. If it still fails, `{}dmesg` says why.",
+        case.sudo()
+    );
+    report_for_maker(case, diagnosis, Vendor::Nvidia, NvidiaUvmMissing, shows, &fix);
+}
+
+/// The runtime drops only that card, so an integrated GPU may still be listed.
+pub fn small_bar(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(SmallBar) else { return };
+    let lists_a_card = case.devices().any(|(platform, device)| {
+        let has_own_memory = device.boolean(Key::CL_DEVICE_HOST_UNIFIED_MEMORY) == Some(false);
+        DriverFamily::of_platform(platform) == Some(INTEL) && has_own_memory
+    });
+    if lists_a_card || diagnosis.is_explained(INTEL) {
+        return;
+    }
+    let shows = "Intel's runtime is installed and loads, but refuses a card on which Resizable BAR is off";
+    let severity = if case.gpu_works { Warning } else { Error };
+    diagnosis.report(severity, quoting(shows, line), ENABLE_RESIZABLE_BAR.into()).explains(INTEL);
+}
+
+pub fn intel_unknown_gpu(case: &Case, diagnosis: &mut Diagnosis) {
+    // A dump names the chip, and a later rule then knows which advice fits.
+    if case.main_gpu(Vendor::Intel).is_some_and(|gpu| gpu.chip.generation != Generation::Current) {
+        return;
+    }
+    let shows = "This release of Intel's runtime does not know the GPU";
+    let fix = format!(
+        "For a recent GPU, update {}. Is it a Gen8 to Gen11 chip instead? {}",
+        package(case, Package::Intel),
+        intel_legacy_runtime(case)
+    );
+    report_for_maker(case, diagnosis, Vendor::Intel, IntelDoesNotKnowGpu, shows, &fix);
+}
+
+pub fn rocm_unsupported(case: &Case, diagnosis: &mut Diagnosis) {
+    let rusticl = use_rusticl(case, RADEONSI);
+    let shows = "ROCm needs PCIe atomics for this GPU, and its slot does not offer them";
+    let fix =
+        format!("Move the card to a PCIe 3.0 slot that is wired to the processor. Or, to use rusticl, {rusticl}.");
+    report_for_maker(case, diagnosis, Vendor::Amd, PcieAtomicsMissing, shows, &fix);
+    let shows = "This ROCm does not support the GPU";
+    let fix = format!("For a recent GPU, update ROCm and the kernel. Or, to use rusticl, {rusticl}.");
+    report_for_maker(case, diagnosis, Vendor::Amd, RocmDoesNotKnowGpu, shows, &fix);
+}
+
+pub fn pocl_cache(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(PoclCacheUnwritable) else { return };
+    if !diagnosis.is_explained(DriverFamily::Pocl) {
+        let shows = "PoCL does not work without its kernel cache, and cannot create it";
+        let fix = "Set `POCL_CACHE_DIR` to a directory that this user can write to.";
+        let severity = if case.gpu_works { Warning } else { Error };
+        diagnosis.report(severity, quoting(shows, line), fix.into()).explains(DriverFamily::Pocl);
+    }
+}
+
+/// A device whose build failed has a finding of its own, which reads its log.
+fn has_failed_device(case: &Case) -> bool {
+    case.devices().any(|(_, device)| probe_failure(device).is_some())
+}
+
+/// A report that shows a kernel built on every device is of a later run than the message.
+fn severity_of_failed_build(case: &Case) -> Severity {
+    let all_built = case.devices().all(|(_, device)| device.probe.is_some());
+    if all_built && !case.report.source.incomplete { case.error_or(Warning) } else { Error }
+}
+
+pub fn libclc_missing(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(LibclcFileMissing).filter(|_| !has_failed_device(case)) else { return };
+    let shows = "Mesa's Clover cannot compile a kernel, because libclc has no file for the GPU";
+    let fix = format!(
+        "Clover does not support recent GPUs. To use rusticl in its place, {}. ROCm also drives GPUs from Vega on.",
+        use_rusticl(case, RADEONSI)
+    );
+    diagnosis.report(severity_of_failed_build(case), quoting(shows, line), fix).explains(DriverFamily::Rusticl);
+}
+
+pub fn cannot_compile(case: &Case, diagnosis: &mut Diagnosis) {
+    if has_failed_device(case) || case.message(LibclcFileMissing).is_some() {
+        return;
+    }
+    for meaning in [ProcessorUnknownToLlvm, AmdCompilerMismatch, BuildFailed] {
+        let Some(line) = case.message(meaning) else { continue };
+        let fix = for_compiler_message(meaning).unwrap_or(
+            "The build log says why, and `clreport` records it. Often the driver and its compiler come from different \
+             releases.",
+        );
+        diagnosis.report(severity_of_failed_build(case), quoting("A device cannot compile a kernel", line), fix.into());
+        return;
+    }
+}
+
+/// AMD's clinfo ends at the first query that fails, so the fault is that of the last platform which it reached.
+pub fn query_ended_clinfo(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(AmdClinfoQueryFailed) else { return };
+    let listed =
+        case.platforms.iter().rfind(|platform| platform.announced_devices > Some(0) || !platform.devices.is_empty());
+    let platform = listed.or(case.platforms.last());
+    let driver = match platform.and_then(Subject::name) {
+        Some(name) => format!("The platform {}", code(name)),
+        None => "A platform".into(),
+    };
+    let evidence = quoting(&format!("{driver} refused a query, and AMD's clinfo stopped there"), line);
+    let fix = format!(
+        "`clreport` goes on after such an error, and names the query. {}",
+        last_resort(case, platform.and_then(DriverFamily::of_platform))
+    );
+    diagnosis.report(Error, evidence, fix);
+}
+
+/// With `rocminfo` listing the GPU, neither the kernel driver nor permissions can be the cause.
+fn rocm_reaches_unlisted_gpu<'a>(case: &Case<'a>, diagnosis: &Diagnosis) -> Option<&'a str> {
+    case.message(RocmReachesGpu).filter(|_| !case.is_listed(Vendor::Amd) && !diagnosis.is_explained(AMD))
+}
+
+pub fn rocm_without_opencl(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = rocm_reaches_unlisted_gpu(case, diagnosis) else { return };
+    if !case.was_loaded(AMD) && !case.report.source.incomplete {
+        let evidence = quoting("There is no AMD platform, though `rocminfo` reaches the GPU", line);
+        let fix = format!(
+            "The kernel driver and the permissions are in order. Install {}; if it is there, see that a file in \
+             `/etc/OpenCL/vendors` names it.",
+            package(case, Package::Rocm)
+        );
+        diagnosis.report(Error, evidence, fix).explains(AMD);
+    }
+}
+
+pub fn rocm_opencl_lists_nothing(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = rocm_reaches_unlisted_gpu(case, diagnosis) else { return };
+    let mut amd_platforms = case.platforms.iter().filter(|platform| DriverFamily::of_platform(platform) == Some(AMD));
+    let says_it_has_none = amd_platforms.any(|platform| platform.announced_devices == Some(0));
+    if case.lists_no_device(AMD) && (says_it_has_none || !case.report.source.incomplete) {
+        let evidence = quoting("AMD's platform lists no device, though `rocminfo` reaches the GPU", line);
+        let fix = "If both ran as the same user, the kernel driver and the permissions are in order. Likely the OpenCL \
+                   runtime does not support this GPU, or comes from another release than the rest of ROCm. Cards older \
+                   than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's rusticl.";
+        diagnosis.report(Error, evidence, fix.into()).explains(AMD);
+    }
+}
+
+pub fn no_devices(case: &Case, diagnosis: &mut Diagnosis) {
+    if let Some(line) = case.message(NoDevices)
+        && case.platforms.is_empty()
+        && !diagnosis.has_error()
+    {
+        let fix = "Run `clreport doctor` on that machine: it names the driver, and checks its files and permissions.";
+        diagnosis.report(Error, quoting("A driver loads, but has no device for the program", line), fix.into());
+    }
+    if let Some(line) = case.message(BeignetFindsNoGpu)
+        && !case.was_loaded(DriverFamily::Beignet)
+    {
+        let shows = "Beignet, a discontinued driver for older Intel GPUs, is installed and finds none";
+        let fix = "That does no harm to other drivers. For a newer Intel GPU, install Intel's compute runtime.";
+        diagnosis.report(Note, quoting(shows, line), fix.into());
+    }
+}
+
+pub fn no_platforms(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(NoPlatforms) else { return };
+    if case.platforms.is_empty() && !diagnosis.has_error() {
+        let shows = "The loader finds no usable platform, so no driver is installed or none of them loads";
+        let fix = format!("{} Already installed? Run `clreport doctor` on that machine.", any_driver_advice(case));
+        diagnosis.report(Error, quoting(shows, line), fix);
+    }
+}
+
+pub fn no_report(case: &Case, diagnosis: &mut Diagnosis) {
+    if !case.has_only_messages() {
+        return;
+    }
+    let evidence = match case.message(ClinfoNotInstalled) {
+        Some(line) => quoting("clinfo is not installed, which says nothing about OpenCL", line),
+        None => "This text shows error messages, but no platforms or devices.".into(),
+    };
+    diagnosis.report(Note, evidence, "Ask for the file that `clreport` writes.".into());
+}

@@ -1,0 +1,187 @@
+//! The doctor on short pastes, on known messages, and on dumps that were cut off.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use clreport_shared::diagnose::{Finding, Severity, findings};
+use clreport_shared::import;
+use clreport_shared::known_messages::{KNOWN_MESSAGES, meaning_of};
+use clreport_shared::report::Report;
+
+use super::machine;
+
+fn fixture(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(name)).unwrap()
+}
+
+fn diagnose(text: &str) -> Vec<Finding> {
+    import::read(text).unwrap().iter().flat_map(findings).collect()
+}
+
+/// The ids of the errors and warnings.
+fn problems(found: &[Finding]) -> Vec<&str> {
+    found.iter().filter(|finding| finding.severity != Severity::Note).map(|finding| finding.id).collect()
+}
+
+#[test]
+fn each_kind_of_short_paste_names_its_one_cause() {
+    let cases = [
+        ("amd-clinfo-stops-at-empty-platform", "no-devices", "later platforms were not asked"),
+        ("amd-clinfo-stops-at-failed-query", "core-query-fails", "`Xilinx` refused a query"),
+        ("amd-clinfo-throws-on-no-platform", "no-platforms", "clGetPlatformIDs"),
+        ("build-failure-quoted-alone", "libclc-missing", "gfx1034-amdgcn-mesa-mesa3d.bc"),
+        ("cause-in-paste-ignored", "nvidia-version-mismatch", "NVRM: API mismatch"),
+        ("clinfo-does-not-start", "loader-outdated", "not defined in file libOpenCL.so.1"),
+        ("crash-in-fish-or-gdb", "driver-crashed", "SIGSEGV"),
+        ("crash-in-translated-shell", "driver-crashed", "SIGSEGV"),
+        ("llvm-clash-without-aborted", "drivers-clash", "registered more than once"),
+        ("loader-message-only", "icd-library-missing", "libamdocl64.so"),
+        ("mali-kernel-driver-message", "kernel-driver-missing", "/dev/mali0"),
+        ("rocminfo-bleeds-into-clinfo", "driver-hung", "AMD Accelerated Parallel Processing"),
+        ("termux-gets-debian-advice", "no-platforms", "Termux"),
+        ("vc4cl-needs-root", "device-permission", "/dev/mem"),
+        ("zero-devices-in-shortened-paste", "no-devices", "lists no device"),
+    ];
+    for (name, id, words) in cases {
+        let found = diagnose(&fixture(&format!("pastes/{name}.txt")));
+        assert_eq!(problems(&found), [id], "{name}");
+        assert_eq!(found[0].severity, Severity::Error, "{name}");
+        assert!(found[0].evidence.contains(words) || found[0].fix.contains(words), "{name}: {found:?}");
+    }
+}
+
+/// A line with each meaning that is an error, and the id of its finding.
+#[rustfmt::skip]
+const ERRORS: &[(&str, &str)] = &[
+    ("dlopen failed: library \"/vendor/lib64/libOpenCL.so\" needed by \"a.so\" is not accessible for the namespace \"x\"", "android-library-blocked"),
+    ("libOpenCL.so.1: cannot open shared object file: No such file or directory", "loader-missing"),
+    ("./app: /usr/local/cuda/lib64/libOpenCL.so.1: version OPENCL_2.0 not found (required by ./app)", "loader-outdated"),
+    ("dlerror: libamd_comgr.so.2: cannot open shared object file: No such file or directory", "driver-dependency-missing"),
+    ("ocl-icd(ocl_icd_loader.c:246): _load_icd: error while dlopening the IDL: 'libigdrcl.so: cannot open shared object file: No such file or directory',", "icd-library-missing"),
+    ("dlerror: /usr/lib/libamdocl64.so: undefined symbol: hsa_amd_vmem_map", "driver-load-failed"),
+    (": CommandLine Error: Option 'h' registered more than once!", "drivers-clash"),
+    ("Abort was called at 15 line in file:", "driver-crashed"),
+    ("Memory access fault by GPU node-1 on address 0x922801000. Reason: Page not present.", "driver-crashed"),
+    ("[  91.2] clinfo[4711]: segfault at 0 ip 00007f sp 00007f error 4 in libamdocl64.so[7f+100]", "driver-crashed"),
+    ("Unable to open /dev/kfd read-write: Permission denied", "device-permission"),
+    ("Unable to open /dev/kfd read-write: Operation not permitted", "device-permission"),
+    ("[VC4CL] This program should be run as root. Try prefixing command with: sudo", "device-permission"),
+    ("ROCk module is NOT loaded, possibly no GPU devices", "kernel-driver-missing"),
+    ("Unable to open /dev/kfd read-write: Cannot allocate memory", "kernel-driver-missing"),
+    ("Error! Fail to load fglrx kernel module!", "kernel-driver-missing"),
+    ("modprobe: FATAL: Module nvidia not found in directory /lib/modules/6.8.0", "kernel-driver-missing"),
+    ("NVRM: GPU 0000:01:00.0: RmInitAdapter failed! (0x26:0x56:1474)", "kernel-driver-missing"),
+    ("Failed creating base context during opening of kernel driver.", "kernel-driver-missing"),
+    ("ERROR: The DDK is not compatible with any of the Mali GPUs on the system.", "kernel-driver-missing"),
+    ("Failed to initialize NVML: Driver/library version mismatch", "nvidia-version-mismatch"),
+    ("modprobe: ERROR: could not insert 'nvidia_uvm': Unknown symbol in module", "nvidia-uvm"),
+    ("WARNING: Small BAR detected for device 0000:03:00.0", "small-bar"),
+    ("[    7.026427] kfd kfd: amdgpu: skipped device 1002:67df, PCI rejects atomics", "rocm-unsupported-gpu"),
+    ("[    3.548555] kfd kfd: amdgpu: PITCAIRN  not supported in kfd", "rocm-unsupported-gpu"),
+    ("FATAL: Unknown device: deviceId: e223, revisionId: 0000", "gpu-unsupported"),
+    ("Could not create top directory (/root/.cache/pocl) for cache.", "pocl-cache-unwritable"),
+    ("fatal error: cannot open file '/usr/share/clc/gfx1031-amdgcn-mesa-mesa3d.bc': No such file or directory", "libclc-missing"),
+    ("error: unknown target CPU 'generic'", "device-cannot-compile"),
+    ("error: unknown argument: '-mlink-builtin-bitcode-postopt'", "device-cannot-compile"),
+    ("<getWGsizes:1504: create kernel : error -46>", "device-cannot-compile"),
+    ("ERROR: clGetDeviceInfo(-30)", "core-query-fails"),
+];
+
+/// Lines that only repeat what a report without platforms says.
+const GENERAL_ERRORS: &[(&str, &str)] = &[
+    ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "no-platforms"),
+    ("clGetDeviceIDs(): CL_DEVICE_NOT_FOUND", "no-devices"),
+];
+
+const NOTES: &[(&str, &str)] = &[
+    ("beignet-opencl-icd: no supported GPU found, this is probably the wrong opencl-icd package", "no-devices"),
+    ("bash: clinfo: command not found", "report-incomplete"),
+];
+
+#[track_caller]
+fn assert_quotes(found: &[Finding], line: &str, id: &str) {
+    assert_eq!(problems(found), [id], "{line}");
+    assert!(found[0].evidence.contains(line), "{line}: {found:?}");
+}
+
+#[test]
+fn a_known_message_gives_a_finding_that_quotes_it_wherever_it_stands() {
+    for &(line, id) in ERRORS {
+        let texts = [
+            format!("{line}\n"),
+            format!("$ clinfo\n{line}\n"),
+            format!("$ clinfo\n{line}\nNumber of platforms   0\n"),
+            format!("```\nNumber of platforms   0\n```\nAnd I found this:\n\n> {line}\n"),
+        ];
+        for text in texts {
+            assert_quotes(&diagnose(&text), line, id);
+        }
+    }
+    for &(line, id) in GENERAL_ERRORS {
+        assert_quotes(&diagnose(line), line, id);
+    }
+    for &(line, id) in NOTES {
+        let found = diagnose(line);
+        assert!(problems(&found).is_empty() && found[0].id == id && found[0].evidence.contains(line), "{found:?}");
+    }
+}
+
+#[test]
+fn every_meaning_of_a_fault_has_a_line_above() {
+    let tested: HashSet<_> =
+        [ERRORS, GENERAL_ERRORS, NOTES].concat().iter().filter_map(|(line, _)| meaning_of(line)).collect();
+    let known = KNOWN_MESSAGES.iter().map(|known| known.meaning).filter(|meaning| meaning.is_fault());
+    assert_eq!(tested, known.collect());
+}
+
+#[test]
+fn messages_count_in_a_dump_too() {
+    const LINE: &str = "WARNING: Small BAR detected for device 0000:03:00.0";
+    let dump = Report { output: vec![LINE.into()], ..machine::debian().report() };
+    assert_quotes(&findings(&dump), LINE, "small-bar");
+}
+
+#[test]
+fn an_old_message_is_no_problem_beside_the_working_gpu() {
+    let healthy = fixture("samples/nvidia-h100.txt");
+    let found = diagnose(&format!("{healthy}$ dmesg\n[ 4.1] NVRM: API mismatch: the client has the version 1, but\n"));
+    assert_eq!(found, diagnose(&healthy));
+}
+
+#[test]
+fn an_abort_with_a_known_cause_is_no_crash() {
+    let text = fixture("pastes/vc4cl-needs-root.txt").replacen("```\n", "$ clinfo\n", 1);
+    assert_eq!(problems(&diagnose(&text)), ["device-permission"]);
+}
+
+#[test]
+fn rocminfo_rules_out_the_kernel_driver_and_permissions() {
+    let rocminfo =
+        "$ rocminfo\nROCk module is loaded\nAgent 2\n  Name:   gfx1101\n      Name:   amdgcn-amd-amdhsa--gfx1101\n";
+    let empty = fixture("pastes/zero-devices-in-shortened-paste.txt");
+    for (report, id) in [("Number of platforms   0\n", "no-driver"), (empty.as_str(), "no-devices")] {
+        let found = diagnose(&format!("{report}{rocminfo}"));
+        assert_quotes(&found, "amdgcn-amd-amdhsa--gfx1101", id);
+        assert!(!found[0].fix.contains("usermod"));
+    }
+}
+
+#[test]
+fn a_healthy_dump_has_no_problem_wherever_it_is_cut() {
+    let constructed = machine::debian().h100().working(&machine::NVIDIA).report().to_json();
+    for dump in [constructed, fixture("viewer/cpu-drivers.json")] {
+        let whole = diagnose(&dump);
+        let ends: Vec<usize> = dump.match_indices('\n').map(|(end, _)| end).collect();
+        let mut opened = 0;
+        for &end in ends.iter().step_by(1 + ends.len() / 150) {
+            let Ok(reports) = import::read(&dump[..end]) else { continue };
+            opened += 1;
+            let found = findings(&reports[0]);
+            let is_new =
+                |finding: &&Finding| finding.id != "report-incomplete" && !whole.iter().any(|it| it.id == finding.id);
+            assert_eq!(found.iter().find(is_new), None, "cut at byte {end}");
+        }
+        assert!(opened > 20);
+    }
+}
