@@ -18,7 +18,7 @@ pub mod import;
 pub mod json;
 pub mod known_messages;
 pub mod measured;
-pub mod order;
 pub mod report;
 pub mod requirements;
+pub mod wire;
 pub mod workspace;

@@ -2,8 +2,9 @@
 
 use std::mem;
 
-use shared::catalogue::{Key, Type, wire};
+use shared::catalogue::{Key, Type};
 use shared::report::{Device, Errors, Failure, Incident, Platform, Position, Properties, Subject, Value};
+use shared::wire;
 
 use super::session::Session;
 use super::worker::listing::{ListDevices, ListOfflineDevices, Query, Reply, Target};

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Damage;
-use crate::catalogue::wire;
 use crate::identity::nvidia;
 use crate::report::{Binary, KernelResources};
+use crate::wire;
 
 pub fn recognises(bytes: &[u8]) -> bool {
     let text = wire::text(bytes);

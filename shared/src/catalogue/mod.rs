@@ -5,7 +5,7 @@ mod extensions;
 pub mod names;
 mod property;
 mod table;
-pub mod wire;
+mod version;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -16,6 +16,7 @@ pub use docs::{DocKind, DocLink, extension_docs, known_extensions};
 pub use names::{Name, Names};
 pub use property::{Group, Nature, Property, Scope, Type, Unit};
 pub use table::Key;
+pub use version::Version;
 
 impl Key {
     /// Every property of that scope, in the order of display and of the dump.
@@ -26,8 +27,11 @@ impl Key {
     /// Finds a property by its name or an alias.
     pub fn from_name(name: &str) -> Option<Key> {
         static BY_NAME: LazyLock<HashMap<&str, Key>> = LazyLock::new(|| {
-            let with_names = |&key: &Key| key.property().names().map(move |name| (name, key));
-            Key::ALL.iter().flat_map(with_names).collect()
+            let mut by_name = HashMap::new();
+            for &key in Key::ALL {
+                by_name.extend(key.property().names().map(|name| (name, key)));
+            }
+            by_name
         });
         BY_NAME.get(name).copied()
     }

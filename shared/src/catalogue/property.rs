@@ -1,7 +1,6 @@
 //! The columns of the catalogue.
 
-use super::Names;
-use crate::report::Version;
+use super::{Names, Version};
 
 #[derive(Debug)]
 pub struct Property {
@@ -56,7 +55,7 @@ pub enum Scope {
     Device,
 }
 
-/// A property's C type. Each variant's comment names the [`Value`](crate::report::Value) it holds.
+/// A property's C type. Each variant's comment names the `Value` that a report holds for it.
 #[derive(Clone, Copy, Debug)]
 pub enum Type {
     /// `cl_bool`: `Bool`.

@@ -5,7 +5,6 @@ use super::Type::{self, *};
 use super::Unit::{self, Bits, Celsius, Hex, Kibibytes, Megahertz, Nanoseconds, Ordinal, Pixels};
 use super::names::*;
 use super::{Group, Property};
-use crate::report;
 
 const BYTES: Unit = Unit::Bytes;
 
@@ -29,7 +28,7 @@ const fn row(id: u32, ty: Type, label: &'static str, explanation: &'static str) 
 
 impl Property {
     const fn core(self, major: u16, minor: u16) -> Self {
-        Self { since: Some(report::Version::new(major, minor, 0)), ..self }
+        Self { since: Some(super::Version::new(major, minor, 0)), ..self }
     }
 
     const fn by(self, extensions: &'static [&'static str]) -> Self {

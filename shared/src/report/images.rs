@@ -1,13 +1,13 @@
 //! The image formats that a device supports, folded so that a dump stays short.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Failure, record};
 use crate::catalogue::Names;
 use crate::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
-use crate::order::{set, sorted_by};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -56,32 +56,28 @@ pub struct ImageFormat {
 impl ImageFormats {
     /// Folds a device's answers.
     pub fn from_answers(answers: impl IntoIterator<Item = (ImageQuery, Result<Vec<ImageFormat>, Failure>)>) -> Self {
-        let answers = answers.into_iter().map(|(query, answer)| (query, answer.map(set)));
-        let mut queries_by_answer: Vec<(_, Vec<(u64, u64)>)> = Vec::new();
-        for (query, answer) in sorted_by(answers, |a, b| a.0.cmp(&b.0)) {
-            let pair = (query.image_type.into(), query.access);
+        let mut answers: Vec<_> = answers.into_iter().collect();
+        answers.sort_by_key(|(query, _)| *query);
+        let mut queries_by_answer: Vec<(Result<Pairs, Failure>, Pairs)> = Vec::new();
+        for (query, answer) in answers {
+            let answer = answer.map(|formats| pairs_of(&formats));
+            let asked = (query.image_type.into(), query.access);
             match queries_by_answer.iter_mut().find(|(known, _)| *known == answer) {
-                Some((_, queries)) => queries.push(pair),
-                None => queries_by_answer.push((answer, vec![pair])),
+                Some((_, queries)) => {
+                    queries.insert(asked);
+                }
+                None => queries_by_answer.push((answer, Pairs::from([asked]))),
             }
         }
+
         let mut supports = Vec::new();
         for (answer, queries) in queries_by_answer {
-            let pairs = answer.iter().flatten().map(|format| (format.channel_order.into(), format.channel_type.into()));
-            let formats: Vec<_> = fold(pairs, &CHANNEL_ORDER, &CHANNEL_TYPE)
-                .map(|(channel_orders, channel_types)| FormatGroup {
-                    channel_orders,
-                    channel_types,
-                    ..Default::default()
-                })
-                .collect();
-            supports.extend(fold(queries, &IMAGE_TYPE, &IMAGE_ACCESS).map(|(image_types, access)| ImageSupport {
-                image_types,
-                access,
-                formats: formats.clone(),
-                error: answer.clone().err(),
-                ..Default::default()
-            }));
+            let formats = answer.as_ref().map(format_groups).unwrap_or_default();
+            let error = answer.err();
+            for (image_types, access) in fold(&queries, &IMAGE_TYPE, &IMAGE_ACCESS) {
+                let (formats, error) = (formats.clone(), error.clone());
+                supports.push(ImageSupport { image_types, access, formats, error, ..Default::default() });
+            }
         }
         Self(supports)
     }
@@ -103,20 +99,33 @@ impl ImageSupport {
     }
 }
 
+/// Image types with access modes, or channel orders with channel types.
+type Pairs = BTreeSet<(u64, u64)>;
+
+fn pairs_of(formats: &[ImageFormat]) -> Pairs {
+    formats.iter().map(|format| (format.channel_order.into(), format.channel_type.into())).collect()
+}
+
+fn format_groups(formats: &Pairs) -> Vec<FormatGroup> {
+    let mut groups = Vec::new();
+    for (channel_orders, channel_types) in fold(formats, &CHANNEL_ORDER, &CHANNEL_TYPE) {
+        groups.push(FormatGroup { channel_orders, channel_types, ..Default::default() });
+    }
+    groups
+}
+
 /// Writes a set of pairs as products: the left values that share the same right values go together.
-fn fold(
-    pairs: impl IntoIterator<Item = (u64, u64)>,
-    left_names: &'static Names,
-    right_names: &'static Names,
-) -> impl Iterator<Item = (Vec<Code>, Vec<Code>)> {
-    let pairs = set(pairs);
-    let rows =
-        pairs.chunk_by(|a, b| a.0 == b.0).map(|row| (row.iter().map(|pair| pair.1).collect::<Vec<_>>(), row[0].0));
-    let product = |alike: &[(Vec<u64>, u64)]| {
-        let lefts = alike.iter().map(|&(_, left)| Code::of(left_names, left));
-        (lefts.collect(), alike[0].0.iter().map(|&right| Code::of(right_names, right)).collect())
-    };
-    set(rows).chunk_by(|a, b| a.0 == b.0).map(product).collect::<Vec<_>>().into_iter()
+fn fold(pairs: &Pairs, left_names: &Names, right_names: &Names) -> Vec<(Vec<Code>, Vec<Code>)> {
+    let mut rights_by_left: BTreeMap<u64, Vec<u64>> = BTreeMap::new();
+    for &(left, right) in pairs {
+        rights_by_left.entry(left).or_default().push(right);
+    }
+    let mut lefts_by_rights: BTreeMap<Vec<u64>, Vec<u64>> = BTreeMap::new();
+    for (left, rights) in rights_by_left {
+        lefts_by_rights.entry(rights).or_default().push(left);
+    }
+    let codes = |names, values: Vec<u64>| values.into_iter().map(|value| Code::of(names, value)).collect();
+    lefts_by_rights.into_iter().map(|(rights, lefts)| (codes(left_names, lefts), codes(right_names, rights))).collect()
 }
 
 impl Code {
@@ -141,12 +150,11 @@ impl<'de> Deserialize<'de> for Code {
         #[derive(Deserialize)]
         struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
         let Borrowed(symbol) = Borrowed::deserialize(deserializer)?;
-        let mut known =
-            [&CHANNEL_TYPE, &CHANNEL_ORDER, &IMAGE_TYPE, &IMAGE_ACCESS].into_iter().flat_map(|names| names.0);
-        Ok(Self(
-            known
-                .find(|name| name.symbol == symbol)
-                .map_or_else(|| symbol.into_owned().into(), |name| name.symbol.into()),
-        ))
+        for names in [&CHANNEL_TYPE, &CHANNEL_ORDER, &IMAGE_TYPE, &IMAGE_ACCESS] {
+            if let Some(name) = names.0.iter().find(|name| name.symbol == symbol) {
+                return Ok(Self(Cow::Borrowed(name.symbol)));
+            }
+        }
+        Ok(Self(Cow::Owned(symbol.into_owned())))
     }
 }

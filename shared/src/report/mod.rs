@@ -24,7 +24,6 @@ mod speed;
 mod subject;
 mod value;
 mod value_json;
-mod version;
 
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +45,8 @@ pub use source::*;
 pub use speed::{Measure, Speed, SpeedFailure};
 pub use subject::{Reading, Subject};
 pub use value::{NamedVersion, PciAddress, QueueFamily, Value};
-pub use version::Version;
+
+pub use crate::catalogue::Version;
 
 /// The newest dump version that this release reads, and the one that it writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -177,11 +177,14 @@ impl<'a> DeviceRef<'a> {
 
 impl Report {
     pub fn devices(&self) -> impl Iterator<Item = DeviceRef<'_>> {
-        let positions =
-            self.platforms.iter().enumerate().flat_map(|(platform, listed)| {
-                (0..listed.devices.len()).map(move |device| Position { platform, device })
-            });
-        positions.filter_map(|position| self.device(position))
+        self.platforms.iter().enumerate().flat_map(move |(platform_index, platform)| {
+            platform.devices.iter().enumerate().map(move |(device_index, device)| DeviceRef {
+                report: self,
+                platform,
+                device,
+                position: Position { platform: platform_index, device: device_index },
+            })
+        })
     }
 
     pub fn device(&self, position: Position) -> Option<DeviceRef<'_>> {

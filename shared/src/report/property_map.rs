@@ -60,7 +60,9 @@ impl<T> PropertyMap<T> {
 impl<T> FromIterator<(Key, T)> for PropertyMap<T> {
     fn from_iter<I: IntoIterator<Item = (Key, T)>>(entries: I) -> Self {
         let mut map = Self::default();
-        entries.into_iter().for_each(|(key, entry)| map.insert(key, entry));
+        for (key, entry) in entries {
+            map.insert(key, entry);
+        }
         map
     }
 }
@@ -94,8 +96,12 @@ impl Entry for Failure {
 impl<T: Entry> Serialize for PropertyMap<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(self.known.len() + self.unknown.len()))?;
-        self.iter().try_for_each(|(key, entry)| map.serialize_entry(key.name, &entry.write(key)))?;
-        self.unknown.iter().try_for_each(|(name, json)| map.serialize_entry(name, json))?;
+        for (key, entry) in self.iter() {
+            map.serialize_entry(key.name, &entry.write(key))?;
+        }
+        for (name, json) in &self.unknown {
+            map.serialize_entry(name, json)?;
+        }
         map.end()
     }
 }

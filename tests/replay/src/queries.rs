@@ -3,8 +3,9 @@
 use std::ffi::{CString, c_void};
 
 use opencl_sys::{CL_DEVICE_NOT_FOUND, CL_INVALID_VALUE, CL_PLATFORM_NOT_FOUND_KHR, cl_device_type, cl_int, cl_uint};
-use shared::catalogue::{Key, Scope, Type, wire};
+use shared::catalogue::{Key, Scope, Type};
 use shared::report::{Subject, Value};
+use shared::wire;
 
 use crate::Call;
 use crate::driver::{CONFIG, Device, PLATFORMS, Platform, error_code};

@@ -111,7 +111,7 @@ pub fn host_name() -> Option<String> {
     let mut name = [0_u8; 256];
     // SAFETY: the buffer has that much room.
     let status = unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len()) };
-    (status == 0).then(|| shared::catalogue::wire::text(&name))
+    (status == 0).then(|| shared::wire::text(&name))
 }
 
 /// The user's name and home directory, as the system has them whatever the environment says.

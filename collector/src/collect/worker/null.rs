@@ -2,8 +2,9 @@
 
 use cl3::device as types;
 use serde::{Deserialize, Serialize};
-use shared::catalogue::{Key, wire};
+use shared::catalogue::Key;
 use shared::report::{Failure, RequestedType};
+use shared::wire;
 
 use super::Worker;
 use super::opencl::{Context, Device};

@@ -2,8 +2,9 @@
 
 use std::ffi::{CStr, c_char};
 
-use shared::catalogue::{Key, Type, wire};
+use shared::catalogue::{Key, Type};
 use shared::report::{Failure, Value};
+use shared::wire;
 
 use super::api::{Api, DeviceHandle};
 use super::{Platform, buffers, properties};

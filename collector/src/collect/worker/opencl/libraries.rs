@@ -6,8 +6,8 @@ use std::mem::{self, ManuallyDrop};
 use std::ptr::null_mut;
 
 use libloading::Library;
-use shared::catalogue::wire;
 use shared::report::{Call, Failure, Version};
+use shared::wire;
 
 use super::api::{Api, PlatformHandle, Resolver};
 use super::{Platform, buffers};

@@ -30,16 +30,21 @@ impl Version {
 
     /// Reads `3.0` or `3.0.14`.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut parts = text.split('.').map(|part| part.parse().ok());
-        let version = Self::new(parts.next()??, parts.next()??, parts.next().unwrap_or(Some(0))?);
-        parts.next().is_none().then_some(version)
+        let (major, minor, patch) = match text.split('.').collect::<Vec<_>>()[..] {
+            [major, minor] => (major, minor, "0"),
+            [major, minor, patch] => (major, minor, patch),
+            _ => return None,
+        };
+        Some(Self::new(major.parse().ok()?, minor.parse().ok()?, patch.parse().ok()?))
     }
 
     /// Reads the number that follows `OpenCL` or `OpenCL C` in a version string.
     pub fn of_opencl(text: &str) -> Option<Self> {
         let rest = text.trim_start().strip_prefix("OpenCL")?.trim_start().trim_start_matches('C').trim_start();
-        let mut parts = rest.split(|c: char| !c.is_ascii_digit()).map(|part| part.parse().ok());
-        Some(Self::new(parts.next()??, parts.next()??, 0))
+        let mut parts = rest.split(|c: char| !c.is_ascii_digit());
+        let major = parts.next()?.parse().ok()?;
+        let minor = parts.next()?.parse().ok()?;
+        Some(Self::new(major, minor, 0))
     }
 
     /// Without the patch number, when that is zero.

@@ -1,7 +1,10 @@
 //! Converts between values and the bytes that a driver exchanges through `clGet*Info`.
 
-use super::Type;
-use super::names::set_bits;
+use std::fmt::Display;
+use std::slice::ChunksExact;
+
+use crate::catalogue::Type;
+use crate::catalogue::names::set_bits;
 use crate::report::{Failure, NamedVersion, PciAddress, QueueFamily, Value, Version};
 
 const POINTER: usize = size_of::<usize>();
@@ -30,48 +33,60 @@ impl Type {
 pub fn decode(ty: Type, bytes: &[u8]) -> Result<Value, Failure> {
     use Type::*;
     let size = ty.element_size();
-    let misfit = |expected: String| Failure::BadReply(format!("{} bytes, expected {expected}", bytes.len()));
-    // Sources disagree on some widths, and a wider integer loses nothing.
-    let scalar = || match bytes.len() {
-        4 | 8 if bytes.len() >= size => Ok(integer(bytes)),
-        _ => Err(misfit(size.to_string())),
-    };
-    let elements = || match bytes.len() % size {
-        0 => Ok(bytes.chunks_exact(size)),
-        _ => Err(misfit(format!("a multiple of {size}"))),
-    };
-    let exactly = |expected: usize| if bytes.len() == expected { Ok(()) } else { Err(misfit(expected.to_string())) };
     let word = |index: usize| integer(&bytes[index * 4..][..4]) as u32;
     Ok(match ty {
-        Bool => Value::Bool(scalar()? != 0),
-        Uint | Ulong | Size | Flags(_) | Enum(_) | Handle => Value::Number(scalar()?),
-        Int => Value::Signed(i64::from(scalar()? as i32)),
-        Version => Value::Version(self::Version::from_packed(scalar()? as u32)),
+        Bool => Value::Bool(scalar(bytes, size)? != 0),
+        Uint | Ulong | Size | Flags(_) | Enum(_) | Handle => Value::Number(scalar(bytes, size)?),
+        Int => Value::Signed(i64::from(scalar(bytes, size)? as i32)),
+        Version => Value::Version(self::Version::from_packed(scalar(bytes, size)? as u32)),
         Uints | Sizes | FlagsList(_) | Enums(_) | PointerSizedEnums(_) | WideEnums(_) | Handles | StringPointers => {
-            Value::Numbers(elements()?.map(integer).collect())
+            Value::Numbers(elements(bytes, size)?.map(integer).collect())
         }
         Text => Value::Text(text(bytes)),
         List(separator) => Value::split(&text(bytes), separator),
         BoolStruct(members) => {
-            exactly(members.0.len() * 4)?;
+            check_size(bytes, members.0.len() * 4)?;
             Value::Number((0..members.0.len()).map(|index| u64::from(word(index) != 0) << index).sum())
         }
-        Bytes(length) => exactly(length).map(|()| Value::Bytes(bytes.to_vec()))?,
-        NamedVersions => Value::NamedVersions(elements()?.map(named_version).collect()),
-        QueueFamilies => Value::QueueFamilies(elements()?.map(queue_family).collect()),
+        Bytes(length) => {
+            check_size(bytes, length)?;
+            Value::Bytes(bytes.to_vec())
+        }
+        NamedVersions => Value::NamedVersions(elements(bytes, size)?.map(named_version).collect()),
+        QueueFamilies => Value::QueueFamilies(elements(bytes, size)?.map(queue_family).collect()),
         PciBusInfo => {
-            exactly(16)?;
+            check_size(bytes, 16)?;
             Value::Pci(PciAddress { domain: Some(word(0)), bus: word(1), device: word(2), function: word(3) })
         }
         AmdTopology => {
-            exactly(AMD_TOPOLOGY)?;
+            check_size(bytes, AMD_TOPOLOGY)?;
             let [bus, device, function] = [21, 22, 23].map(|index| u32::from(bytes[index]));
             match u64::from(word(0)) {
                 AMD_TOPOLOGY_IS_PCI => Value::Pci(PciAddress { domain: None, bus, device, function }),
-                _ => Value::Numbers(elements()?.map(integer).collect()),
+                _ => Value::Numbers(elements(bytes, size)?.map(integer).collect()),
             }
         }
     })
+}
+
+fn scalar(bytes: &[u8], size: usize) -> Result<u64, Failure> {
+    // Sources disagree on some widths, and a wider integer loses nothing.
+    if matches!(bytes.len(), 4 | 8) && bytes.len() >= size { Ok(integer(bytes)) } else { Err(wrong_size(bytes, size)) }
+}
+
+fn elements(bytes: &[u8], size: usize) -> Result<ChunksExact<'_, u8>, Failure> {
+    if !bytes.len().is_multiple_of(size) {
+        return Err(wrong_size(bytes, format!("a multiple of {size}")));
+    }
+    Ok(bytes.chunks_exact(size))
+}
+
+fn check_size(bytes: &[u8], expected: usize) -> Result<(), Failure> {
+    if bytes.len() == expected { Ok(()) } else { Err(wrong_size(bytes, expected)) }
+}
+
+fn wrong_size(bytes: &[u8], expected: impl Display) -> Failure {
+    Failure::BadReply(format!("{} bytes, expected {expected}", bytes.len()))
 }
 
 /// The reply that would decode to this value. `None` if it does not fit the type, and for the
@@ -88,9 +103,7 @@ pub fn encode(ty: Type, value: &Value) -> Option<Vec<u8>> {
             let member = |mask| u64::from(set_bits(flags).any(|set| set == mask));
             numbers(&members.0.iter().map(|name| member(name.value)).collect::<Vec<_>>())
         }
-        (Type::NamedVersions, Value::NamedVersions(entries)) => (entries.iter())
-            .flat_map(|entry| [&entry.version.packed().to_ne_bytes()[..], &name_field(&entry.name)].concat())
-            .collect(),
+        (Type::NamedVersions, Value::NamedVersions(entries)) => entries.iter().flat_map(named_version_bytes).collect(),
         (Type::QueueFamilies, Value::QueueFamilies(families)) => families.iter().flat_map(queue_family_bytes).collect(),
         (Type::PciBusInfo, Value::Pci(at)) => {
             numbers(&[at.domain.unwrap_or(0), at.bus, at.device, at.function].map(u64::from))
@@ -136,6 +149,10 @@ fn name_field(name: &str) -> Vec<u8> {
 
 fn named_version(bytes: &[u8]) -> NamedVersion {
     NamedVersion { name: text(&bytes[4..]), version: Version::from_packed(integer(&bytes[..4]) as u32) }
+}
+
+fn named_version_bytes(entry: &NamedVersion) -> Vec<u8> {
+    [&entry.version.packed().to_ne_bytes()[..], &name_field(&entry.name)].concat()
 }
 
 fn queue_family(bytes: &[u8]) -> QueueFamily {
