@@ -5,7 +5,7 @@ use shared::catalogue::Key;
 use shared::report::{Device, Failure, Measure, Position, Speed, SpeedFailure, Subject, Value};
 
 use super::session::Session;
-use super::worker::speed::MeasureSpeed;
+use super::worker::speed::{Arithmetic, MeasureSpeed};
 
 const MIB: u64 = 1 << 20;
 
@@ -48,10 +48,11 @@ fn applies(measure: Measure, device: &Device) -> bool {
 fn task(measure: Measure, device: &Device) -> MeasureSpeed {
     let number = |key| device.number(key).unwrap_or(1);
     let is_gpu = device.is_gpu() == Some(true);
-    let (width, config) = match measure {
-        Measure::Fp64 => (Key::CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, Key::CL_DEVICE_DOUBLE_FP_CONFIG),
-        _ => (Key::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, Key::CL_DEVICE_SINGLE_FP_CONFIG),
+    let arithmetic = |width, config| Arithmetic {
+        vector_width: 1 << number(width).clamp(1, 16).ilog2(),
+        has_fma: number(config) & CL_FP_FMA != 0,
     };
+    let doubles = arithmetic(Key::CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, Key::CL_DEVICE_DOUBLE_FP_CONFIG);
     let along_x = match device.properties.get(Key::CL_DEVICE_MAX_WORK_ITEM_SIZES) {
         Some(Value::Numbers(sizes)) => sizes.first().copied().unwrap_or(1),
         _ => 1,
@@ -64,8 +65,8 @@ fn task(measure: Measure, device: &Device) -> MeasureSpeed {
         measure,
         busy_items: busy_items.min(1 << 21) as usize,
         largest_group: along_x.clamp(1, 256) as usize,
-        vector_width: 1 << number(width).clamp(1, 16).ilog2(),
-        has_fma: number(config) & CL_FP_FMA != 0,
+        floats: arithmetic(Key::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, Key::CL_DEVICE_SINGLE_FP_CONFIG),
+        doubles: applies(Measure::Fp64, device).then_some(doubles),
         largest_buffer: buffer.clamp(MIB, if has_own_memory { 2047 * MIB } else { 512 * MIB }) as usize,
     }
 }

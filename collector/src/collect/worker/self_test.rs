@@ -12,7 +12,7 @@ use super::script_runner::ScriptRunner;
 use super::tasks::DeviceTask;
 use crate::self_tests::script::{self, KernelLimits, KernelSource, Step};
 
-/// What the last test built. Most tests share one program, since compiling is most of their cost.
+/// What the last test or measurement built. Most tests share one program, since compiling is most of their cost.
 #[derive(Default)]
 pub struct TestProgram {
     built: Option<(script::Program, Program)>,
@@ -21,7 +21,7 @@ pub struct TestProgram {
 }
 
 impl TestProgram {
-    fn kernel(&mut self, context: &Context, device: Device, source: &KernelSource) -> Result<Kernel, Failure> {
+    pub fn kernel(&mut self, context: &Context, device: Device, source: &KernelSource) -> Result<Kernel, Failure> {
         let (wanted, program) = match self.built.take() {
             Some((wanted, program)) if wanted == source.program => (wanted, program),
             _ => (source.program.clone(), self.build(context, device, &source.program)?),
@@ -62,7 +62,7 @@ impl TestProgram {
     }
 }
 
-pub fn c_string(text: &str) -> Result<CString, Failure> {
+fn c_string(text: &str) -> Result<CString, Failure> {
     CString::new(text).map_err(|error| Failure::Other(error.to_string()))
 }
 

@@ -2,7 +2,6 @@
 
 mod timing;
 
-use std::ffi::CStr;
 use std::time::{Duration, Instant};
 
 use cl3::command_queue::CL_QUEUE_PROFILING_ENABLE;
@@ -11,16 +10,16 @@ use serde::{Deserialize, Serialize};
 use shared::report::{Failure, Measure};
 
 use super::Workbench;
-use super::opencl::{Kernel, Memory, Program, Queue};
-use super::self_test::c_string;
+use super::opencl::{Kernel, Memory, Queue};
 use super::tasks::DeviceTask;
+use crate::self_tests::script::{KernelSource, Program};
 use timing::{fastest, grow};
 
 /// For each kernel or direction.
-const PERIOD: Duration = Duration::from_millis(250);
-/// The multiplications and additions in one round of `arithmetic.cl`, for each component of a vector.
+const PERIOD: Duration = Duration::from_millis(200);
+/// The multiplications and additions in one round of a kernel, for each component of a vector.
 const OPERATIONS_PER_ROUND: usize = 32 * 8 * 2;
-/// What one work-item of `memory.cl` reads.
+/// What one work-item of `read_all` reads.
 const BYTES_PER_ITEM: usize = 16 * 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,11 +28,28 @@ pub struct MeasureSpeed {
     /// How many work-items keep the whole device busy.
     pub busy_items: usize,
     pub largest_group: usize,
-    /// Of the floating-point type that is measured: 1, 2, 4, 8 or 16.
+    pub largest_buffer: usize,
+    pub floats: Arithmetic,
+    pub doubles: Option<Arithmetic>,
+}
+
+/// How a device computes in one floating-point type.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Arithmetic {
+    /// 1, 2, 4, 8 or 16.
     pub vector_width: usize,
     /// Without it in hardware, `fma` is a long function that can take minutes to compile here.
     pub has_fma: bool,
-    pub largest_buffer: usize,
+}
+
+impl Arithmetic {
+    /// Such as `-DFLOATS=float4 -DFLOAT_FMA`.
+    fn build_options(self, scalar: &str) -> String {
+        let name = scalar.to_uppercase();
+        let width = if self.vector_width == 1 { String::new() } else { self.vector_width.to_string() };
+        let fma = if self.has_fma { format!(" -D{name}_FMA") } else { String::new() };
+        format!("-D{name}S={scalar}{width}{fma} ")
+    }
 }
 
 impl DeviceTask for MeasureSpeed {
@@ -41,38 +57,41 @@ impl DeviceTask for MeasureSpeed {
     type Answer = f64;
 
     fn perform(self, bench: &mut Workbench) -> Result<f64, Failure> {
+        // A different start for each component of eight vectors of sixteen.
+        let seeds: [f64; 8 * 16] = std::array::from_fn(|index| index as f64 / 200.0);
         let figure = match self.measure {
-            Measure::Fp32 => self.gigaflops(bench, "float", bytemuck::cast_slice(&seeds().map(|seed| seed as f32)))?,
-            Measure::Fp64 => self.gigaflops(bench, "double", bytemuck::cast_slice(&seeds()))?,
+            Measure::Fp32 => {
+                self.gigaflops(bench, "float", self.floats, bytemuck::cast_slice(&seeds.map(|seed| seed as f32)))?
+            }
+            Measure::Fp64 => {
+                let doubles = self.doubles.ok_or(Failure::INVALID_VALUE)?;
+                self.gigaflops(bench, "double", doubles, bytemuck::cast_slice(&seeds))?
+            }
             Measure::Memory => self.memory_bandwidth(bench)?,
             Measure::ToDevice => self.transfer_rate(bench, |queue, buffer, bytes| queue.write(buffer, bytes))?,
             Measure::FromDevice => self.transfer_rate(bench, Queue::read_into)?,
-            Measure::LaunchLatency => launch_latency(bench)?,
+            Measure::LaunchLatency => self.launch_latency(bench)?,
         };
         if figure.is_finite() { Ok(figure) } else { Err(Failure::BadReply("the work took no time".into())) }
     }
 }
 
-/// A different start for each component of eight vectors of sixteen.
-fn seeds() -> [f64; 8 * 16] {
-    std::array::from_fn(|index| index as f64 / 200.0)
-}
-
 impl MeasureSpeed {
-    fn gigaflops(&self, bench: &Workbench, scalar: &str, seeds: &[u8]) -> Result<f64, Failure> {
-        let vector = if self.vector_width == 1 { scalar.into() } else { format!("{scalar}{}", self.vector_width) };
-        let fp64 = if self.measure == Measure::Fp64 { " -DNEEDS_FP64" } else { "" };
+    fn gigaflops(
+        &self,
+        bench: &mut Workbench,
+        scalar: &str,
+        arithmetic: Arithmetic,
+        seeds: &[u8],
+    ) -> Result<f64, Failure> {
         let queue = Queue::new(&bench.context, bench.device, 0)?;
         let seeds = Memory::buffer_from(&bench.context, seeds)?;
-        let out = Memory::buffer(&bench.context, self.busy_items * self.vector_width * size_of::<f64>())?;
-
-        let mut best: f64 = 0.0;
+        let out = Memory::buffer(&bench.context, self.busy_items * arithmetic.vector_width * size_of::<f64>())?;
         // Which of the two is faster depends on the device.
-        let operations: &[&str] = if self.has_fma { &["mad", "fma"] } else { &["mad"] };
-        for operation in operations {
-            let options = format!("-DSCALAR={scalar} -DVECTOR={vector} -DOPERATION={operation}{fp64}");
-            let program = build(bench, include_str!("arithmetic.cl"), &options)?;
-            let (kernel, group) = self.kernel_with_group(bench, &program, c"arithmetic", [&seeds, &out])?;
+        let functions: &[&str] = if arithmetic.has_fma { &["mad", "fma"] } else { &["mad"] };
+        let mut best: f64 = 0.0;
+        for function in functions {
+            let (kernel, group) = self.kernel_with_group(bench, &format!("{scalar}_{function}"), [&seeds, &out])?;
             let launch = |groups: usize, rounds: usize| {
                 // SAFETY: the third argument is a uint, and `out` has a vector for each of `busy_items`.
                 unsafe {
@@ -83,20 +102,18 @@ impl MeasureSpeed {
             let groups = grow(&queue, self.busy_items / group, |groups| launch(groups, 1))?;
             let rounds = grow(&queue, 1 << 20, |rounds| launch(groups, rounds))?;
             let seconds = fastest(&queue, PERIOD, || launch(groups, rounds))?;
-            let operations =
-                (groups * group) as f64 * rounds as f64 * (OPERATIONS_PER_ROUND * self.vector_width) as f64;
-            best = best.max(operations / seconds / 1e9);
+            let per_item = rounds as f64 * (OPERATIONS_PER_ROUND * arithmetic.vector_width) as f64;
+            best = best.max((groups * group) as f64 * per_item / seconds / 1e9);
         }
         Ok(best)
     }
 
-    fn memory_bandwidth(&self, bench: &Workbench) -> Result<f64, Failure> {
-        let program = build(bench, include_str!("memory.cl"), "")?;
+    fn memory_bandwidth(&self, bench: &mut Workbench) -> Result<f64, Failure> {
         let queue = Queue::new(&bench.context, bench.device, 0)?;
         let data = Memory::buffer(&bench.context, self.largest_buffer)?;
         let out = Memory::buffer(&bench.context, size_of::<u32>())?;
-        let (writer, writer_group) = self.kernel_with_group(bench, &program, c"write_noise", [&data, &out])?;
-        let (reader, reader_group) = self.kernel_with_group(bench, &program, c"read_all", [&data, &out])?;
+        let (writer, writer_group) = self.kernel_with_group(bench, "write_noise", [&data, &out])?;
+        let (reader, reader_group) = self.kernel_with_group(bench, "read_all", [&data, &out])?;
         let group = writer_group.min(reader_group);
 
         // SAFETY: the groups are limited below to what `data` holds.
@@ -115,7 +132,7 @@ impl MeasureSpeed {
         transfer: fn(&Queue, &Memory, &mut [u8]) -> Result<(), Failure>,
     ) -> Result<f64, Failure> {
         const BLOCK: usize = 64 << 10;
-        let mut host = vec![0x5A_u8; self.largest_buffer.min(128 << 20)];
+        let mut host = vec![0x5A_u8; self.largest_buffer.min(64 << 20)];
         let queue = Queue::new(&bench.context, bench.device, 0)?;
         let buffer = Memory::buffer_from(&bench.context, &host)?;
         let most = host.len() / BLOCK;
@@ -124,15 +141,47 @@ impl MeasureSpeed {
         Ok((blocks * BLOCK) as f64 / seconds / 1e9)
     }
 
+    /// The median time from queueing an empty kernel to its start, in microseconds.
+    fn launch_latency(&self, bench: &mut Workbench) -> Result<f64, Failure> {
+        let kernel = self.kernel(bench, "nothing")?;
+        let queue = Queue::new(&bench.context, bench.device, CL_QUEUE_PROFILING_ENABLE)?;
+        let mut latencies = Vec::new();
+        let mut round_trips = Vec::new();
+        let start = Instant::now();
+        // The first launch may compile, and the median leaves it out.
+        while latencies.len() < 5 || (latencies.len() < 1000 && start.elapsed() < PERIOD) {
+            let queued = Instant::now();
+            // SAFETY: the kernel touches no memory.
+            let event = unsafe { queue.launch_with_event(&kernel, None, &[1], None) }?;
+            queue.finish()?;
+            round_trips.push(queued.elapsed());
+            latencies.push(Duration::from_nanos(event.nanoseconds_until_start()?));
+        }
+        let latency = median(latencies);
+        // Some drivers' timers stand still, or count in other units.
+        if latency.is_zero() || latency > median(round_trips) {
+            return Err(Failure::BadReply("the driver's timer disagrees with the host's clock".into()));
+        }
+        Ok(latency.as_secs_f64() * 1e6)
+    }
+
+    fn kernel(&self, bench: &mut Workbench, name: &str) -> Result<Kernel, Failure> {
+        let mut options = self.floats.build_options("float");
+        if let Some(doubles) = self.doubles {
+            options += &doubles.build_options("double");
+        }
+        let program = Program::Source { source: include_str!("kernels.cl").into(), options: options.trim().into() };
+        bench.test_program.kernel(&bench.context, bench.device, &KernelSource { program, name: name.into() })
+    }
+
     /// A kernel with its first two arguments set, and the size of group to launch it in: a power of two.
     fn kernel_with_group(
         &self,
-        bench: &Workbench,
-        program: &Program,
-        name: &CStr,
+        bench: &mut Workbench,
+        name: &str,
         buffers: [&Memory; 2],
     ) -> Result<(Kernel, usize), Failure> {
-        let kernel = Kernel::new(program, name)?;
+        let kernel = self.kernel(bench, name)?;
         kernel.set_memory(0, buffers[0])?;
         kernel.set_memory(1, buffers[1])?;
         let allowed = kernel.work_group_size_info(bench.device, CL_KERNEL_WORK_GROUP_SIZE)?;
@@ -140,38 +189,7 @@ impl MeasureSpeed {
     }
 }
 
-/// The median time from queueing an empty kernel to its start, in microseconds.
-fn launch_latency(bench: &Workbench) -> Result<f64, Failure> {
-    let program = build(bench, "kernel void nothing(void) {}", "")?;
-    let kernel = Kernel::new(&program, c"nothing")?;
-    let queue = Queue::new(&bench.context, bench.device, CL_QUEUE_PROFILING_ENABLE)?;
-    let mut latencies = Vec::new();
-    let mut round_trips = Vec::new();
-    let start = Instant::now();
-    // The first launch may compile, and the median leaves it out.
-    while latencies.len() < 5 || (latencies.len() < 1000 && start.elapsed() < PERIOD) {
-        let queued = Instant::now();
-        // SAFETY: the kernel touches no memory.
-        let event = unsafe { queue.launch_with_event(&kernel, None, &[1], None) }?;
-        queue.finish()?;
-        round_trips.push(queued.elapsed());
-        latencies.push(Duration::from_nanos(event.nanoseconds_until_start()?));
-    }
-    let latency = median(latencies);
-    // Some drivers' timers stand still, or count in other units.
-    if latency.is_zero() || latency > median(round_trips) {
-        return Err(Failure::BadReply("the driver's timer disagrees with the host's clock".into()));
-    }
-    Ok(latency.as_secs_f64() * 1e6)
-}
-
 fn median(mut durations: Vec<Duration>) -> Duration {
     durations.sort();
     durations[durations.len() / 2]
-}
-
-fn build(bench: &Workbench, source: &str, options: &str) -> Result<Program, Failure> {
-    let program = Program::from_source(&bench.context, &c_string(source)?)?;
-    program.build(bench.device, Some(&c_string(options)?))?;
-    Ok(program)
 }
