@@ -4,8 +4,8 @@ use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
 use cl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_KERNEL_NAMES};
-use shared::catalogue::wire;
 use shared::report::Failure;
+use shared::wire;
 
 use super::api::{Api, ProgramHandle, check, create, release};
 use super::buffers::{self, PADDING};
