@@ -6,16 +6,42 @@ use super::DeviceChange;
 use super::machines::{ChosenColumn, ChosenMachine, DeviceTraits, FoldKey, Pairing, device_changes};
 use crate::report::Position;
 
-/// Whether the baseline's devices are better held against their counterparts than against each other.
-pub(super) fn is_worth_pairing(groups: &[Vec<&ChosenMachine>]) -> bool {
-    let devices: Vec<_> = groups.iter().map(|members| members[0].devices()).collect();
-    let (baseline, others) = (&devices[0], &devices[1..]);
-    let has_a_twin = groups[0].len() > 1 && !baseline.is_empty();
-    let has_a_relative = others.iter().any(|other| Pairing::new(baseline.clone(), other.clone()).are_related);
-    // A machine that lost all its devices, or had none before, has nothing left to be recognised by.
-    let all_were_lost = !others.is_empty() && others.iter().all(Vec::is_empty);
-    let all_were_added = baseline.is_empty() && others.len() == 1;
-    has_a_twin || has_a_relative || all_were_lost || all_were_added
+/// How many of the other machines look like the baseline.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relatives {
+    None,
+    Few,
+    /// At least half. A report without a device is then taken for one of them that has lost its devices.
+    Most,
+}
+
+impl Relatives {
+    /// The baseline is the first machine of the first group.
+    pub fn among(groups: &[Vec<&ChosenMachine>]) -> Self {
+        let baseline = groups[0][0].devices();
+        // Without a device on one side, there is nothing to recognise a machine by.
+        if baseline.is_empty() {
+            return if groups.len() == 2 { Self::Most } else { Self::None };
+        }
+        let (mut related, mut unrelated) = (groups[0].len() - 1, 0);
+        for members in &groups[1..] {
+            let devices = members[0].devices();
+            if devices.is_empty() {
+                continue;
+            }
+            if Pairing::new(baseline.clone(), devices).are_related {
+                related += members.len();
+            } else {
+                unrelated += members.len();
+            }
+        }
+        match (related, unrelated) {
+            (0, 0) if groups.len() > 1 => Self::Most,
+            (0, _) => Self::None,
+            _ if related < unrelated => Self::Few,
+            _ => Self::Most,
+        }
+    }
 }
 
 /// The baseline machine's columns, which the others are held against.
@@ -57,11 +83,13 @@ pub(super) fn pair_with_baseline(
     machine: &ChosenMachine,
     baseline: &ChosenMachine,
     anchors: &Anchors,
+    relatives: Relatives,
 ) -> (Vec<Option<usize>>, Vec<DeviceChange>) {
     let (own, theirs) = (machine.devices(), baseline.devices());
     let either_is_empty = own.is_empty() || theirs.is_empty();
     let pairing = Pairing::new(theirs, own);
-    if !pairing.are_related && !either_is_empty {
+    let is_relative = pairing.are_related || (either_is_empty && relatives == Relatives::Most);
+    if !is_relative {
         return (against_the_same_kind(machine, baseline, anchors), Vec::new());
     }
     let counterparts: HashMap<_, _> = pairing.pairs.iter().map(|&(theirs, own)| (own.position, theirs)).collect();

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::anchors::{Anchors, is_worth_pairing, pair_with_baseline};
+use super::anchors::{Anchors, Relatives, pair_with_baseline};
 use super::machines::{ChosenColumn, ChosenMachine};
 use super::{Column, DeviceChange, Heading, MachineGroup, SlowColumn, group_by};
 
@@ -43,7 +43,8 @@ impl Layout {
         let machines = ChosenMachine::all(columns);
         let Some((baseline, baseline_column)) = choose_baseline(&machines, options) else { return Self::default() };
         let groups = group_machines(&machines, baseline, options.fold);
-        let is_paired = !options.side_by_side && is_worth_pairing(&groups);
+        let relatives = Relatives::among(&groups);
+        let is_paired = !options.side_by_side && relatives != Relatives::None;
         let anchors = Anchors::new(baseline, baseline_column, options.fold);
 
         let mut placements = Vec::new();
@@ -56,7 +57,7 @@ impl Layout {
                 } else if group == 0 {
                     machine.columns.iter().map(|column| Some(anchors.of_baseline_column(column))).collect()
                 } else {
-                    let (against, own_changes) = pair_with_baseline(machine, baseline, &anchors);
+                    let (against, own_changes) = pair_with_baseline(machine, baseline, &anchors, relatives);
                     changes.push(own_changes);
                     against
                 };

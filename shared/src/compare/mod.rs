@@ -30,13 +30,13 @@ pub use heading::Heading;
 pub use layout::{Layout, Options};
 pub use machines::{ChangeKind, DeviceChange, Inventory, MachineGroup};
 pub use row::{Cell, Content, Item, Row, RowKind};
+pub use sections::{DEVICE_CHANGES_SECTION, FINDINGS_SECTION};
 pub use slow::SlowColumn;
 pub use summary::{Change, Contrast};
 pub use table::Table;
 
 pub(crate) use distinct::group_by;
 pub(crate) use heading::with_count;
-pub(crate) use sections::MACHINE as MACHINE_SECTION;
 
 /// Owns all that it shows, so that a view can keep it while filters change.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,6 +78,18 @@ impl Comparison {
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.sections.iter().flat_map(|section| &section.rows)
+    }
+
+    /// The labels of the facts about a machine, such as its kernel, on which the machines of that group disagree.
+    pub fn varying_facts(&self, group: usize) -> Vec<String> {
+        let machine_section = self.sections.iter().find(|section| section.title == sections::MACHINE_SECTION);
+        let (Some(section), Some(heading)) =
+            (machine_section, self.layout.headings.iter().position(|heading| heading.group == group))
+        else {
+            return Vec::new();
+        };
+        let varying = section.rows.iter().filter(|row| row.cells[heading].content == Content::Varies);
+        varying.map(|row| row.label.clone()).collect()
     }
 
     /// How many rows differ.

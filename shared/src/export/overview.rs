@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use super::column_facts::first_names;
 use super::wording::column_label;
 use crate::catalogue::Key;
-use crate::compare::{
-    Comparison, Content, Contrast, Layout, MACHINE_SECTION, MachineGroup, SlowColumn, group_by, with_count,
-};
+use crate::compare::{Comparison, Contrast, Layout, MachineGroup, SlowColumn, group_by, with_count};
 use crate::diagnose::Finding;
 use crate::display::counted;
 
@@ -70,7 +68,10 @@ fn fleet_paragraphs(comparison: &Comparison) -> Vec<Paragraph> {
     let mut quoted = HashSet::new();
     for (index, group) in layout.groups.iter().enumerate() {
         let Paragraph { title, mut points } = introduce(group, index == 0);
-        points.extend(varying_facts(comparison, headings_of_group[index][0]));
+        let varying = if group.files.len() > 1 { comparison.varying_facts(index) } else { Vec::new() };
+        if !varying.is_empty() {
+            points.push(Point { label: "Varies among them", items: varying });
+        }
         if index > 0 {
             points.extend(without_repeated_evidence(machine_points(group, differing_rows[index]), &mut quoted));
         }
@@ -102,14 +103,6 @@ fn introduce(group: &MachineGroup, is_baseline: bool) -> Paragraph {
     points.push(Point { label: "Devices", items: devices });
     let title = if is_baseline { format!("Baseline: {subject}") } else { format!("{subject} against the baseline") };
     Paragraph { title, points }
-}
-
-/// Machines are grouped by their devices and findings, so their systems may still differ.
-fn varying_facts(comparison: &Comparison, heading: usize) -> Option<Point> {
-    let section = comparison.sections.iter().find(|section| section.title == MACHINE_SECTION)?;
-    let varying = section.rows.iter().filter(|row| row.cells[heading].content == Content::Varies);
-    let items: Vec<String> = varying.map(|row| row.label.clone()).collect();
-    (!items.is_empty()).then_some(Point { label: "Varies among them", items })
 }
 
 /// For machines that are not folded. Those of which the same is to be said share a paragraph.

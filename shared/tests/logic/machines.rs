@@ -183,6 +183,17 @@ fn an_unrelated_machine_in_a_fleet_is_held_against_devices_of_its_kind() {
 }
 
 #[test]
+fn a_report_without_devices_has_lost_them_only_among_like_machines() {
+    let lost_among = |names: &[&str]| {
+        let mut reports: Vec<_> = names.iter().map(|name| machine(&[card(name, 1)])).collect();
+        reports.push(machine(&[]));
+        changes(&Layout::new(&columns(&reports), FOLDED))
+    };
+    assert_eq!(lost_among(&["H100", "H100", "T4"]), ["Lost: H100 at 0000:01:00.0, on CUDA"]);
+    assert_eq!(lost_among(&["H100", "H100", "T4", "L4"]), [""; 0]);
+}
+
+#[test]
 fn a_chosen_baseline_overrules_the_largest_group() {
     let driver = |version| machine(&[with(card("H100", 1), "CL_DRIVER_VERSION", version)]);
     let reports = [driver("1"), driver("2"), driver("2")];

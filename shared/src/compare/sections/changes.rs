@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::DEVICE_CHANGES_SECTION;
 use crate::compare::filter::SearchText;
 use crate::compare::{Cell, ChangeKind, Content, Layout, MachineGroup, Row, RowKind, Section};
 
@@ -11,7 +12,7 @@ const MAX_LISTED: usize = 20;
 /// A renamed device needs no row here: its name differs.
 pub fn device_changes(layout: &Layout) -> Section {
     let rows = [row(layout, ChangeKind::Lost, "Devices lost"), row(layout, ChangeKind::Added, "Devices added")];
-    Section { title: "Lost and added", rows: rows.into_iter().flatten().collect() }
+    Section { title: DEVICE_CHANGES_SECTION, rows: rows.into_iter().flatten().collect() }
 }
 
 fn row(layout: &Layout, kind: ChangeKind, label: &str) -> Option<Row> {

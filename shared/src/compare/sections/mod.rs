@@ -24,14 +24,16 @@ use machine::MachineRows;
 
 pub(super) const EXTENSIONS: &str = "Extensions";
 pub(super) const FEATURES: &str = "OpenCL C features";
-pub(crate) const MACHINE: &str = "Machine";
+pub const DEVICE_CHANGES_SECTION: &str = "Lost and added";
+pub const FINDINGS_SECTION: &str = "Findings";
+pub(super) const MACHINE_SECTION: &str = "Machine";
 
 pub(super) fn all(columns: &[Column]) -> Vec<TableSection> {
     let section = |title, rows| TableSection { title, rows };
     let property_section = |group: Group| section(group.title(), properties::rows(columns, group));
     let machines = MachineRows::new(columns);
 
-    let mut sections = vec![section("Findings", machines.findings())];
+    let mut sections = vec![section(FINDINGS_SECTION, machines.findings())];
     sections.extend(Group::ALL.into_iter().filter(|&group| group < Group::Extensions).map(property_section));
     sections.extend([
         section(EXTENSIONS, extensions::device_rows(columns)),
@@ -44,7 +46,7 @@ pub(super) fn all(columns: &[Column]) -> Vec<TableSection> {
         property_section(Group::Platform),
         section("Platform extensions", extensions::platform_rows(columns)),
         section("Other properties", properties::unknown_rows(columns)),
-        section(MACHINE, machines.evidence()),
+        section(MACHINE_SECTION, machines.evidence()),
         section("Source", machines.source()),
     ]);
     sections
