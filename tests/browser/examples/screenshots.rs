@@ -2,44 +2,63 @@
 
 use std::fs;
 
-use clreport_browser_tests::{Browser, sample};
+use clreport_browser_tests::{Browser, File, sample, zip};
 use clreport_tests::root;
+use serde_json::json;
+use shared::catalogue::Key;
+use shared::report::Value;
 
 fn main() {
-    let folder = root().join("docs/images");
-    fs::create_dir_all(&folder).unwrap();
     let browser = Browser::with(&[]);
-    let shoot = |name: &str| {
-        browser.settle();
-        browser.see_count(".toast", 0);
-        browser.devtools("Input.dispatchMouseEvent", serde_json::json!({ "type": "mouseMoved", "x": 0, "y": 0 }));
-        fs::write(folder.join(format!("{name}.png")), browser.screenshot()).unwrap();
-    };
     browser.resize(1500, 1000);
     browser.click("Try the samples");
     browser.see_count(".comparison", 1);
-    shoot("compare");
+    shoot(&browser, "compare");
 
     browser.resize(1440, 680);
     browser.pick(&["nvidia-h100.txt", "nvidia-h200-and-pocl.txt"].map(sample));
     browser.tab("Devices");
-    browser.fill("Filter", "vendor has nvidia");
+    browser.fill("Filter", "nvidia gpu");
     browser.click("all work");
-    browser.fill("Filter", "cpu and not vendor has nvidia");
+    browser.fill("Filter", "cpu");
     browser.click("all fail");
     browser.fill("Filter", "memory >= 1GiB");
-    shoot("devices");
+    shoot(&browser, "devices");
     browser.fill("Filter", "");
     browser.tab("Works or fails");
-    shoot("works-or-fails");
+    shoot(&browser, "works-or-fails");
     browser.tab("Requirements");
     browser.click("chipstar");
-    shoot("requirements");
+    shoot(&browser, "requirements");
     browser.prefer("dark");
     browser.tab("Coverage");
-    shoot("coverage");
+    shoot(&browser, "coverage");
     browser.prefer("light");
     browser.tab("Reports");
     browser.click_in("tr:has(.badge.error)", "");
-    shoot("report");
+    shoot(&browser, "report");
+
+    let browser = Browser::with(&[zip("nodes.zip", &Vec::from_iter((1..=50).map(node)))]);
+    browser.resize(1440, 720);
+    shoot(&browser, "machines");
+}
+
+fn shoot(browser: &Browser, name: &str) {
+    browser.settle();
+    // Notices go away by themselves.
+    browser.see_count(".toast", 0);
+    browser.devtools("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": 0, "y": 0 }));
+    fs::write(root().join(format!("docs/images/{name}.png")), browser.screenshot()).unwrap();
+}
+
+/// A made-up node with four of the sample's H100. Three nodes have an older driver, and one has lost a card.
+fn node(number: usize) -> File {
+    let dump = fs::read_to_string(root().join("static/samples/nvidia-h100.json")).unwrap();
+    let mut report = shared::import::read(&dump).unwrap().remove(0);
+    let mut card = report.platforms[0].devices[0].clone();
+    if [8, 23, 42].contains(&number) {
+        card.properties.insert(Key::CL_DRIVER_VERSION, Value::Text("535.146.02".into()));
+    }
+    report.platforms[0].devices = vec![card; if number == 17 { 3 } else { 4 }];
+    (format!("node{number:02}.json"), report.to_json().into_bytes())
 }
