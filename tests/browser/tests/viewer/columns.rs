@@ -30,17 +30,28 @@ fn see_the_last_column(browser: &Browser) {
     assert_eq!(browser.run(in_sight, json!(null)), true);
 }
 
-#[test]
-fn a_difference_out_of_sight_is_counted_found_and_led_to() {
-    let browser = Browser::with(&fourteen_dumps());
+fn find_the_difference_out_of_sight(browser: &Browser) {
+    browser.visit(&page_address());
+    browser.pick(&fourteen_dumps());
     browser.click("Differences only (2)");
     browser.see_all(ROW_LABELS, &["Driver version", "Error correction"]);
     browser.fill("Search", "error correction");
     browser.see_all(ROW_LABELS, &["Error correction"]);
     browser.click("Go to 1 difference on the right");
-    see_the_last_column(&browser);
+    see_the_last_column(browser);
     browser.see("thead .pinned", "baseline");
     browser.see_count(".elsewhere", 0);
+}
+
+#[test]
+fn a_difference_out_of_sight_is_counted_found_and_led_to_in_firefox() {
+    find_the_difference_out_of_sight(&Browser::firefox());
+}
+
+#[test]
+fn a_difference_out_of_sight_is_counted_found_and_led_to_in_chromium() {
+    let browser = Browser::chromium();
+    find_the_difference_out_of_sight(&browser);
     browser.resize(375, 700);
     browser.click("Go to 1 difference on the right");
     see_the_last_column(&browser);

@@ -100,6 +100,8 @@ fn verdicts_come_from_typed_lines_a_file_or_a_profile() {
     browser.see(".verdicts td", "4 GiB");
     browser.fill("Requirements", "CL_DEVICE_IMAGE_SUPORT");
     browser.see(".editor .failed", "CL_DEVICE_IMAGE_SUPPORT");
+    browser.fill("Requirements", "not cl_khr_f64");
+    browser.see(".editor .caution", "did you mean cl_khr_fp64?");
     browser.pick_in(".editor input", &[("needs.txt".into(), b"name: Mine\r\ncl_khr_fp64 # for doubles\r\n".into())]);
     browser.see_all(".verdicts .badge", &["meets", "fails", "unknown"]);
     browser.tab("Compare");

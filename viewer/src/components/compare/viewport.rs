@@ -95,9 +95,9 @@ impl Viewport {
         self.fitting - usize::from(self.can_pin)
     }
 
-    /// Scrolls until that column is the first that no baseline can cover.
+    /// Scrolls until that column is the second in sight, beside its baseline or its left neighbour.
     pub fn lead_to(&self, column: usize) -> Edit {
-        self.scroll_to(column.saturating_sub(usize::from(self.can_pin)))
+        self.scroll_to(column.saturating_sub(usize::from(self.fitting > 1)))
     }
 
     pub fn scroll_to(&self, first: usize) -> Edit {
