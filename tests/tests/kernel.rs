@@ -67,6 +67,7 @@ fn a_failed_build_keeps_the_messages_and_none_of_the_source() {
     assert_eq!(builds(&report).len(), 3);
     for build in builds(&report) {
         assert!(!build.built && build.log.contains("'missing'") && build.log.contains("'missing_too'"), "{build:?}");
+        assert!(!build.log.contains("tempfile"), "{build:?}");
         assert_eq!(build.failed_call, Some(Call::clBuildProgram));
     }
     assert!(!report.to_json().contains("hidden_in"), "{}", report.to_json());

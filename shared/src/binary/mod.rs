@@ -99,6 +99,7 @@ impl From<Binary> for Program<'_> {
 
 impl Program<'_> {
     fn unread() -> Self {
-        Binary { code_note: Some("This format is recognised, but not read.".into()), ..Binary::default() }.into()
+        Binary { code_note: Some("The code in a binary of this format is not read.".into()), ..Binary::default() }
+            .into()
     }
 }

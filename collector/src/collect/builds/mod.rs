@@ -51,7 +51,8 @@ pub fn build_all(session: &mut Session, files: &[SourceFile], position: Position
 fn fill_in(build: &mut Build, session: &mut Session, position: Position, file: &SourceFile) -> Result<(), Fault> {
     let task = BuildSource { text: file.text.clone(), options: file.options.clone(), folder: file.folder.clone() };
     let compiled = session.ask_device(position, task)?;
-    build.log = printed::capped(without_quotes(&compiled.log, std::slice::from_ref(file)).trim());
+    let log = without_quotes(&compiled.log, std::slice::from_ref(file));
+    build.log = printed::capped(with_file_name(&log, &file.name).trim());
     build.milliseconds = Some(compiled.milliseconds);
     if let Some(failure) = compiled.failure {
         return Err(Fault { call: Some(Call::clBuildProgram), failure });
@@ -67,6 +68,15 @@ fn fill_in(build: &mut Build, session: &mut Session, position: Position, file: &
     listed
 }
 
+/// PoCL names a temporary copy of the source, whose path differs in each run and says nothing to the reader.
+fn with_file_name(log: &str, name: &str) -> String {
+    let renamed = |word: &str| match word.split_once(".cl:") {
+        Some((path, place)) if path.contains("/tempfile_") => format!("{name}:{place}"),
+        _ => word.into(),
+    };
+    log.split_inclusive(char::is_whitespace).map(renamed).collect()
+}
+
 fn describe(bytes: &[u8]) -> Option<Binary> {
     let format = binary::format(bytes)?;
     let mut binary = match binary::read(bytes) {
@@ -74,7 +84,7 @@ fn describe(bytes: &[u8]) -> Option<Binary> {
         Err(error) => {
             let note = match error {
                 binary::Error::Damaged { cause, .. } => format!("The binary cannot be read: {cause}."),
-                _ => "This format is not read.".into(),
+                _ => "The code in a binary of this format is not read.".into(),
             };
             Binary { format, size: bytes.len() as u64, code_note: Some(note), ..Binary::default() }
         }

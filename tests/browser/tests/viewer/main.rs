@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod access;
+mod builds;
 mod columns;
 mod command;
 mod comparing;

@@ -2,6 +2,7 @@
 
 mod body;
 mod cell;
+mod code;
 mod column_controls;
 mod heads;
 mod lead;
@@ -52,6 +53,7 @@ fn SideBySide(scene: &Scene) -> Html {
         Comparison::of(&table, layout)
     });
     let findings = use_derived(scene, |a, b| a.columns == b.columns, lead::findings);
+    let code_diffs = use_derived(scene, selection::agree_on_layout, code::diffs);
     let filter = selection::filter(view);
     let shown = use_memo((Same(comparison.clone()), filter.clone()), |_| ShownSection::all(&comparison, &filter));
 
@@ -76,7 +78,7 @@ fn SideBySide(scene: &Scene) -> Html {
                 { tools::contents(&shown, has_summary) }
                 <section ref={&scroller} class="scroller comparison" aria-label="Comparison" tabindex="0" {onscroll}>
                     if !is_searching {
-                        <div class="findings">{ lead::device_changes(&comparison.layout, dispatch) }{ (*findings).clone() }</div>
+                        <div class="findings">{ lead::device_changes(&comparison.layout, dispatch) }{ (*findings).clone() }{ (*code_diffs).clone() }</div>
                     }
                     if measured.is_some() {
                         <table aria-colcount={(1 + comparison.layout.headings.len().max(2)).to_string()}>
