@@ -21,6 +21,14 @@ pub struct TestShare {
     pub skipped: Vec<usize>,
 }
 
+impl TestShare {
+    /// Of the devices whose reports hold the test. It is rounded down, so that only all of them make 100.
+    pub fn percent_passed(&self) -> usize {
+        let all = self.passed.len() + self.failed.len() + self.skipped.len();
+        self.passed.len() * 100 / all.max(1)
+    }
+}
+
 /// The tests that fail most often come first.
 pub(super) fn test_shares(devices: &[DeviceRef]) -> Vec<TestShare> {
     let mut shares = Vec::new();

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use shared::catalogue::extension_docs;
 use shared::display::{counted, grouped};
-use shared::fleet::{self, Chart, Share, Shares};
+use shared::fleet::{self, Chart, Share, Shares, TestShare};
 use shared::workspace::{DeviceId, Subset, Tab};
 use yew::prelude::*;
 
 use super::controls::{
-    OnClick, bar, button, clipped, documented, heading, paragraph, scroller, search_box, span, typing, vacancy,
+    OnClick, bar, button, clipped, documented, heading, paragraph, scroller, search_box, span, text, typing, vacancy,
 };
 use super::scope::scope;
 use crate::listing::{Listing, with_ids};
@@ -73,6 +73,7 @@ pub fn Coverage(scene: &Scene) -> Html {
                 <div class="pair">
                     { card("Extensions", &survey.coverage.extensions, &sought, &limit, &survey) }
                     { card("OpenCL C features", &survey.coverage.features, &sought, &limit, &survey) }
+                    if !survey.coverage.self_tests.is_empty() { { self_tests(&sought, &survey) } }
                 </div>
             </>
         }
@@ -149,6 +150,36 @@ fn share(share: &Share, shares: &Shares, survey: &Survey) -> Html {
             if !lacking.is_empty() {
                 { button("plain", &without, survey.list_on_click(&format!("Lacks {name}"), &lacking)) }
             }
+        </div>
+    }
+}
+
+fn self_tests(sought: &str, survey: &Survey) -> Html {
+    let is_found = |test: &&TestShare| sought.split_whitespace().all(|word| searchable(&test.name).contains(word));
+    let found: Vec<_> = survey.coverage.self_tests.iter().filter(is_found).collect();
+    html! {
+        <div class="card shares self-tests">
+            { heading("Self-tests passed") }
+            { for found.iter().map(|test| test_share(test, survey)) }
+            if found.is_empty() { { paragraph("quiet", "None.") } }
+        </div>
+    }
+}
+
+fn test_share(test: &TestShare, survey: &Survey) -> Html {
+    let TestShare { name, passed, failed, skipped } = test;
+    let percent = test.percent_passed();
+    let content = html! { <>{ bar(percent) }{ span("", &format!("{percent}%")) }{ count("quiet", passed) }</> };
+    let others = |devices: &[usize], outcome: &str| {
+        let label = format!("{} {outcome}", grouped(devices.len() as u64));
+        (!devices.is_empty())
+            .then(|| button("plain", &label, survey.list_on_click(&format!("{name} {outcome}"), devices)))
+    };
+    html! {
+        <div class="share">
+            <code>{ text(name) }</code>
+            { bar_button(content, &format!("{name} passed"), passed, survey) }
+            <span class="outcomes">{ others(failed, "failed") }{ others(skipped, "skipped") }</span>
         </div>
     }
 }

@@ -12,6 +12,7 @@ use yew::prelude::*;
 
 use super::controls::{OnClick, button, disclosure, file_link, heading, list, paragraph, scroller, span, text};
 use super::findings::finding;
+use super::measured::slow_devices;
 use crate::scene::{Same, Scene};
 use crate::selection;
 use crate::session::work;
@@ -83,6 +84,7 @@ fn overview(fleet: &Fleet, limit: UseStateHandle<usize>, scene: &Scene) -> Html 
                 { button("primary", "Compare all", compare_on_click(fleet.devices.clone(), scene)) }
             </div>
             { paragraph("quiet", "Machines with identical devices and the same problems form a group. The largest is the baseline.") }
+            { slow_devices(&fleet.comparison.layout) }
             { for cards }
             if more > 0 { { button("", &format!("Show {}", counted(more, "more group")), show_more) } }
         </div>

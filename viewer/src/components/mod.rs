@@ -12,6 +12,7 @@ mod frame;
 mod intake;
 mod keyboard;
 mod machines;
+mod measured;
 mod notices;
 mod reports;
 mod requirements;

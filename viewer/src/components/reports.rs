@@ -14,6 +14,7 @@ use super::controls::{
     all, button, clipped, group, heading, icon_button, list, paragraph, scroller, span, text, toolbar,
 };
 use super::findings::{finding, gravest};
+use super::measured::measurements;
 use super::windowed::{Windowed, cell, head};
 use crate::library::Opened;
 use crate::scene::Scene;
@@ -107,6 +108,7 @@ fn details(opened: &Opened, dispatch: &Dispatch) -> Html {
         findings,
         part("Devices", devices(entry, dispatch)),
         part("Builds", builds(report)),
+        part("Self-tests and speed", measurements(report)),
         part("Machine", machine(report)),
         part("Source", source(&report.source)),
         part("What drivers printed", lines(report.output.clone())),

@@ -10,6 +10,7 @@ mod comparing;
 mod fleet;
 mod keeping;
 mod machines;
+mod measured;
 mod opening;
 mod place;
 mod safety;

@@ -18,6 +18,7 @@ use shared::workspace::Tab;
 use yew::prelude::*;
 
 use super::controls::{button, vacancy};
+use super::measured::slow_devices;
 use super::scrolling::use_top_on_change;
 use crate::scene::{Same, Scene, use_derived};
 use crate::selection;
@@ -78,7 +79,12 @@ fn SideBySide(scene: &Scene) -> Html {
                 { tools::contents(&shown, has_summary) }
                 <section ref={&scroller} class="scroller comparison" aria-label="Comparison" tabindex="0" {onscroll}>
                     if !is_searching {
-                        <div class="findings">{ lead::device_changes(&comparison.layout, dispatch) }{ (*findings).clone() }{ (*code_diffs).clone() }</div>
+                        <div class="findings">
+                            { lead::device_changes(&comparison.layout, dispatch) }
+                            { slow_devices(&comparison.layout) }
+                            { (*findings).clone() }
+                            { (*code_diffs).clone() }
+                        </div>
                     }
                     if measured.is_some() {
                         <table aria-colcount={(1 + comparison.layout.headings.len().max(2)).to_string()}>
