@@ -121,8 +121,8 @@ fn measured_lines(at: DeviceRef, bars: &[SpeedBar]) -> String {
     let line = |label: &str, value: &str| format!("  {label:26}{}\n", printable(value));
     let mut lines = test_tally(at.device).map(|tally| line("Self-tests", &tally)).unwrap_or_default();
     for bar in bars {
-        let drawn = bar.percent.map(|percent| text_bar(percent) + " ").unwrap_or_default();
-        lines += &line(bar.measure.label(), &(drawn + &bar.text));
+        let drawn = bar.percent.map(text_bar).unwrap_or_default();
+        lines += &line(bar.measure.label(), &format!("{drawn:11}{}", bar.text));
     }
     if lines.is_empty() { lines } else { format!("\n{BOLD}{}  {}{BOLD:#}\n{lines}", at.position, printable(at.name())) }
 }

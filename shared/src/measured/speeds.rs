@@ -12,7 +12,7 @@ pub struct SpeedBar {
     pub measure: Measure,
     /// The figure with its unit, or why there is none.
     pub text: String,
-    /// Its share of the largest such figure in the report. `None` without a figure.
+    /// Its share of the report's largest figure in the same unit. `None` without a figure, or another to hold it against.
     pub percent: Option<u8>,
 }
 
@@ -48,13 +48,14 @@ pub fn speed_bars(report: &Report) -> Vec<Vec<SpeedBar>> {
     let devices: Vec<&Device> = report.devices().map(|at| at.device).collect();
     let mut bars = vec![Vec::new(); devices.len()];
     for measure in Measure::ALL {
-        let largest = devices.iter().filter_map(|device| figure(device, measure)).fold(0.0, f64::max);
+        let scale = figures_in(measure.unit(), &devices);
+        let largest = scale.iter().copied().fold(0.0, f64::max);
         for (device, bars) in devices.iter().zip(&mut bars) {
             if let Some(figure) = figure(device, measure) {
                 bars.push(SpeedBar {
                     measure,
                     text: speed_text(measure, figure),
-                    percent: Some(bar_percent(figure, largest)),
+                    percent: (scale.len() > 1).then(|| bar_percent(figure, largest)),
                 });
             } else if let Some(failure) = device.speed.as_ref().and_then(|speed| speed.failure(measure)) {
                 bars.push(SpeedBar {
@@ -66,4 +67,12 @@ pub fn speed_bars(report: &Report) -> Vec<Vec<SpeedBar>> {
         }
     }
     bars
+}
+
+fn figures_in(unit: &str, devices: &[&Device]) -> Vec<f64> {
+    let mut figures = Vec::new();
+    for measure in Measure::ALL.into_iter().filter(|measure| measure.unit() == unit) {
+        figures.extend(devices.iter().filter_map(|device| figure(device, measure)));
+    }
+    figures
 }

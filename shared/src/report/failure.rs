@@ -68,14 +68,22 @@ impl From<Failure> for String {
 impl From<String> for Failure {
     fn from(text: String) -> Self {
         let number_after = |prefix| text.strip_prefix(prefix)?.parse().ok();
-        let known = match text.as_str() {
-            "timeout" => Some(Self::Timeout),
-            "missing function" => Some(Self::MissingFunction),
-            _ => (error_code(&text).or_else(|| number_after("error ")).map(Self::Error))
-                .or_else(|| number_after("exit: ").map(Self::Exit))
-                .or_else(|| text.strip_prefix("crash: ").map(|cause| Self::Crash(cause.into())))
-                .or_else(|| text.strip_prefix("bad reply: ").map(|cause| Self::BadReply(cause.into()))),
-        };
-        known.unwrap_or(Self::Other(text))
+        if let Some(code) = error_code(&text).or_else(|| number_after("error ")) {
+            return Self::Error(code);
+        }
+        if let Some(status) = number_after("exit: ") {
+            return Self::Exit(status);
+        }
+        if let Some(cause) = text.strip_prefix("crash: ") {
+            return Self::Crash(cause.into());
+        }
+        if let Some(cause) = text.strip_prefix("bad reply: ") {
+            return Self::BadReply(cause.into());
+        }
+        match text.as_str() {
+            "timeout" => Self::Timeout,
+            "missing function" => Self::MissingFunction,
+            _ => Self::Other(text),
+        }
     }
 }

@@ -177,3 +177,11 @@ fn requirements_ask_for_a_passed_test_or_a_speed() {
         assert!(error.contains(words), "{text}: {error}");
     }
 }
+
+#[test]
+fn a_reports_bars_share_a_scale_for_each_unit() {
+    let report = measured(json!([]), json!({ "fp32_gflops": 800, "fp64_gflops": 200, "launch_latency_us": 4.5 }));
+    let bars = &clreport_shared::measured::speed_bars(&report)[0];
+    let shown: Vec<_> = bars.iter().map(|bar| (bar.text.as_str(), bar.percent)).collect();
+    assert_eq!(shown, [("800 GFLOPS", Some(100)), ("200 GFLOPS", Some(25)), ("4.50 µs", None)]);
+}

@@ -7,7 +7,7 @@ use opencl_sys::{
     cl_context_properties, cl_device_type, cl_image_format, cl_int, cl_mem_flags, cl_uint,
 };
 use shared::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE};
-use shared::report::{Code, ImageQuery, ProbeStep};
+use shared::report::{ImageQuery, ProbeStep};
 
 use crate::driver::{Device, PLATFORMS, Platform, error_code};
 use crate::object::{self, Handle, Object};
@@ -141,8 +141,15 @@ fn recorded_formats(device: &Device, query: ImageQuery) -> Answer {
     let Some(support) = device.recorded.image_formats.as_ref().and_then(|formats| formats.answer(query)) else {
         return Ok(Vec::new());
     };
-    let numbers =
-        |(order, ty): (&Code, &Code)| Some([CHANNEL_ORDER.parse(order.as_str())?, CHANNEL_TYPE.parse(ty.as_str())?]);
-    let bytes = support.pairs().filter_map(numbers).flatten().flat_map(|number| (number as cl_uint).to_ne_bytes());
-    support.error.as_ref().map_or(Ok(bytes.collect()), |failure| Err(error_code(failure)))
+    if let Some(failure) = &support.error {
+        return Err(error_code(failure));
+    }
+    let mut bytes = Vec::new();
+    for (order, ty) in support.pairs() {
+        if let (Some(order), Some(ty)) = (CHANNEL_ORDER.parse(order.as_str()), CHANNEL_TYPE.parse(ty.as_str())) {
+            bytes.extend((order as cl_uint).to_ne_bytes());
+            bytes.extend((ty as cl_uint).to_ne_bytes());
+        }
+    }
+    Ok(bytes)
 }

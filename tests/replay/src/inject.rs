@@ -13,7 +13,11 @@ use crate::{Call, Effect, Fault, LoggedCall, Stream};
 /// Begins a call. Returns its effects, for those that alter an answer.
 pub fn enter(call: Call, device: Option<&Device>) -> Result<Vec<&'static Effect>, cl_int> {
     log(process::id(), &call);
-    effects(call.clone(), device).map(|effect| perform(&call, effect).map(|()| effect)).collect()
+    let effects: Vec<_> = effects(call.clone(), device).collect();
+    for effect in &effects {
+        perform(&call, effect)?;
+    }
+    Ok(effects)
 }
 
 pub fn effects(call: Call, device: Option<&Device>) -> impl Iterator<Item = &'static Effect> + use<> {
@@ -43,8 +47,12 @@ fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
         Effect::Exit(status) => process::exit(*status),
         Effect::Error(code) => return Err(*code),
         Effect::BuildFailure(_) => return Err(CL_BUILD_PROGRAM_FAILURE),
-        // Like a real driver, it does not mind a closed stream.
-        Effect::Print { stream, bytes, times } => drop((0..*times).try_for_each(|_| print(*stream, bytes))),
+        Effect::Print { stream, bytes, times } => {
+            for _ in 0..*times {
+                // Like a real driver, it does not mind a closed stream.
+                let _ = print(*stream, bytes);
+            }
+        }
         Effect::Reply(_)
         | Effect::Size(_)
         | Effect::ShortWrite(_)

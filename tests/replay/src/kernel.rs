@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::driver::Device;
 use crate::object::{self, Handle, Object};
 use crate::program::Program;
-use crate::reply::{Reply, status};
+use crate::reply::Reply;
 use crate::{Call, Effect};
 
 pub struct Kernel {
@@ -111,15 +111,19 @@ pub unsafe extern "C" fn run(
         }
         (Object::<Queue>::of(queue).device, Object::<Buffer>::of(argument), *global_size)
     };
-    status(device.step(Call::clEnqueueNDRangeKernel).map(|effects| {
-        let is_wrong = effects.iter().any(|effect| matches!(effect, Effect::WrongResult))
-            || device.recorded_error(ProbeStep::CheckResult).is_some();
-        let mut bytes = buffer.0.lock().expect("no holder panics");
-        for (index, value) in bytes.as_chunks_mut().0.iter_mut().take(items).enumerate() {
-            let error = cl_uint::from(is_wrong && index + 1 == items);
-            *value = (3 * index as cl_uint + 1 + error).to_ne_bytes();
-        }
-    }))
+    let effects = match device.step(Call::clEnqueueNDRangeKernel) {
+        Ok(effects) => effects,
+        Err(code) => return code,
+    };
+    let is_wrong = effects.iter().any(|effect| matches!(effect, Effect::WrongResult))
+        || device.recorded_error(ProbeStep::CheckResult).is_some();
+    let mut bytes = buffer.0.lock().expect("no holder panics");
+    let (values, _) = bytes.as_chunks_mut();
+    for (index, value) in values.iter_mut().take(items).enumerate() {
+        let error = cl_uint::from(is_wrong && index + 1 == items);
+        *value = (3 * index as cl_uint + 1 + error).to_ne_bytes();
+    }
+    CL_SUCCESS
 }
 
 pub unsafe extern "C" fn read_buffer(
@@ -139,10 +143,9 @@ pub unsafe extern "C" fn read_buffer(
         (Object::<Queue>::of(queue).device, Object::<Buffer>::of(buffer), reply)
     };
     let bytes = buffer.0.lock().expect("no holder panics");
-    let wanted = bytes.get(offset..offset + size).map(Vec::from).ok_or(CL_INVALID_VALUE);
-    reply.serve(
-        Call::clEnqueueReadBuffer,
-        Some(device),
-        device.recorded_error(ProbeStep::ReadResult).map_or(wanted, Err),
-    )
+    let answer = match device.recorded_error(ProbeStep::ReadResult) {
+        Some(code) => Err(code),
+        None => bytes.get(offset..offset + size).map(Vec::from).ok_or(CL_INVALID_VALUE),
+    };
+    reply.serve(Call::clEnqueueReadBuffer, Some(device), answer)
 }

@@ -46,11 +46,15 @@ impl Reply {
         status(self.write(answer, &[]))
     }
 
-    fn write(self, answer: Answer, effects: &[&Effect]) -> Result<(), cl_int> {
-        let replacement =
-            effects.iter().find_map(|effect| if let Effect::Reply(bytes) = effect { Some(bytes) } else { None });
-        let mut bytes = replacement.cloned().map_or(answer, Ok).inspect_err(|_| self.announce_no_entries())?;
-        let (mut length, mut overrun) = (bytes.len() / self.unit(), 0);
+    fn write(self, mut answer: Answer, effects: &[&Effect]) -> Result<(), cl_int> {
+        for effect in effects {
+            if let Effect::Reply(replacement) = effect {
+                answer = Ok(replacement.clone());
+            }
+        }
+        let mut bytes = answer.inspect_err(|_| self.announce_no_entries())?;
+        let mut length = bytes.len() / self.unit();
+        let mut overrun = 0;
         for effect in effects {
             match **effect {
                 Effect::Size(announced) => length = announced,

@@ -7,10 +7,11 @@ use crate::{assert_whole, collect, driver};
 
 fn clash_in(call: Call) -> Report {
     let fault = Fault { beside: Some("libsecond.so".into()), ..Fault::new(call, Effect::Abort) };
-    let names = ["second", "bystander"];
-    let machine = names.map(Replay::gpu).into_iter().fold(Machine::new(), Machine::replay);
+    let machine = Machine::new().replay(Replay::gpu("second")).replay(Replay::gpu("bystander"));
     let report = collect(&machine.replay(Replay::gpu("first").with(fault)), &[]);
-    ["first", "second", "bystander"].iter().for_each(|name| assert_whole(&report, name));
+    for name in ["first", "second", "bystander"] {
+        assert_whole(&report, name);
+    }
     report
 }
 

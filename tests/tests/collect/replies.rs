@@ -143,7 +143,9 @@ fn properties_with_their_own_protocol_are_read_whole() {
     ];
     let mut driver = Replay::gpu("amd");
     let properties = &mut driver.config.report.platforms[0].devices[0].properties;
-    served.iter().for_each(|(key, value)| properties.insert(*key, value.clone()));
+    for (key, value) in &served {
+        properties.insert(*key, value.clone());
+    }
     let report = collect(&Machine::new().replay(driver), &["--quick"]);
     for (key, value) in &served {
         assert_eq!(device(&report, "amd").properties.get(*key), Some(value), "{key}");
