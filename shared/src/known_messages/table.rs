@@ -90,6 +90,7 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("cannot open file*/clc/*.bc", LibclcFileMissing, "llvm/llvm-project#68451"),
     row("error: unknown target CPU 'generic'", ProcessorUnknownToLlvm, "lightvector/KataGo#907"),
     row("unknown argument: '-mlink-builtin-bitcode", AmdCompilerMismatch, "ROCm/ROCm#3798"),
+    row("fatal error: 'clc/clc.h' file not found", BuildFailed, "Clang, as Clover calls it"),
     row("<getWGsizes:*create kernel : error -4", BuildFailed, "Oblomov/clinfo#63"),
     row("<getWGsizes:*build program : error -11", BuildFailed, "Oblomov/clinfo, clinfo.c"),
     row("^ERROR: clBuildProgram(-11)", BuildFailed, "ROCm/ROCm-OpenCL-Runtime#110"),
@@ -103,6 +104,9 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     // No faults, but clues to one.
     row("^Name:*amdgcn-amd-amdhsa--gfx", RocmReachesGpu, "ROCm/legacy-rocm-build#1535"),
     row("/com.termux/", RunsInTermux, "termux/termux-packages#13821"),
+    row("^~ $ pkg ", RunsInTermux, "Termux's prompt and package manager"),
+    row("^u0_a*@localhost", RunsInTermux, "A prompt with Android's name for an app's user"),
+    row("LD_LIBRARY_PATH=*/vendor/lib", RunsInTermux, "BOINC/boinc#5931"),
     row("^PS C:\\*>", RunsOnWindows, "PowerShell's prompt"),
     row("^C:\\*>", RunsOnWindows, "cmd.exe's prompt"),
 ];

@@ -156,6 +156,28 @@ fn an_abort_with_a_known_cause_is_no_crash() {
 }
 
 #[test]
+fn other_ways_of_showing_no_device_are_errors() {
+    let thrown = "terminate called after throwing an instance of 'cl::Error'\n  what():  clGetDeviceIDs\nAborted\n";
+    let texts = [
+        fixture("pastes/amd-clinfo-stops-at-empty-platform.txt").replace("ERROR: clGetDeviceIDs(-1)\n", thrown),
+        "$ clinfo | grep 'of devices'\nNumber of devices   0\n".into(),
+    ];
+    for text in texts {
+        assert_eq!(problems(&diagnose(&text)), ["no-devices"], "{text}");
+    }
+}
+
+#[test]
+fn a_prompt_shows_which_system_the_advice_is_for() {
+    for (prompts, words) in
+        [("~ $ pkg install clinfo\n~ $ clinfo", "Termux"), (r"C:\Users\ann>clinfo", "graphics driver")]
+    {
+        let fix = &diagnose(&format!("{prompts}\nNumber of platforms   0\n"))[0].fix;
+        assert!(fix.contains(words) && !fix.contains("Debian"), "{fix}");
+    }
+}
+
+#[test]
 fn rocminfo_rules_out_the_kernel_driver_and_permissions() {
     let rocminfo =
         "$ rocminfo\nROCk module is loaded\nAgent 2\n  Name:   gfx1101\n      Name:   amdgcn-amd-amdhsa--gfx1101\n";

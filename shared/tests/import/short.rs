@@ -61,6 +61,23 @@ fn no_usual_filter_invents_a_platform_or_a_device() {
 }
 
 #[test]
+fn grep_on_amds_clinfo_gives_its_platform_once() {
+    let text = "$ /opt/rocm/bin/clinfo | grep -i name\n  Platform Name:\tAMD\n  Platform Name:\tAMD\n  \
+                Board name:\tRX 6800\n  Name:\tgfx1030\n  Board name:\tRadeon Graphics\n  Name:\tgfx1036\n";
+    let report = one(text);
+    assert_eq!(report.platforms.len(), 1);
+    assert_eq!(device_names(&report), [Some("gfx1030"), Some("gfx1036")]);
+}
+
+#[test]
+fn an_error_in_a_list_is_no_name() {
+    let report =
+        one("Platform #0: ARM Platform\n `-- Device #0: <printDeviceInfo:0: get CL_DEVICE_NAME size : error -6>\n");
+    assert_eq!(device_names(&report), [None]);
+    assert_eq!(first_device(&report).errors.get(Key::CL_DEVICE_NAME), Some(&Failure::Error(-6)));
+}
+
+#[test]
 fn a_crash_is_read_in_the_words_of_any_shell_or_debugger() {
     let cut = paste("crash-in-translated-shell").replace("Speicherzugriffsfehler (Speicherabzug geschrieben)\n", "");
     let endings = [

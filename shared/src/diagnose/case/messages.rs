@@ -12,11 +12,15 @@ pub struct Message<'a> {
     line: &'a str,
 }
 
-/// Those in the report's output, and in the build logs of its test kernels.
+/// Those in the report's output and in its build logs.
 pub fn find(report: &Report) -> Vec<Message<'_>> {
-    let logs = report.devices().filter_map(|found| found.device.probe.as_ref()?.build_log.as_deref());
+    let mut texts: Vec<&str> = report.output.iter().map(String::as_str).collect();
+    for found in report.devices() {
+        texts.extend(found.device.probe.as_ref().and_then(|probe| probe.build_log.as_deref()));
+        texts.extend(found.device.builds.iter().map(|build| build.log.as_str()));
+    }
     let mut messages: Vec<Message> = Vec::new();
-    for line in report.output.iter().map(String::as_str).chain(logs.flat_map(str::lines)) {
+    for line in texts.into_iter().flat_map(str::lines) {
         let Some(meaning) = meaning_of(line) else { continue };
         if messages.iter().filter(|earlier| earlier.meaning == meaning).count() < MOST_PER_MEANING {
             messages.push(Message { meaning, line: line.trim() });

@@ -13,6 +13,7 @@ pub use loaders::{is_wrong_vendors_path, library_reads};
 
 use super::finding::Severity;
 use crate::identity::{DriverFamily, Vendor};
+use crate::known_messages::{Meaning, meaning_of};
 use crate::report::{
     Device, Driver, DriverProblem, Enclosure, Host, Loader, Node, Platform, Report, SourceFormat, Subject, System,
 };
@@ -182,11 +183,12 @@ impl<'a> Case<'a> {
 fn system_of_paste(report: &Report) -> Option<System> {
     let unread = report.source.unread.iter().map(|line| &line.text);
     for line in report.output.iter().chain(unread) {
-        if line.contains("/com.termux/") {
-            return Some(System::Android);
-        }
-        if line.starts_with(r"C:\") || line.starts_with("PS C:") {
-            return Some(System::Windows);
+        match meaning_of(line) {
+            Some(Meaning::RunsInTermux) => return Some(System::Android),
+            Some(Meaning::RunsOnWindows) => return Some(System::Windows),
+            // A message about a fault may hold Termux's path as well.
+            Some(_) if line.contains("/com.termux/") => return Some(System::Android),
+            _ => {}
         }
     }
     for platform in bounded(&report.platforms) {

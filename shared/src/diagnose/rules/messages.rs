@@ -305,7 +305,7 @@ pub fn rocm_opencl_lists_nothing(case: &Case, diagnosis: &mut Diagnosis) {
 
 pub fn no_devices(case: &Case, diagnosis: &mut Diagnosis) {
     if let Some(line) = case.message(NoDevices)
-        && case.platforms.is_empty()
+        && !case.something_works
         && !diagnosis.has_error()
     {
         let fix = "Run `clreport doctor` on that machine: it names the driver, and checks its files and permissions.";

@@ -113,9 +113,7 @@ impl<'a> Assembler<'a> {
 
         let placer = &mut self.placer;
         placer.place_lone_name();
-        if placer.layout.has_null_platform_section {
-            filtered::drop_repeats(placer);
-        }
+        filtered::drop_repeats(placer);
         let ends_with_dots =
             !self.is_past_devices && trailing.first().is_some_and(|line| messages::is_elision(&line.text));
         let has_known_ends = !placer.layout.lists_only_names;
@@ -130,7 +128,9 @@ impl<'a> Assembler<'a> {
             return None;
         }
         let has_name = placer.keys.iter().any(|&key| is_name(key));
-        if completeness::is_report(placer) || (prompted && has_name) {
+        let counts_devices =
+            placer.builder.platforms.listings.iter().any(|listing| listing.announced_devices.is_some());
+        if completeness::is_report(placer) || (prompted && (has_name || counts_devices)) {
             return Some(Assembled::Report(self.placer.builder.finish(after)));
         }
         // Other programs have labels that end with a colon, and sentences have no column of values.

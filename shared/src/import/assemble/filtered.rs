@@ -6,9 +6,15 @@
 use super::placing::Placer;
 use crate::report::{Device, Platform, Subject};
 
+/// No machine has more.
+const MOST_PLATFORMS: usize = 64;
+
 pub fn drop_repeats(placer: &mut Placer) {
-    if placer.announced_platforms.is_none() {
+    if placer.announced_platforms.is_none() && !placer.layout.lists_only_names && placer.tag.is_none() {
         move_descriptions_out_of_listings(placer);
+    }
+    if !placer.layout.has_null_platform_section {
+        return;
     }
     let platforms = &mut placer.builder.platforms;
     let surely_real = platforms.descriptions.len().max(1);
@@ -38,9 +44,6 @@ fn move_descriptions_out_of_listings(placer: &mut Placer) {
         platforms.descriptions = platforms.listings.drain(..count).collect();
     }
 }
-
-/// No machine has more.
-const MOST_PLATFORMS: usize = 64;
 
 /// Without indentation, a repeat shows only in that it is a bare name after devices that have more.
 fn drop_last_bare_names(listing: &mut Platform) {

@@ -1,5 +1,6 @@
 //! `clinfo --list`: the names of platforms and devices, as a tree.
 
+use super::values;
 use crate::catalogue::Key;
 use crate::import::common::fact::Fact;
 use crate::import::common::format::{Format, LabelledReader, Layout, Reader};
@@ -51,7 +52,6 @@ fn entry(text: &str) -> Option<Entry<'_>> {
 }
 
 fn read<'a>(line: &'a PastedLine, following: &'a [PastedLine]) -> Option<Vec<Fact<'a>>> {
-    let named = |key, name: &str| Fact::Property(key, Value::Text(name.replace('\t', " ")));
     let next = following.iter().find(|line| line.is_entry).and_then(|line| entry(line.trimmed()));
     let is_device_next = matches!(next, Some(Entry::Device { .. }));
     match entry(line.trimmed())? {
@@ -76,5 +76,13 @@ fn read<'a>(line: &'a PastedLine, following: &'a [PastedLine]) -> Option<Vec<Fac
             }
             Some(facts)
         }
+    }
+}
+
+/// clinfo prints its error in place of a name that it cannot get.
+fn named(key: Key, name: &str) -> Fact<'static> {
+    match values::failure(name) {
+        Some((_, failure)) => Fact::Failed(key, failure),
+        None => Fact::Property(key, Value::Text(name.replace('\t', " "))),
     }
 }
