@@ -1,9 +1,10 @@
 //! The document in JSON. It is written by hand because clinfo's has members of the same name, and its own spacing.
 
+use super::layout::END_MEMBER;
 use super::rows::{self, Row};
 use super::selection::{self, Selected};
 use super::wording::json::string;
-use super::{Options, loader};
+use super::{Options, ending, loader};
 use crate::report::{Device, Loader, Report};
 
 pub fn document(report: &Report, options: &Options) -> String {
@@ -17,6 +18,9 @@ pub fn document(report: &Report, options: &Options) -> String {
         && loader::describes_itself(loader)
     {
         members.push(row("icd_loader", icd_loader(loader, options)));
+    }
+    if let Some(word) = ending::word(report, options) {
+        members.push(row(END_MEMBER, string(word)));
     }
     object(members)
 }

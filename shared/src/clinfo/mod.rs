@@ -3,6 +3,7 @@
 //! [`layout`] says what the lines are, `rows` picks those of one platform or device, `wording` writes their
 //! values, and `text` and `json` put the document together.
 
+pub(crate) mod ending;
 mod errors;
 mod json;
 pub mod layout;

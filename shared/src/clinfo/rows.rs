@@ -1,7 +1,7 @@
 //! Picks the lines of one platform or device and fills them in.
 
 use super::errors;
-use super::layout::{DEVICE_LINES, EMPTY, KERNEL_MULTIPLE, LineLayout, PLATFORM_LINES, Wording};
+use super::layout::{DEVICE_LINES, EMPTY, KERNEL_MULTIPLE, LineLayout, NO_NAME, PLATFORM_LINES, Wording};
 use super::owner::Owner;
 use super::wording::{self, human, is_float_config};
 use super::{Form, Options, Unoffered};
@@ -38,6 +38,7 @@ impl RowPicker<'_> {
             match line.wording {
                 Wording::Heading | Wording::PartitionHeading => target.extend(self.heading(line, &lines[index + 1..])),
                 Wording::KernelMultiple => target.extend(self.kernel_multiple(line)),
+                _ if self.lacks_name(line) => target.push(self.stand_in_for_name(line)),
                 _ if self.options.form == Form::Human => target.extend(self.human(line, number)),
                 _ => target.extend(self.raw(line, number)),
             }
@@ -45,6 +46,16 @@ impl RowPicker<'_> {
         }
         rows.extend(last_rows);
         rows
+    }
+
+    fn lacks_name(&self, line: &LineLayout) -> bool {
+        let is_name = matches!(line.keys, [Key::CL_PLATFORM_NAME | Key::CL_DEVICE_NAME]);
+        is_name && self.options.is_complete() && !self.owner.records(line.keys[0])
+    }
+
+    fn stand_in_for_name(&self, line: &LineLayout) -> Row {
+        let name = if self.options.form == Form::Human { line.label } else { line.keys[0].name };
+        Row { name, value: self.text(NO_NAME) }
     }
 
     /// A heading is left out when the report has nothing to put under it.

@@ -1,12 +1,13 @@
 //! The document in the human and raw forms, in full or as a list.
 
 use super::layout::{
-    Caption, DEVICE_COUNT, LOADER_HEADING, LOADER_SUFFIX, OFFLINE_DEVICE_COUNT, PLATFORM_COUNT, PLATFORM_LINES,
+    Caption, DEVICE_COUNT, END, LOADER_HEADING, LOADER_SUFFIX, NO_NAME, OFFLINE_DEVICE_COUNT, PLATFORM_COUNT,
+    PLATFORM_LINES,
 };
 use super::rows::{self, Row};
 use super::selection::{self, Selected};
 use super::wording::labelled;
-use super::{Form, Options, errors, loader, null_platform};
+use super::{Form, Options, ending, errors, loader, null_platform};
 use crate::catalogue::Key;
 use crate::display::printable;
 use crate::report::{Device, Report};
@@ -30,6 +31,9 @@ pub fn document(report: &Report, options: &Options) -> String {
     }
     if options.shows_loader() {
         page.loader(report);
+    }
+    if let Some(word) = ending::word(report, options) {
+        page.line(&labelled(0, if page.is_human() { END.human } else { END.raw }, word));
     }
     page.text
 }
@@ -60,7 +64,7 @@ impl Page<'_> {
         if self.options.shows_platform_names() {
             self.platform_name(selected, &prefix);
         }
-        self.count(&prefix, DEVICE_COUNT, platform.devices.len());
+        self.count(&prefix, DEVICE_COUNT, platform.announced_devices.unwrap_or(platform.devices.len()));
         self.devices(selected, &platform.devices, Presence::Online);
         if !selected.shows_offline_devices() {
             return;
@@ -74,7 +78,9 @@ impl Page<'_> {
     }
 
     fn platform_name(&mut self, selected: Selected, prefix: &str) {
-        let (index, name) = (selected.index, printable(selected.name()));
+        let index = selected.index;
+        let has_name = selected.platform.properties.get(Key::CL_PLATFORM_NAME).is_some();
+        let name = if has_name || !self.options.is_complete() { printable(selected.name()) } else { NO_NAME.into() };
         self.line(&match (self.options.list, self.is_human()) {
             (true, true) => format!("Platform #{index}: {name}"),
             (true, false) => format!("{index}: {name}"),

@@ -8,6 +8,7 @@ mod logs;
 mod mangling;
 mod pastes;
 mod reshaping;
+mod round_trip;
 mod short;
 mod threads;
 

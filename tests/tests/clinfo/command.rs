@@ -180,6 +180,7 @@ fn a_stored_report_shows_only_what_it_records() {
     assert_eq!(ours(&machine, &["-l", "--from", "-"]).input(&list).succeeds().as_bytes(), list);
     let full = ours(&machine, &["-A", "--from", "-"]).input(&list).succeeds();
     let is_recorded = |line: &str| line.is_empty() || line.contains(" Name  ") || line.starts_with("Number of");
-    assert!(full.lines().all(is_recorded), "{full}");
+    let (lines, end) = full.split_once("End of report").unwrap();
+    assert!(lines.lines().all(is_recorded) && end.trim() == "whole", "{full}");
     assert!(ours(&machine, &["--from", "absent.json"]).exits(2).stderr.contains("absent.json"));
 }

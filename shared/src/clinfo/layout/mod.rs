@@ -38,6 +38,15 @@ pub const LOADER_VENDOR: Caption = caption("ICD loader Vendor", "CL_ICDL_VENDOR"
 pub const LOADER_VERSION: Caption = caption("ICD loader Version", "CL_ICDL_VERSION");
 pub const LOADER_OPENCL: Caption = caption("ICD loader Profile", "CL_ICDL_OCL_VERSION");
 
+/// The line that clreport adds where nothing else shows whether a report is whole, and its member in JSON.
+pub const END: Caption = caption("End of report", "#END");
+pub const END_MEMBER: &str = "_end_of_report";
+pub const WHOLE: &str = "whole";
+pub const CUT_OFF: &str = "cut off";
+
+/// Stands for a name that a stored report lacks, since the line with the name starts a platform or a device.
+pub const NO_NAME: &str = "<not recorded>";
+
 /// The raw name of the [`Wording::KernelMultiple`] line, which has no key.
 pub const KERNEL_MULTIPLE: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
 

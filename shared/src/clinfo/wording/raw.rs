@@ -34,6 +34,7 @@ pub fn value(key: Key, wording: Wording, value: &Value) -> Option<String> {
 
 fn queue_family(family: &QueueFamily) -> String {
     let properties = flags(&QUEUE, family.properties, Raw).join(SEPARATOR);
-    let capabilities = flags(&QUEUE_FAMILY, family.capabilities.unwrap_or(0), Raw).join(SEPARATOR);
+    // No flag would mean the default capabilities. Like clinfo, this repeats the properties where they are not known.
+    let capabilities = flags(&QUEUE_FAMILY, family.capabilities.unwrap_or(family.properties), Raw).join(SEPARATOR);
     format!("{}:{}:{properties}:{capabilities}", printable(&family.name), family.count)
 }

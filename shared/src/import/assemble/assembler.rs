@@ -170,6 +170,10 @@ impl<'a> Assembler<'a> {
             Fact::Loader(field, text) => self.placer.builder.record_loader(field, text),
             Fact::NoPlatforms(failure) => self.report().platform_error = Some(failure),
             Fact::NoDevices(failure) => self.record_no_devices(line, failure),
+            Fact::End { is_whole } => {
+                self.is_past_devices = true;
+                self.placer.builder.record_end(is_whole);
+            }
             Fact::Gap => {
                 self.placer.after_gap = true;
                 self.placer.builder.mark_incomplete(&format!("Lines are missing near line {}.", line.number));

@@ -3,12 +3,14 @@
 use super::joining::PlatformHalves;
 use super::surroundings;
 use crate::catalogue::{Key, Scope};
+use crate::clinfo::ending::has_last_properties;
+use crate::clinfo::layout::NO_NAME;
 use crate::import::common::fact::LoaderField;
 use crate::import::common::limits::DEVICES;
 use crate::import::common::line::PastedLine;
 use crate::report::{
-    Call, Device, Failure, Incident, Loader, Platform, Probe, ProbeFailure, ProbeStep, Report, SourceFormat, Subject,
-    UnreadLine, Value, Version,
+    Call, Device, Failure, Incident, Loader, Platform, Probe, ProbeFailure, ProbeStep, Properties, Report,
+    SourceFormat, Subject, UnreadLine, Value, Version,
 };
 
 pub const CUT_OFF: &str = "The report is cut off, so platforms, devices or properties may be missing.";
@@ -27,6 +29,8 @@ pub struct ReportBuilder {
     pub offline: bool,
     /// The last property of the last device, while that device is unfinished.
     pub last_key: Option<Key>,
+    /// A last line says that the report is whole, though it may lack what usually ends one.
+    pub is_declared_whole: bool,
     /// How many descriptions, listings and devices were added.
     added: usize,
 }
@@ -60,6 +64,14 @@ impl ReportBuilder {
             platforms.descriptions.retain(|platform| platform.name().is_some());
         }
         platforms.lost_descriptions = Some(described - platforms.descriptions.len());
+    }
+
+    pub fn record_end(&mut self, is_whole: bool) {
+        self.is_declared_whole = is_whole;
+        self.last_key = None;
+        if !is_whole {
+            self.mark_incomplete(CUT_OFF);
+        }
     }
 
     pub fn keep_unread(&mut self, line: usize, text: &str) {
@@ -165,7 +177,8 @@ impl ReportBuilder {
     }
 
     pub fn are_devices_whole(&self) -> bool {
-        self.platforms.listings.iter().flat_map(|listing| &listing.devices).all(has_last_properties)
+        let mut devices = self.platforms.listings.iter().flat_map(|listing| &listing.devices);
+        self.is_declared_whole || devices.all(has_last_properties)
     }
 
     /// `trailing` are the lines after the report's last, which may tell of a crash.
@@ -183,8 +196,13 @@ impl ReportBuilder {
             if !shows_it_has_none && platform.announced_devices.is_some_and(|count| platform.devices.len() >= count) {
                 platform.announced_devices = None;
             }
+            forget_stand_in(&mut platform.properties, Key::CL_PLATFORM_NAME);
             for device in &mut platform.devices {
                 forget_leftover_luid(device);
+                forget_stand_in(&mut device.properties, Key::CL_DEVICE_NAME);
+                if report.source.format == SourceFormat::Clinfo {
+                    forget_guessed_slot(device);
+                }
             }
         }
         report
@@ -203,11 +221,20 @@ fn incident(report: &Report, failure: Failure, last_platform: Option<usize>, las
     Incident { call: Call::After(key.to_string()), failure, platform: last_platform, device, ..Incident::default() }
 }
 
-/// Both clinfos print a device's extensions last.
-fn has_last_properties(device: &Device) -> bool {
-    let has = |key| device.properties.get(key).is_some() || device.errors.get(key).is_some();
-    let has_versions = device.properties.get(Key::CL_DEVICE_NUMERIC_VERSION).is_some();
-    has(Key::CL_DEVICE_EXTENSIONS) && (!has_versions || has(Key::CL_DEVICE_EXTENSIONS_WITH_VERSION))
+/// `clreport clinfo` prints a stand-in for a name that its report lacks.
+fn forget_stand_in(properties: &mut Properties, name: Key) {
+    if matches!(properties.get(name), Some(Value::Text(text)) if text == NO_NAME) {
+        properties.remove(name);
+    }
+}
+
+/// `clreport clinfo` prints NVIDIA's topology from the standard query, and drivers differ in how the slot holds that.
+fn forget_guessed_slot(device: &mut Device) {
+    let Some(&Value::Pci(address)) = device.properties.get(Key::CL_DEVICE_PCI_BUS_INFO_KHR) else { return };
+    let printed = u64::from(address.device) << 3 | u64::from(address.function);
+    if printed != 0 && device.number(Key::CL_DEVICE_PCI_SLOT_ID_NV) == Some(printed) {
+        device.properties.remove(Key::CL_DEVICE_PCI_SLOT_ID_NV);
+    }
 }
 
 fn named_platform(name: Option<Value>) -> Platform {

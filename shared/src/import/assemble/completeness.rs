@@ -1,10 +1,9 @@
 //! Judges what was read: whether it is a report at all, and whether it is whole.
 
 use super::placing::Placer;
+use crate::clinfo::ending::has_last_null_call;
 use crate::import::common::format::Tally;
-use crate::report::{Call, NullCall, Report, RequestedType, Subject};
-
-const LAST_NULL_CALL: Call = Call::Null(NullCall::ContextFromType(RequestedType::All));
+use crate::report::Subject;
 
 pub fn has_first_line(placer: &Placer) -> bool {
     placer.announced_platforms.is_some() || placer.builder.report.platform_error.is_some()
@@ -19,17 +18,12 @@ pub fn reaches_its_end(placer: &Placer) -> bool {
     let loader = builder.report.loader.as_ref();
     let is_loader_cut = loader.is_some_and(|loader| loader.name.is_some() && loader.declared_opencl.is_none());
     let is_all_described = placer.announced_platforms.is_none_or(|count| builder.platforms.descriptions.len() >= count);
-    (!needs_last_call || has_last_null_call(&builder.report))
-        && !is_loader_cut
+    let has_usual_end = (!needs_last_call || has_last_null_call(&builder.report)) && !is_loader_cut;
+    (has_usual_end || builder.is_declared_whole)
         && is_all_described
         && builder.platforms.listings.iter().all(|listing| listing.announced_devices.is_some())
         && builder.is_all_listed()
         && builder.are_devices_whole()
-}
-
-fn has_last_null_call(report: &Report) -> bool {
-    let Some(last) = report.null_platform.last() else { return false };
-    last.call == LAST_NULL_CALL && (last.error.is_some() || !last.devices.is_empty())
 }
 
 pub fn is_report(placer: &Placer) -> bool {

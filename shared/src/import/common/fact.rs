@@ -28,6 +28,10 @@ pub enum Fact<'a> {
     NoPlatforms(Failure),
     /// The program could list no device of this platform.
     NoDevices(Failure),
+    /// The last line of `clreport clinfo`, where the lines above it do not show whether the report is whole.
+    End {
+        is_whole: bool,
+    },
     /// Lines are missing here.
     Gap,
     Warning(&'static str),

@@ -23,6 +23,15 @@ pub fn key(name: &str) -> Option<Key> {
     Key::from_name(name.strip_suffix("_2x").unwrap_or(name))
 }
 
+/// Reads the value of the line that `clreport clinfo` may end with.
+pub fn is_whole(word: &str) -> Option<bool> {
+    match word {
+        layout::WHOLE => Some(true),
+        layout::CUT_OFF => Some(false),
+        _ => None,
+    }
+}
+
 /// Reads the line with which clinfo gives up, such as `main:3415: number of platforms : error -6`.
 pub fn fatal_error(text: &str) -> Option<Fact<'static>> {
     if !text.starts_with("main:") && !text.starts_with("gatherPlatformInfo:") {

@@ -1,6 +1,6 @@
 //! `clinfo --raw`: a property's name and its value on each line, after a tag such as `[NV/0]`.
 
-use super::clinfo_common::{fatal_error, key, loader_field};
+use super::clinfo_common::{fatal_error, is_whole, key, loader_field};
 use super::{bits, values};
 use crate::catalogue::{Key, Scope, Type};
 use crate::clinfo::layout::{self, words};
@@ -62,7 +62,7 @@ fn entry(text: &str) -> Option<Entry<'_>> {
         // Wrapping may leave a tag alone before a long name.
         Some(tag) if name.is_empty() => tag.platform.starts_with(|c: char| c.is_ascii_uppercase()),
         Some(_) => name.starts_with("CL_") || name.starts_with('#'),
-        None => name.starts_with("CL_PLATFORM_") || name == layout::PLATFORM_COUNT.raw,
+        None => name.starts_with("CL_PLATFORM_") || name == layout::PLATFORM_COUNT.raw || name == layout::END.raw,
     };
     let value = value.trim_start();
     (is_name && is_own && !value.starts_with([':', '='])).then_some(Entry { tag, name, value })
@@ -82,6 +82,8 @@ fn read<'a>(line: &'a PastedLine, _: &'a [PastedLine]) -> Option<Vec<Fact<'a>>> 
         facts.push(Fact::DeviceCount(value.parse().ok()?));
     } else if name == layout::OFFLINE_DEVICE_COUNT.raw {
         facts.push(Fact::OfflineDevices);
+    } else if name == layout::END.raw {
+        facts.push(Fact::End { is_whole: is_whole(value)? });
     } else if name == layout::KERNEL_MULTIPLE {
         facts.push(Fact::KernelMultiple(values::kernel_multiple(value)?));
     } else {

@@ -104,10 +104,19 @@ pub fn failure(text: &str) -> Option<(Option<Key>, Failure)> {
         Failure::Error(code)
     } else if let Some(at) = message.find("size mismatch") {
         Failure::BadReply(message[at..].into())
+    } else if let Some(words) = message.strip_prefix("error: ") {
+        Failure::Other(words.into())
     } else {
-        Failure::Other(message.strip_prefix("error: ")?.into())
+        survived_failure(message)?
     };
     Some((message.split(' ').find_map(Key::from_name), failure))
+}
+
+/// `clreport clinfo` also writes failures that have no code, as in `printDeviceInfo:1: get … : crash: SIGSEGV`.
+fn survived_failure(message: &str) -> Option<Failure> {
+    let places = ["printDeviceInfo:", "gatherPlatformInfo:", "getWGsizes:", "checkNullBehavior:"];
+    let (_, failure) = message.split_once(" : ")?;
+    places.iter().any(|place| message.starts_with(place)).then(|| failure.to_owned().into())
 }
 
 /// The code at the end of `function:line: what : error -30`.

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::evidence::{self, Evidence, PlacedReport};
+use super::survived;
 use crate::import::common::error::ImportError;
 use crate::import::common::limits::{DEVICES, REPORTS};
 use crate::import::common::line::PastedLine;
-use crate::report::Report;
+use crate::report::{Report, SourceFormat};
 
 pub struct Found {
     reports: Vec<PlacedReport>,
@@ -49,7 +50,10 @@ impl Found {
         Ok(())
     }
 
-    fn place(&mut self, report: Report) -> Result<PlacedReport, ImportError> {
+    fn place(&mut self, mut report: Report) -> Result<PlacedReport, ImportError> {
+        if report.source.format != SourceFormat::Clreport {
+            survived::restore_incidents(&mut report);
+        }
         for platform in &report.platforms {
             self.platforms_and_devices += 1 + platform.devices.len() + platform.offline_devices.len();
         }

@@ -3,6 +3,7 @@
 mod evidence;
 mod found;
 mod json;
+mod survived;
 
 pub use found::Found;
 

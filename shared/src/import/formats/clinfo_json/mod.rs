@@ -4,7 +4,7 @@ mod node;
 
 use super::{clinfo_common, values};
 use crate::catalogue::{Key, Scope, Type};
-use crate::clinfo::layout::KERNEL_MULTIPLE;
+use crate::clinfo::layout::{END_MEMBER, KERNEL_MULTIPLE};
 use crate::import::assemble::{self, CUT_OFF, ReportBuilder};
 use crate::import::common::fact::LoaderField;
 use crate::import::common::format::{Format, JsonReader, Reader};
@@ -24,7 +24,7 @@ pub static FORMAT: Format = Format {
     }),
 };
 
-/// The version that the loader really supports, which is the only value without `CL_` in its name.
+/// The version that the loader really supports, which has no `CL_` in its name.
 const DETECTED_VERSION: &str = "_detected_version";
 
 /// `None` if the piece is some other JSON.
@@ -116,7 +116,7 @@ impl Document {
     fn member<'a>(&mut self, name: &str, text: &'a str, line: usize) -> &'a str {
         self.members += 1;
         self.has_start |= self.members == 1 && self.in_new_object && matches!(name, "platforms" | "devices");
-        if !name.starts_with("CL_") && name != DETECTED_VERSION {
+        if !name.starts_with("CL_") && name != DETECTED_VERSION && name != END_MEMBER {
             return self.section(name, text);
         }
         let Some((node, rest)) = Node::parse(text) else {
@@ -167,6 +167,9 @@ impl Document {
     fn property(&mut self, name: &str, node: &Node) -> Option<()> {
         if name == DETECTED_VERSION {
             self.builder.record_loader(LoaderField::SupportedOpencl, node.text()?);
+        } else if name == END_MEMBER {
+            self.builder.record_end(clinfo_common::is_whole(node.text()?)?);
+            self.is_clinfo = true;
         } else if let Some(field) = clinfo_common::loader_field(name) {
             self.builder.record_loader(field, node.text()?);
         } else if name == KERNEL_MULTIPLE {
@@ -248,7 +251,9 @@ fn queue_families(node: &Node) -> Option<Vec<QueueFamily>> {
         // The misspelling is clinfo's.
         let properties = family.member("proprerties").or(family.member("properties"))?.raw()?;
         let count = family.member("count")?.text()?.parse().ok()?;
-        let capabilities = family.member("capabilities")?.raw()?;
+        // `clreport clinfo` writes null for what clinfo's output did not tell it.
+        let capabilities = family.member("capabilities")?;
+        let capabilities = if capabilities.text() == Some("null") { properties } else { capabilities.raw()? };
         families.push(values::queue_family(name.to_string(), count, properties, capabilities));
     }
     Some(families)

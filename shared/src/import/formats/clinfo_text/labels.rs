@@ -18,6 +18,7 @@ pub enum Label {
     DeviceCount,
     OfflineDeviceCount,
     TrailerHeading,
+    End,
     Loader(LoaderField),
 }
 
@@ -33,6 +34,7 @@ fn all_labels() -> Labels<Label> {
         (older::WORK_ITEM_SIZE[1], Label::Flag),
         (older::WORK_ITEM_SIZE[2], Label::Flag),
         (layout::NULL_PLATFORM_HEADING, Label::TrailerHeading),
+        (layout::END.human, Label::End),
         (layout::LOADER_HEADING, Label::TrailerHeading),
     ];
     let lines = || PLATFORM_LINES.iter().chain(DEVICE_LINES);

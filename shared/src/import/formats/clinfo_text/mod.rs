@@ -5,7 +5,7 @@ mod older;
 mod properties;
 mod trailer;
 
-use super::clinfo_common::fatal_error;
+use super::clinfo_common::{fatal_error, is_whole};
 use super::{bits, rows};
 use crate::catalogue::{Key, Type};
 use crate::clinfo::layout;
@@ -49,6 +49,7 @@ fn label(text: &str) -> Option<(Label, &str)> {
     let value = rest.trim_start();
     let fits = match label {
         Label::PlatformCount | Label::DeviceCount => value.parse::<u32>().is_ok(),
+        Label::End => is_whole(value).is_some(),
         Label::Flag => value.parse::<u64>().is_ok() || "Yes".starts_with(value) || "No".starts_with(value),
         // Labels such as `int` and `Local` also start sentences and build logs.
         Label::Property(line) if !line.label.trim_start().contains(' ') => {
@@ -130,6 +131,7 @@ fn read<'a>(line: &'a PastedLine, following: &'a [PastedLine]) -> Option<Vec<Fac
         Label::PlatformCount => vec![Fact::PlatformCount(value.parse().ok()?)],
         Label::DeviceCount => vec![Fact::DeviceCount(value.parse().ok()?)],
         Label::OfflineDeviceCount => vec![Fact::OfflineDevices],
+        Label::End => vec![Fact::End { is_whole: is_whole(value)? }],
         Label::TrailerHeading => vec![Fact::PastDevices],
         Label::Loader(field) => vec![Fact::PastDevices, Fact::Loader(field, value)],
     })

@@ -43,7 +43,7 @@ pub fn read(property: &LineLayout, text: &str, following: &[PastedLine]) -> Opti
 fn failed(property: &LineLayout, named: Option<Key>, failure: Failure) -> Fact<'static> {
     let key = match property.wording {
         // OpenCL 1.0 has no native widths, and clinfo then blames the preferred one.
-        Wording::VectorWidths => property.keys.last().copied(),
+        Wording::VectorWidths if failure == Failure::INVALID_VALUE => property.keys.last().copied(),
         _ => named.filter(|key| property.keys.contains(key)),
     };
     Fact::Failed(key.unwrap_or(property.keys[0]), failure)
@@ -80,7 +80,11 @@ fn several(property: &LineLayout, text: &str) -> Option<Vec<Fact<'static>>> {
         }
         Wording::VectorWidths => {
             let (preferred, native) = text.split_once('/')?;
-            vec![number(preferred)?, number(native)?]
+            if native.trim_start().starts_with(layout::EMPTY) {
+                vec![number(preferred)?]
+            } else {
+                vec![number(preferred)?, number(native)?]
+            }
         }
         Wording::Architecture => {
             let (bits, order) = text.split_once(',')?;
@@ -152,12 +156,27 @@ fn queue_families(text: &str) -> Option<Vec<QueueFamily>> {
     while !rest.is_empty() {
         let (name, after) = rest.split_once('(')?;
         let (count, after) = after.split_once(')')?;
-        let (properties, after) = after.split_once(layout::FAMILY_CAPABILITIES)?;
-        let properties = flags(&words::QUEUE, properties.trim_start().strip_prefix(layout::FAMILY_PROPERTIES)?)?;
-        let (capabilities, next) = after.split_once('\n').unwrap_or((after, ""));
-        let capabilities = flags(&words::QUEUE_FAMILY, capabilities)?;
+        let after = after.trim_start().strip_prefix(layout::FAMILY_PROPERTIES)?;
+        let (properties, mut next) = split_properties(after);
+        let properties = flags(&words::QUEUE, properties)?;
+        // `clreport clinfo` leaves the row out where its report lacks them.
+        let mut capabilities = properties;
+        if let Some(row) = next.trim_start().strip_prefix(layout::FAMILY_CAPABILITIES) {
+            let (listed, after) = row.split_once('\n').unwrap_or((row, ""));
+            capabilities = flags(&words::QUEUE_FAMILY, listed)?;
+            next = after;
+        }
         families.push(values::queue_family(name.trim().into(), count.parse().ok()?, properties, capabilities));
         rest = next;
     }
     Some(families)
+}
+
+/// A family's properties, which may be wrapped, and what follows: its capabilities, or else the next family.
+fn split_properties(text: &str) -> (&str, &str) {
+    let next_count = text.find('(').unwrap_or(text.len());
+    match text[..next_count].find(layout::FAMILY_CAPABILITIES) {
+        Some(start) => text.split_at(start),
+        None => text.split_once('\n').unwrap_or((text, "")),
+    }
 }
