@@ -94,6 +94,7 @@ fn registration() -> Vec<Case> {
         case(windows(), "error no-driver", "AMD's own site"),
         case(registry("not-found"), "error icd-library-missing", "set the value `amdocl64.dll`"),
         case(registry("bad-entry"), "error icd-entry-invalid", "DWORD"),
+        case(registry("awaits-reboot"), "error driver-awaits-reboot", "Restart Windows"),
         case(registry("disabled"), "error icd-entry-disabled", "to 0"),
         case(
             installed(radeon(), "/opt/rocm/lib/libamdocl64.so").driver(&ROCM, json!({ "problem": "not-found" })),

@@ -51,6 +51,7 @@ pub fn skipped(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// Source: flathub/org.darktable.Darktable#158.
 pub fn sandbox(case: &Case, diagnosis: &mut Diagnosis) {
     let (kind, first_step) = if case.inside(Enclosure::Flatpak) {
         ("Flatpak", "Run `flatpak update`, which fetches the runtime's GPU drivers")
@@ -72,6 +73,7 @@ pub fn sandbox(case: &Case, diagnosis: &mut Diagnosis) {
     diagnosis.report(severity, evidence, fix).explains_everything();
 }
 
+/// Sources: DeltaGroupNJUPT/Vina-GPU-2.1#65 for NVIDIA, and the WSL column of Intel's `LEGACY_PLATFORMS.md`.
 pub fn wsl(case: &Case, diagnosis: &mut Diagnosis) {
     if !case.inside(Enclosure::Wsl) || case.gpu_works || diagnosis.is_everything_explained() {
         return;
@@ -292,6 +294,7 @@ pub fn no_gpu(case: &Case, diagnosis: &mut Diagnosis) {
     diagnosis.report(Note, "This report lists no GPU. Programs that ask for one will find no device.".into(), fix);
 }
 
+/// Sources: ilya-zlobintsev/LACT#952 and FoldingAtHome/fah-issues#1723.
 pub fn service(case: &Case, diagnosis: &mut Diagnosis) {
     if case.inside(Enclosure::Service) && case.lacks_a_device() {
         let evidence = "This ran in a systemd service, whose groups and variables are not a shell's, and which may \

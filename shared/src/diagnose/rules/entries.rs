@@ -46,6 +46,23 @@ pub fn disabled(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// Source: `ProbeDevice` in Khronos's `icd_windows_hkr.c`.
+pub fn awaits_reboot(case: &Case, diagnosis: &mut Diagnosis) {
+    for driver in with_problem(case, DriverProblem::AwaitsReboot) {
+        let family = case.family_of(driver);
+        // The loader has other ways to find an adapter's driver.
+        if family.is_some_and(|family| case.was_loaded(family)) {
+            continue;
+        }
+        let evidence = format!(
+            "The display adapter whose driver is {} awaits a reboot, and the loader skips it until then.",
+            code(&driver.library)
+        );
+        let fix = "Restart Windows, to finish installing the graphics driver.";
+        diagnosis.report(case.severity_of_unused(family), evidence, fix.into()).explains(family);
+    }
+}
+
 pub fn library_missing(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in with_problem(case, DriverProblem::NotFound) {
         if !is_wrong_vendors_path(driver) {

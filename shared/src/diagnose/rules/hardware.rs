@@ -21,7 +21,7 @@ fn report_cause(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor, evidence
     diagnosis.report(case.severity_without(vendor), evidence, fix).explains(DriverFamily::Maker(vendor));
 }
 
-/// Sources: `LEGACY_PLATFORMS.md` of Intel's compute runtime, and Mesa's `crocus_pci_ids.h`.
+/// Sources: intel/compute-runtime#317 and #507.
 pub fn unsupported(case: &Case, diagnosis: &mut Diagnosis) {
     let vendor = Vendor::Intel;
     if !case.runs_on(System::Linux) || !case.is_missing(vendor) || case.generation(vendor) != Generation::Cherryview {
@@ -29,7 +29,7 @@ pub fn unsupported(case: &Case, diagnosis: &mut Diagnosis) {
     }
     let evidence = format!(
         "No maintained OpenCL driver supports {}, a Cherryview chip. Intel's runtime never did, and rusticl does not \
-         run on Mesa's `crocus`.",
+         support Mesa's driver for it, `crocus`.",
         case.name_gpu(vendor)
     );
     let fix = if case.something_works { "Use another of the listed devices.".into() } else { on_the_processor(case) };

@@ -88,13 +88,12 @@ fn first_symptom(case: &Case) -> Option<String> {
 }
 
 fn raise(case: &Case, flag: &str) -> String {
-    let set_by = if case.inside(Enclosure::Service) {
-        "a `Limit…=` line of the service"
-    } else {
-        "a shell's profile, `/etc/security/limits.conf` or the job scheduler"
-    };
+    if case.inside(Enclosure::Service) {
+        return "To settle it, raise the service's `Limit…=` setting with `systemctl edit`, and try again.".into();
+    }
     format!(
-        "To settle it, run `ulimit {flag} \"$(ulimit -H {flag})\"` in bash, which raises the limit as far as allowed until \
-         the terminal closes, and try again. If it stays low, it is set by {set_by}."
+        "To settle it, try again with a higher limit. In bash, `ulimit {flag} hard` raises it as far as allowed, until the \
+         terminal closes. If it stays low, open a new terminal, or raise it where it is set: a shell's profile, \
+         `/etc/security/limits.conf`, or the job's request to its scheduler."
     )
 }

@@ -62,6 +62,7 @@ pub const RULES: &[Rule] = &[
     // Entries that lead to no working driver.
     Rule::new("icd-entry-invalid", entries::invalid),
     Rule::new("icd-entry-disabled", entries::disabled),
+    Rule::new("driver-awaits-reboot", entries::awaits_reboot),
     Rule::new("icd-library-missing", entries::library_missing),
     Rule::new("driver-dependency-missing", entries::dependency_missing).depends_on(&[Failures]),
     Rule::new("driver-load-failed", entries::load_failed).depends_on(&[Failures]),

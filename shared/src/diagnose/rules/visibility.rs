@@ -91,9 +91,12 @@ pub fn not_listed(case: &Case, diagnosis: &mut Diagnosis) {
     }
     for vendor in Vendor::ALL {
         let installed = case.gpus(vendor).count();
-        let listed = case.count_listed(vendor);
         // A maker with no listed GPU at all is for the other rules.
-        if !(1..installed).contains(&listed)
+        if installed < 2 || !case.is_listed(vendor) {
+            continue;
+        }
+        let listed = case.count_listed(vendor);
+        if listed >= installed
             || diagnosis.is_explained(DriverFamily::Maker(vendor))
             || is_given_only_some(case, vendor)
             || rusticl_picks_devices(case, vendor)
