@@ -8,7 +8,7 @@ use crate::diagnose::wording::{code, list, shell};
 use crate::identity::{DriverFamily, Vendor};
 use crate::report::{Access, Enclosure, Node, System};
 
-/// Source: `flatpak-override(1)`, for Flatpak.
+/// Sources: ROCm's "Running ROCm Docker containers", the manual of NVIDIA's container toolkit, and Flatpak's.
 pub fn not_shared(case: &Case, diagnosis: &mut Diagnosis) {
     let is_flatpak = case.inside(Enclosure::Flatpak);
     if case.host.nodes.is_none() || !(is_flatpak || case.inside(Enclosure::Container)) {
