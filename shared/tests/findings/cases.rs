@@ -127,12 +127,18 @@ fn variables() -> Vec<Case> {
         machine.push("/host/loaders", json!({ "path": CUDA_LOADER, "reads": ["OCL_ICD_FILENAMES"] }))
     };
     let khronos = json!(["OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"]);
+    let skipped_by_khronos = |directory| {
+        let machine = debian().h100().working(&NVIDIA).set("/drivers/0/only_alone", json!(true));
+        machine.set("/host/loaders/0/reads", json!(["OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"])).variable("OCL_ICD_VENDORS", directory)
+    };
     let rusticl = || debian().radeon(RX_6800, "allowed").empty(&RUSTICL).empty(&CLOVER);
     let entries = json!({ "/etc/OpenCL/vendors/nvidia.icd": "libnvidia-opencl.so.1" });
     let redirected = |value| debian().h100().set("/host/system_entries", entries.clone()).variable("OCL_ICD_VENDORS", value);
     vec![
         case(by_variable().set("/drivers/1/only_alone", json!(true)), "error variable-ignored", "Those that load `/usr/local/cuda"),
         case(by_variable().set("/loader/path", json!(CUDA_LOADER)), "warning driver-depends-on-loader", "nvidia.icd"),
+        case(skipped_by_khronos("/opt/x"), "error vendors-slash-missing", "`export OCL_ICD_VENDORS=/opt/x/`"),
+        case(skipped_by_khronos("/opt/x/"), "error driver-skipped", "OCL_ICD_ENABLE_TRACE"),
         case(redirected("/opt/x").working(&POCL), "error vendors-redirected", "`unset OCL_ICD_VENDORS`"),
         case(redirected("/etc/a.icd").set("/host/loaders/0/reads", khronos), "error vendors-redirected", "only a directory"),
         case(debian().h100().without_platform(&NVIDIA).variable("CUDA_VISIBLE_DEVICES", ""), "error variable-hides-devices", "unset"),

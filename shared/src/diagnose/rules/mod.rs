@@ -75,6 +75,7 @@ pub const RULES: &[Rule] = &[
     Rule::new("driver-depends-on-loader", variables::loader_dependent),
     Rule::new("variable-hides-devices", visibility::hidden_by_variable),
     Rule::new("vendors-redirected", variables::redirected),
+    Rule::new("vendors-slash-missing", variables::slash_missing).depends_on(&[Causes]),
     // What keeps a driver from its GPU.
     Rule::new("gpu-unsupported", hardware::unsupported),
     Rule::new("gpu-unsupported", messages::intel_unknown_gpu).depends_on(&[Causes]),

@@ -158,6 +158,27 @@ pub fn redirected(case: &Case, diagnosis: &mut Diagnosis) {
     diagnosis.report(if case.lacks_a_device() { Error } else { Warning }, evidence, fix).explains_everything();
 }
 
+/// Older builds of Khronos's loader, which CUDA still ships, put no `/` between the directory and a file's name.
+///
+/// Source: the commit "Add a path separator to OCL_ICD_VENDORS" in Khronos's loader, from April 2020.
+pub fn slash_missing(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(directory) = case.variable(VENDORS).filter(|value| !value.ends_with('/')) else { return };
+    let mut files: Vec<_> = case.drivers.iter().collect();
+    files.retain(|driver| driver.registered_by == Registration::IcdFile && !driver.platforms.is_empty());
+    let finds_none_of_them = !files.is_empty() && files.iter().all(|driver| driver.only_alone);
+    if !finds_none_of_them || !is_khronos_loader(case) || diagnosis.is_everything_explained() {
+        return;
+    }
+    let evidence = format!(
+        "The drivers in {} work alone, but {} finds none of them. The likely cause is that the value does not end in \
+         `/`, which older loaders such as CUDA's need.",
+        setting(VENDORS, directory),
+        name_loader(case)
+    );
+    let fix = format!("To settle it, {}.", set_variable(case, VENDORS, &format!("{directory}/")));
+    diagnosis.report(Error, evidence, fix).explains_everything();
+}
+
 fn report_hidden_entries(case: &Case, diagnosis: &mut Diagnosis, setting: &str, fix: String) {
     let entries = case.unseen_entries();
     if entries.is_empty() {
