@@ -267,7 +267,7 @@ fn builds() -> Vec<Case> {
             .set(&format!("{device}/properties/CL_DEVICE_MAX_WORK_GROUP_SIZE"), json!(1024))
             .set(&format!("{device}/properties/CL_DEVICE_MAX_WORK_ITEM_SIZES"), json!([1024, 1024, 64]))
     };
-    let with = |build| on(debian().working(&POCL), 0, build);
+    let with = |build| on(debian().radeon(RX_6800, "allowed").working(&ROCM), 0, build);
     let kernel = |properties| json!({ "built": true, "kernels": [{ "name": "blur", "properties": properties }] });
     let failed = json!({ "built": false, "log": "1:1: warning: odd\n2:3: error: no half", "error": "CL_BUILD_PROGRAM_FAILURE" });
     let mut exactly_fits = kernel(json!({ "CL_KERNEL_LOCAL_MEM_SIZE": 49156 }));

@@ -114,7 +114,7 @@ pub fn nvidia_mismatch(case: &Case, diagnosis: &mut Diagnosis) {
     report_cause(case, diagnosis, Vendor::Nvidia, evidence, fix.into());
 }
 
-/// Sources: negativo17/nvidia-driver#31 (not loaded) and darktable-org/darktable#5834 (after a suspend).
+/// Sources: negativo17/nvidia-driver#31 (not loaded) and pop-os/default-settings#64 (after a suspend).
 pub fn nvidia_uvm(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(modules) = &case.host.modules else { return };
     if !modules.contains_key("nvidia")
