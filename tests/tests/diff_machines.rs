@@ -150,4 +150,5 @@ fn every_node_with_an_old_driver_is_named_and_none_is_the_baseline() {
 fn a_fleet_of_identical_nodes_has_no_difference() {
     let text = fleet(&[], &Report::default()).clreport(&["diff", "nodes", "--fold"]).succeeds();
     assert!(text.contains("Baseline: 50 identical machines") && text.contains("No differences"), "{text}");
+    assert!(!text.contains("CL_DEVICE_VENDOR"), "{text}");
 }

@@ -48,7 +48,11 @@ pub fn text(comparison: &Comparison, options: &Options, width: usize) -> String 
         out.push('\n');
     }
     let sections = comparison.shown(&options.filter);
-    if !sections.is_empty() {
+    // A single column shows all its rows, but for a fleet of identical machines the overview is the whole answer.
+    let is_uniform_fleet = matches!(&comparison.layout.groups[..], [only] if only.files.len() > 1);
+    let wants_only_differences = options.filter.differences_only && options.filter.search.trim().is_empty();
+    let is_answered = is_uniform_fleet && wants_only_differences && comparison.differences() == 0;
+    if !sections.is_empty() && !is_answered {
         let layout = &comparison.layout;
         let columns = headings_to_show(layout, &all_rows(&sections), &options.filter);
         let body = Body { layout, sections, columns, options, width };

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use shared::compare::{Cell, ChangeKind, Comparison, Contrast, DeviceChange, MachineGroup, Options, Row};
+use shared::compare::{
+    Cell, ChangeKind, Comparison, Contrast, DEVICE_CHANGES_SECTION, DeviceChange, FINDINGS_SECTION, MachineGroup,
+    Options, Row,
+};
 use shared::diagnose::Severity;
 use shared::display::{counted, grouped};
 use shared::workspace::DeviceId;
@@ -101,6 +104,7 @@ fn card(index: usize, fleet: &Fleet, scene: &Scene) -> Html {
     let devices = if group.devices.is_empty() { "No device".into() } else { group.devices.join(", ") };
     let with_baseline = fleet.devices_of(&fleet.groups()[0]).chain(fleet.devices_of(group));
     let names = members(group, fleet, scene);
+    let varying = fleet.comparison.varying_facts(index);
     html! {
         <div class="card group">
             <div class="row">
@@ -111,6 +115,7 @@ fn card(index: usize, fleet: &Fleet, scene: &Scene) -> Html {
             </div>
             if is_baseline && group.files.len() > 1 { { disclosure("", false, text("Their names"), names) } } else { { names } }
             { span("quiet clamped", &devices) }
+            if !varying.is_empty() { { span("quiet clamped", &format!("Varies among them: {}", varying.join(", "))) } }
             if !is_baseline { { differences(index, fleet) } }
             if is_baseline { { problems_of_baseline(fleet, scene) } }
         </div>
@@ -166,8 +171,10 @@ pub fn device_change(change: &DeviceChange) -> Html {
 fn changed_values(contrast: &Contrast, comparison: &Comparison) -> Vec<Html> {
     let headline_order: HashMap<&str, usize> = contrast.changes.iter().map(|change| change.label).zip(0..).collect();
     // Devices and findings have lines of their own.
-    let sections =
-        comparison.sections.iter().filter(|section| !["Lost and added", "Findings"].contains(&section.title));
+    let sections = comparison
+        .sections
+        .iter()
+        .filter(|section| ![DEVICE_CHANGES_SECTION, FINDINGS_SECTION].contains(&section.title));
     let mut rows: Vec<&Row> =
         sections.flat_map(|section| &section.rows).filter(|row| row.cells[contrast.column].differs).collect();
     rows.sort_by_key(|row| headline_order.get(row.label.as_str()).copied().unwrap_or(usize::MAX));
