@@ -155,7 +155,9 @@ fn every_line_of_the_layout_is_read_back_in_every_form() {
             .properties
             .iter()
             .filter(|&(key, value)| first_device(&read).properties.get(key) != Some(value));
-        let misprinted = (form == Form::Human).then_some(Key::CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL);
-        assert_eq!(lost.map(|entry| entry.0).collect::<Vec<_>>(), Vec::from_iter(misprinted), "{form:?}");
+        // clinfo misprints the width. The slot is printed from the standard address, so it is not the driver's own.
+        let not_in_text = [Key::CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL, Key::CL_DEVICE_PCI_SLOT_ID_NV];
+        let expected: &[Key] = if form == Form::Human { &not_in_text } else { &[] };
+        assert_eq!(lost.map(|entry| entry.0).collect::<Vec<_>>(), expected, "{form:?}");
     }
 }
