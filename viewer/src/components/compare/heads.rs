@@ -36,7 +36,7 @@ fn name(column: usize, sheet: &Sheet, scene: &Scene) -> Html {
     };
     let origin = |file: &str| Heading { title: file.into(), ..heading.clone() }.origin();
     let starts_pair = column > 0 && layout.headings[column - 1].against != heading.against;
-    let stands_alone = layout.is_paired && heading.against == column && !heading.is_baseline;
+    let stands_alone = layout.is_paired && layout.groups.len() > 1 && heading.against == column && !heading.is_baseline;
     let is_out_of_sight = !sheet.viewport.shows(column);
     let class = classes!(
         sheet.viewport.class_of(column),
