@@ -1,7 +1,8 @@
 //! One report's summary as GitHub Markdown: findings, devices, the machine and extensions.
 
 use super::markdown_text::{BUDGET, escape, name};
-use crate::diagnose::findings;
+use crate::diagnose::{Finding, findings};
+use crate::display::printable;
 use crate::evidence::{Fact, facts};
 use crate::fleet::Field;
 use crate::measured::{SpeedBar, speed_bars, test_tally};
@@ -21,10 +22,12 @@ const FIELDS: [Field; 8] = [
 pub fn markdown_summary(title: &str, report: &Report) -> String {
     let cut = if report.source.incomplete { ", cut off before its end" } else { "" };
     let mut blocks = vec![format!("### {}\n\nFrom {}{cut}.\n\n", escape(title), escape(report.source.format.title()))];
-    blocks.extend(findings(report).iter().map(|finding| {
+    let findings = findings(report);
+    blocks.extend(findings.iter().map(|finding| {
         let (evidence, fix) = (prose(&finding.evidence), prose(&finding.fix));
         format!("- **{}** `{}`: {evidence}\n  Fix: {fix}\n", finding.severity.word(), finding.id)
     }));
+    blocks.extend(findings.iter().filter_map(reproducer));
     blocks.push(match report.devices().next() {
         Some(_) => format!(
             "\n| |{}\n|{}\n",
@@ -45,6 +48,12 @@ pub fn markdown_summary(title: &str, report: &Report) -> String {
         out += &block;
     }
     out
+}
+
+/// As an indented block, which no line of the source can end.
+fn reproducer(finding: &Finding) -> Option<String> {
+    let lines = finding.reproducer.as_ref()?.lines().map(|line| format!("    {}\n", printable(line)));
+    Some(folded(&format!("Reproducer for {}", finding.id), &lines.collect::<String>()))
 }
 
 /// A finding's words, with its `code` kept as code.
