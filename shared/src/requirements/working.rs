@@ -2,8 +2,7 @@
 
 use super::{Outcome, Unmet};
 use crate::catalogue::Key;
-use crate::display::counted;
-use crate::report::{Call, DeviceRef, Incident, ProbeStep, Subject, TestOutcome};
+use crate::report::{Call, DeviceRef, Incident, ProbeStep, Subject};
 
 /// Stands where a written requirement would.
 const REQUIREMENT: &str = "a device that works";
@@ -13,7 +12,7 @@ const ACCELERATOR_OR_CUSTOM: u64 = 1 << 3 | 1 << 4;
 /// The first thing in the report that keeps programs from using the device.
 pub(super) fn obstacle(at: DeviceRef) -> Option<Unmet> {
     let unmet = |outcome, actual| Unmet { requirement: REQUIREMENT.into(), outcome, actual, reason: None };
-    for check in [hidden_by_loader, unavailable, failed_probe, missing_compiler, failed_self_tests] {
+    for check in [hidden_by_loader, unavailable, failed_probe, missing_compiler] {
         if let Some(actual) = check(at) {
             return Some(unmet(Outcome::Fails, actual));
         }
@@ -54,12 +53,6 @@ fn missing_compiler(at: DeviceRef) -> Option<String> {
 fn runs_only_binaries(at: DeviceRef) -> bool {
     let is_special = at.device.number(Key::CL_DEVICE_TYPE).is_some_and(|kind| kind & ACCELERATOR_OR_CUSTOM != 0);
     is_special && at.device.boolean(Key::CL_DEVICE_COMPILER_AVAILABLE) == Some(false)
-}
-
-fn failed_self_tests(at: DeviceRef) -> Option<String> {
-    let failed = at.device.tests.iter().filter(|test| test.outcome == TestOutcome::Failed);
-    let names: Vec<&str> = failed.map(|test| test.name.as_str()).collect();
-    (!names.is_empty()).then(|| format!("it fails {}: {}", counted(names.len(), "self-test"), names.join(", ")))
 }
 
 /// What a crash or a hang means for an ordinary program, which clreport's workers do not protect.
