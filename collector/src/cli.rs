@@ -26,6 +26,7 @@ enum Command {
     Diff(commands::diff::Args),
     Doctor(commands::doctor::Args),
     Check(commands::check::Args),
+    Explain(commands::explain::Args),
     Inspect(commands::inspect::Args),
     Clinfo(commands::clinfo::Args),
 }
@@ -39,6 +40,7 @@ pub fn run() -> anyhow::Result<Answer> {
         Command::Diff(args) => commands::diff::run(args),
         Command::Doctor(args) => commands::doctor::run(args),
         Command::Check(args) => commands::check::run(args),
+        Command::Explain(args) => commands::explain::run(args),
         Command::Inspect(args) => commands::inspect::run(args),
         Command::Clinfo(args) => commands::clinfo::run(args),
     }

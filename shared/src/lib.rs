@@ -13,6 +13,7 @@ pub mod display;
 pub mod evidence;
 pub mod export;
 pub mod fleet;
+pub mod glossary;
 pub mod identity;
 pub mod import;
 pub mod json;

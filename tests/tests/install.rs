@@ -59,6 +59,7 @@ fn run_every_command(machine: &Machine, binary: &Path) -> (String, String) {
         ("doctor dump.json --format json", 0, "\"findings\""),
         ("check --app darktable paste.txt", 0, "NVIDIA H100"),
         ("check --require cl_khr_fp16 dump.json", 1, "cl_khr_fp16"),
+        ("explain -5 --format json", 0, "CL_OUT_OF_RESOURCES"),
         ("clinfo -l", 0, "Device #0: installed GPU"),
     ];
     for (arguments, code, expected) in cases {

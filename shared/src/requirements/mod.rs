@@ -25,6 +25,7 @@ pub use counting::distinct_devices;
 use expression::Expression;
 pub use profile::{Profile, ProfileError};
 pub use spelling::SpellingHint;
+pub(crate) use spelling::nearest;
 
 /// One line of requirements, such as `cl_khr_fp64 and CL_DEVICE_GLOBAL_MEM_SIZE >= 4GiB`.
 #[derive(Clone, Debug, PartialEq)]

@@ -37,7 +37,7 @@ pub(super) fn extension_hint(written: &str) -> Option<SpellingHint> {
 }
 
 /// The candidate that a mistyped or shortened name most likely means.
-pub(super) fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_ascii_lowercase();
     let near = candidates.into_iter().filter_map(|candidate| Some((distance(&written, candidate)?, candidate)));
     near.min().map(|(_, candidate)| candidate)

@@ -7,6 +7,7 @@ mod compare;
 mod dump;
 mod export;
 mod fleet;
+mod glossary;
 mod machines;
 mod measured;
 mod ranking;

@@ -1,0 +1,147 @@
+//! Finds a name among the tables, and puts its facts into sentences.
+
+use super::errors::{ERRORS, ErrorText};
+use super::extensions::EXTENSIONS;
+use super::findings::FINDINGS;
+use super::{Description, Explanation, Kind};
+use crate::catalogue::names::{error_code, error_name};
+use crate::catalogue::{Key, extension_docs, known_extensions};
+use crate::requirements::{Profile, nearest};
+
+/// In these, a device may lack what has become core.
+const OPTIONAL_IN_CORE: [&str; 6] = [
+    "cl_khr_3d_image_writes",
+    "cl_khr_depth_images",
+    "cl_khr_fp64",
+    "cl_khr_il_program",
+    "cl_khr_image2d_from_buffer",
+    "cl_khr_subgroups",
+];
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum UnknownName {
+    #[error("{name} is not known; did you mean {suggestion}?")]
+    Mistyped { name: String, suggestion: &'static str },
+    #[error("{0} is no error code that clreport knows; it may be a vendor's own, so ask that driver's maker")]
+    Code(i32),
+    #[error("{0} is not known; name an extension, a feature, a property, an error code, a finding or a profile")]
+    Other(String),
+}
+
+/// Capitals and surrounding spaces do not matter.
+pub fn explain(written: &str) -> Result<Explanation, UnknownName> {
+    let written = written.trim();
+    if let Ok(code) = written.parse() {
+        return error(code).ok_or(UnknownName::Code(code));
+    }
+    let names = all_names();
+    if let Some(found) = names.iter().find(|name| name.eq_ignore_ascii_case(written)).and_then(|name| by_name(name)) {
+        return Ok(found);
+    }
+    Err(match nearest(written, names) {
+        Some(suggestion) => UnknownName::Mistyped { name: written.into(), suggestion },
+        None => UnknownName::Other(written.into()),
+    })
+}
+
+fn all_names() -> Vec<&'static str> {
+    let mut names: Vec<_> = known_extensions().collect();
+    names.extend(Key::ALL.iter().flat_map(|key| key.names()));
+    names.extend(ERRORS.iter().filter_map(|error| error_name(error.code)));
+    names.extend(FINDINGS.iter().map(|finding| finding.id));
+    names.extend(Profile::shipped_names());
+    names
+}
+
+fn by_name(name: &str) -> Option<Explanation> {
+    if let Some(key) = Key::from_name(name) {
+        return Some(property(key));
+    }
+    if let Some(code) = error_code(name) {
+        return error(code);
+    }
+    if known_extensions().any(|known| known == name) {
+        return Some(extension(name));
+    }
+    finding(name).or_else(|| profile(name))
+}
+
+fn extension(name: &str) -> Explanation {
+    let description = EXTENSIONS.iter().find(|row| row.name == name);
+    let mut details = description.map(history).unwrap_or_default();
+    let added: Vec<_> = Key::ALL.iter().filter(|key| key.extensions.contains(&name)).map(|key| key.name).collect();
+    if !added.is_empty() {
+        details.push(format!("It adds {}.", added.join(", ")));
+    }
+    let summary = match description {
+        Some(description) => format!("Lets a program {}", lower_first(description.purpose)),
+        None => "clreport has no source that describes it.".into(),
+    };
+    let kind = if name.starts_with("__opencl_c_") { Kind::Feature } else { Kind::Extension };
+    Explanation { name: name.into(), kind, summary, details, url: extension_docs(name).map(|link| link.url) }
+}
+
+fn history(description: &Description) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Some(version) = description.core_since {
+        let caveat = if OPTIONAL_IN_CORE.contains(&description.name) { ", but a device may still lack it" } else { "" };
+        sentences.push(format!("It became part of OpenCL {}{caveat}.", version.short()));
+    }
+    if let Some(successor) = description.obsoleted_by {
+        sentences.push(format!("{successor} made it obsolete."));
+    }
+    if let Some(requirement) = description.requires {
+        sentences.push(format!("It requires {requirement}."));
+    }
+    if description.is_experimental {
+        sentences.push("It is experimental, and may still change.".into());
+    }
+    sentences
+}
+
+fn lower_first(sentence: &str) -> String {
+    let (first, rest) = sentence.split_at(1);
+    first.to_lowercase() + rest
+}
+
+fn property(key: Key) -> Explanation {
+    let mut details = vec![format!("It comes with {}, and has the id {:#06X}.", key.provider(), key.id)];
+    if !key.unit.symbol().is_empty() {
+        details.push(format!("It is given in {}.", key.unit.symbol()));
+    }
+    if let Some(alias) = key.alias {
+        details.push(format!("It is also called {alias}."));
+    }
+    let summary = format!("{}: {}", key.label, key.explanation);
+    Explanation { name: key.name.into(), kind: Kind::Property, summary, details, url: key.docs().map(|link| link.url) }
+}
+
+fn error(code: i32) -> Option<Explanation> {
+    let ErrorText { meaning, usual_cause, .. } = ERRORS.iter().find(|error| error.code == code)?;
+    let mut details = vec![format!("Its number is {code}.")];
+    details.extend(usual_cause.map(|cause| format!("Usually: {cause}")));
+    Some(Explanation {
+        name: error_name(code)?.into(),
+        kind: Kind::Error,
+        summary: (*meaning).into(),
+        details,
+        url: None,
+    })
+}
+
+fn finding(id: &str) -> Option<Explanation> {
+    let text = FINDINGS.iter().find(|finding| finding.id == id)?;
+    let details = vec![format!("Fix: {}", text.fix), "`clreport doctor` words the fix for your own machine.".into()];
+    Some(Explanation { name: id.into(), kind: Kind::Finding, summary: text.evidence.into(), details, url: None })
+}
+
+fn profile(name: &str) -> Option<Explanation> {
+    let profile = Profile::shipped(name).ok()?;
+    let mut details: Vec<_> =
+        profile.requirements.iter().map(|requirement| format!("Requires `{}`", requirement.text)).collect();
+    details.extend(profile.notes);
+    details.extend(profile.source.map(|source| format!("Source: {source}")));
+    details.extend(profile.date.map(|date| format!("Checked against it on {date}.")));
+    let summary = format!("What {} needs of a device.", profile.name.as_deref().unwrap_or(name));
+    Some(Explanation { name: name.into(), kind: Kind::Profile, summary, details, url: None })
+}
