@@ -38,8 +38,8 @@ fn skipped(test: &Test, reason: String) -> SelfTest {
 /// Why one try of a test failed.
 enum Miss {
     Build { fault: Fault, log: String },
-    Run { fault: Fault, plan: Plan },
-    Wrong { mismatch: Mismatch, plan: Plan },
+    Run { fault: Fault, plan: Box<Plan> },
+    Wrong { mismatch: Mismatch, plan: Box<Plan> },
 }
 
 impl Miss {
@@ -128,7 +128,7 @@ impl Tester<'_> {
             Some(kernel) => self.build(session, kernel)?,
             None => KernelLimits::default(),
         };
-        let plan = (test.plan)(&Target { device: self.device, kernel: limits });
+        let plan = Box::new((test.plan)(&Target { device: self.device, kernel: limits }));
         let answer = session.ask_device(self.position, RunTest { kernel, steps: plan.steps.clone() });
         let printed = if plan.printed.is_empty() { Vec::new() } else { take_printed_lines(session) };
         match answer {
@@ -174,7 +174,7 @@ impl Tester<'_> {
                 (outcome, Some(plan))
             }
         };
-        record.reproducer = Some(reproducer(test, test.program(self.device).as_ref(), plan.as_ref(), &outcome));
+        record.reproducer = Some(reproducer(test, test.program(self.device).as_ref(), plan.as_deref(), &outcome));
         record
     }
 }

@@ -282,6 +282,11 @@ pub static FINDINGS: &[FindingText] = &[
         fix: "Make it smaller.",
     },
     FindingText {
+        id: "program-without-opencl",
+        evidence: "darktable's log ends without OpenCL, and no error explains it.",
+        fix: "Read its reasons, or switch OpenCL on in its preferences.",
+    },
+    FindingText {
         id: "loader-shadowed",
         evidence: "Another loader, such as CUDA's or oneAPI's, comes before the system's.",
         fix: "Compare the two with `--library`.",

@@ -16,6 +16,7 @@ pub enum Meaning {
     LlvmLoadedTwice,
     IntelRuntimeAborted,
     GpuMemoryFault,
+    AmdGpuPageFault,
     ClinfoCrashed,
 
     // Device files and kernel drivers.
@@ -49,6 +50,7 @@ pub enum Meaning {
     // The program that was asked for a report.
     ClinfoNotInstalled,
     AmdClinfoQueryFailed,
+    DarktableWithoutOpencl,
 
     // No faults, but clues to one.
     RocmReachesGpu,

@@ -43,6 +43,7 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("inconsistency in registered CommandLine options", LlvmLoadedTwice, "ROCm/ROCm-OpenCL-Runtime#153"),
     row("Abort was called at*line in file", IntelRuntimeAborted, "intel/compute-runtime#861"),
     row("Memory access fault by GPU node", GpuMemoryFault, "ROCm/ROCm-OpenCL-Runtime#41"),
+    row("amdgpu*page fault (src_id", AmdGpuPageFault, "Linux, amdgpu"),
     row("clinfo[*]: segfault at", ClinfoCrashed, "Linux, arch/x86/mm/fault.c"),
     // Device files and kernel drivers.
     row("/dev/kfd*Permission denied", DeviceFileRefused, "ROCm/rocminfo#34"),
@@ -82,6 +83,8 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("cl_get_gt_device(): error, unknown device", BeignetFindsNoGpu, "Beignet"),
     row("^ERROR: clGetDeviceIDs(-1)", NoDevices, "AMD's clinfo"),
     row("what():*clGetDeviceIDs", NoDevices, "AMD's clinfo, through OpenCL's C++ bindings"),
+    row("FINALLY: opencl*NOT AVAILABLE", DarktableWithoutOpencl, "darktable, opencl.c"),
+    row("FINALLY: opencl*NOT ENABLED", DarktableWithoutOpencl, "darktable, opencl.c"),
     row("clGetDeviceIDs*DEVICE_NOT_FOUND", NoDevices, "The OpenCL specification, clGetDeviceIDs"),
     row("DEVICE_NOT_FOUND when calling clGetDeviceIDs", NoDevices, "fireice-uk/xmr-stak#1491"),
     // Compilers.

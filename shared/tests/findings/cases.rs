@@ -239,6 +239,7 @@ fn pastes() -> Vec<Case> {
         case(cut(paste().working(&POCL)), "note report-incomplete", ""),
         case(paste().empty(&ROCM).empty(&CLOVER), "error no-devices", "render"),
         case(paste().empty(&ROCM).working(&CLOVER), "note no-devices", "Another platform"),
+        case(printed(debian().working(&NVIDIA), "[opencl_init] FINALLY: opencl is AVAILABLE and NOT ENABLED."), "warning program-without-opencl", "preferences"),
         case(
             printed(paste(), "Memory access fault by GPU node-1").set("/incidents", json!([{ "call": "the call after CL_X", "failure": "crash: SIGABRT" }])),
             "error driver-crashed", "after it had answered `CL_X`. The output holds `Memory access fault",

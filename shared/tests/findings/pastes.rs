@@ -62,6 +62,7 @@ const ERRORS: &[(&str, &str)] = &[
     ("dlerror: /usr/lib/libamdocl64.so: undefined symbol: hsa_amd_vmem_map", "driver-load-failed"),
     (": CommandLine Error: Option 'h' registered more than once!", "drivers-clash"),
     ("Abort was called at 15 line in file:", "driver-crashed"),
+    ("amdgpu 0000:03:00.0: amdgpu: [gfxhub] page fault (src_id:0 ring:24 vmid:8 pasid:1)", "driver-crashed"),
     ("Memory access fault by GPU node-1 on address 0x922801000. Reason: Page not present.", "driver-crashed"),
     ("[  91.2] clinfo[4711]: segfault at 0 ip 00007f sp 00007f error 4 in libamdocl64.so[7f+100]", "driver-crashed"),
     ("Unable to open /dev/kfd read-write: Permission denied", "device-permission"),
@@ -92,6 +93,7 @@ const ERRORS: &[(&str, &str)] = &[
 const GENERAL_ERRORS: &[(&str, &str)] = &[
     ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "no-platforms"),
     ("clGetDeviceIDs(): CL_DEVICE_NOT_FOUND", "no-devices"),
+    ("[opencl_init] FINALLY: opencl is NOT AVAILABLE on this system.", "program-without-opencl"),
 ];
 
 const NOTES: &[(&str, &str)] = &[

@@ -62,10 +62,26 @@ pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
         let fix = "The fault can be the program's or the driver's. Run `clreport doctor`: if its small kernel fails too, \
                    update the driver, and otherwise tell the program's maker.";
         diagnosis.report(case.error_or(Warning), quoting(shows, line), fix.into());
+    } else if let Some(line) = case.message(AmdGpuPageFault) {
+        let shows = "The kernel saw an AMD GPU touch memory that it may not, perhaps for an OpenCL program";
+        let fix = "The fault can be a program's or the driver's. Run `clreport doctor --deep`: if its tests fail too, \
+                   update the driver, and otherwise tell the program's maker.";
+        diagnosis.report(Warning, quoting(shows, line), fix.into());
     } else if let Some(line) = case.message(ClinfoCrashed) {
         let fix = "Update or reinstall the driver that the line names. `clreport` survives this, and names the driver.";
         diagnosis.report(case.error_or(Warning), quoting("The kernel recorded a crash of clinfo", line), fix.into());
     }
+}
+
+pub fn program_without_opencl(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(line) = case.message(DarktableWithoutOpencl).filter(|_| !diagnosis.has_error()) else { return };
+    let fix = if line.contains("NOT AVAILABLE") {
+        "Its log gives the reason for each device that it turned down. `clreport check --app darktable` says whether \
+         a device meets its needs."
+    } else {
+        "It found a device that it can use, so OpenCL is likely just switched off in its preferences."
+    };
+    diagnosis.report(Warning, quoting("darktable does not use OpenCL", line), fix.into());
 }
 
 pub fn load_failed(case: &Case, diagnosis: &mut Diagnosis) {

@@ -128,6 +128,7 @@ pub const RULES: &[Rule] = &[
     Rule::new("kernel-stops-compiler", builds::stops_compiler),
     Rule::new("kernel-does-not-fit", builds::does_not_fit),
     // Remarks that explain nothing.
+    Rule::new("program-without-opencl", messages::program_without_opencl).depends_on(&[Errors]),
     Rule::new("loader-shadowed", loader::shadowed).depends_on(&[Causes, LoaderChoice]),
     Rule::new("loader-unversioned-missing", loader::unversioned),
     Rule::new("opencl-on-12", incidents::on_12).depends_on(&[Causes]),

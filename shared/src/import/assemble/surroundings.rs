@@ -25,7 +25,8 @@ pub fn keep_trailing(report: &mut Report, lines: &[PastedLine]) -> Option<Failur
             break;
         }
         if let Some(ending) = endings::ending(text) {
-            if !ending.names_clinfo() && !(is_same_run && ending.may_be_of_clinfo()) {
+            let is_of_clinfo = ending.names_clinfo() || (is_same_run && ending.may_be_of_clinfo());
+            if !is_of_clinfo {
                 break;
             }
             report.output.push(text.into());
