@@ -39,5 +39,5 @@ pub fn compile(profile: Profile) -> Result<PathBuf> {
 /// This also drops the names of the functions, which only a profiler needs.
 fn optimise(module: &Path) -> Result<()> {
     say("Optimising the viewer's module");
-    tools::wasm_opt()?.args(["-Os", "--strip-debug", "--strip-producers"]).arg(module).arg("-o").arg(module).run()
+    tools::wasm_opt()?.args(["-Oz", "--strip-debug", "--strip-producers"]).arg(module).arg("-o").arg(module).run()
 }
