@@ -141,16 +141,16 @@ fn the_samples_or_a_folder_are_not_opened_twice() {
     let folder = [plain("A"), plain("B")].map(|(name, content)| (format!("users/{name}"), content));
     let browser = Browser::with(&[]);
     browser.click("Try the samples");
-    browser.see("footer", "4 reports");
+    browser.see("footer", "5 reports");
     browser.click("Add");
     browser.click("Try the samples");
-    browser.see(".toast", "Skipped 4 reports that are open already");
+    browser.see(".toast", "Skipped 5 reports that are open already");
     browser.drag_in(&folder[..1]);
-    browser.see("footer", "5 reports");
+    browser.see("footer", "6 reports");
     browser.reload();
     browser.drag_in(&folder);
     browser.see(".toast", "Opened 1 report, and skipped 1 report");
-    browser.see("footer", "6 reports");
+    browser.see("footer", "7 reports");
 }
 
 #[test]
