@@ -266,6 +266,11 @@ pub static FINDINGS: &[FindingText] = &[
         fix: "Install a driver, or collect a dump.",
     },
     FindingText {
+        id: "program-without-opencl",
+        evidence: "darktable's log ends without OpenCL, and no error explains it.",
+        fix: "Read its reasons, or switch OpenCL on in its preferences.",
+    },
+    FindingText {
         id: "kernel-does-not-build",
         evidence: "A file of `--kernel` does not build on a device that builds the test kernel.",
         fix: "Read the log, and check the options.",
@@ -280,11 +285,6 @@ pub static FINDINGS: &[FindingText] = &[
         evidence: "One of its kernels needs more local memory or a larger work-group than the device has. A warning \
             when only the kernel's own limit is too low.",
         fix: "Make it smaller.",
-    },
-    FindingText {
-        id: "program-without-opencl",
-        evidence: "darktable's log ends without OpenCL, and no error explains it.",
-        fix: "Read its reasons, or switch OpenCL on in its preferences.",
     },
     FindingText {
         id: "loader-shadowed",

@@ -66,7 +66,7 @@ pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
         let shows = "The kernel saw an AMD GPU touch memory that it may not, perhaps for an OpenCL program";
         let fix = "The fault can be a program's or the driver's. Run `clreport doctor --deep`: if its tests fail too, \
                    update the driver, and otherwise tell the program's maker.";
-        diagnosis.report(Warning, quoting(shows, line), fix.into());
+        diagnosis.report(case.error_or(Warning), quoting(shows, line), fix.into());
     } else if let Some(line) = case.message(ClinfoCrashed) {
         let fix = "Update or reinstall the driver that the line names. `clreport` survives this, and names the driver.";
         diagnosis.report(case.error_or(Warning), quoting("The kernel recorded a crash of clinfo", line), fix.into());
@@ -81,7 +81,7 @@ pub fn program_without_opencl(case: &Case, diagnosis: &mut Diagnosis) {
     } else {
         "It found a device that it can use, so OpenCL is likely just switched off in its preferences."
     };
-    diagnosis.report(Warning, quoting("darktable does not use OpenCL", line), fix.into());
+    diagnosis.report(case.error_or(Warning), quoting("darktable does not use OpenCL", line), fix.into());
 }
 
 pub fn load_failed(case: &Case, diagnosis: &mut Diagnosis) {

@@ -123,12 +123,12 @@ pub const RULES: &[Rule] = &[
     Rule::new("no-devices", messages::no_devices).depends_on(&[Errors]),
     Rule::new("no-platforms", absence::no_platforms).depends_on(&[Errors]),
     Rule::new("no-platforms", messages::no_platforms).depends_on(&[Errors]),
+    Rule::new("program-without-opencl", messages::program_without_opencl).depends_on(&[Errors]),
     // The source files of `--kernel`. Their errors say nothing about the set-up, so no rule above may see them.
     Rule::new("kernel-does-not-build", builds::does_not_build),
     Rule::new("kernel-stops-compiler", builds::stops_compiler),
     Rule::new("kernel-does-not-fit", builds::does_not_fit),
     // Remarks that explain nothing.
-    Rule::new("program-without-opencl", messages::program_without_opencl).depends_on(&[Errors]),
     Rule::new("loader-shadowed", loader::shadowed).depends_on(&[Causes, LoaderChoice]),
     Rule::new("loader-unversioned-missing", loader::unversioned),
     Rule::new("opencl-on-12", incidents::on_12).depends_on(&[Causes]),
