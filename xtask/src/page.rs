@@ -25,7 +25,7 @@ pub enum Profile {
 }
 
 pub fn build(profile: Profile) -> Result<()> {
-    let parts = parts(&compile::compile(profile)?)?;
+    let parts = parts(&compile::compile(profile)?, profile)?;
     if profile == Profile::Optimised {
         let size = gzip(page_with(&parts)?.as_bytes())?.len();
         say(&format!("The viewer is {} KB gzipped, without samples", size / 1000));
@@ -60,7 +60,7 @@ fn page_with(parts: &str) -> Result<String> {
     Ok(page)
 }
 
-fn parts(folder: &Path) -> Result<String> {
+fn parts(folder: &Path, profile: Profile) -> Result<String> {
     let script = read_text(&folder.join("clreport-viewer.js"))? + &read_text(Path::new("viewer/start.js"))?;
     let mut style = String::new();
     for path in files_in(folder)? {
@@ -68,6 +68,8 @@ fn parts(folder: &Path) -> Result<String> {
             style += &read_text(&path)?;
         }
     }
+    let module = read(&folder.join(MODULE))?;
+    let module = if profile == Profile::Optimised { gzip_thoroughly(&module)? } else { gzip(&module)? };
     Ok(format!(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
          <link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">\n\
@@ -76,7 +78,7 @@ fn parts(folder: &Path) -> Result<String> {
          <script id=\"module\" type=\"text/plain\">{module}</script>\n",
         policy = policy(&script, &style),
         icon = BASE64.encode(read(&folder.join("icon.svg"))?),
-        module = BASE64.encode(gzip(&read(&folder.join(MODULE))?)?),
+        module = BASE64.encode(module),
     ))
 }
 
@@ -106,6 +108,14 @@ fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
+}
+
+/// Zopfli writes ordinary gzip, slowly and a few percent smaller.
+fn gzip_thoroughly(bytes: &[u8]) -> Result<Vec<u8>> {
+    let options = zopfli::Options { iteration_count: 3.try_into()?, ..zopfli::Options::default() };
+    let mut packed = Vec::new();
+    zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut packed)?;
+    Ok(packed)
 }
 
 /// With the line ends that a browser will hash, whichever the checkout has.

@@ -3,8 +3,6 @@
 mod inflate;
 mod zip;
 
-use std::borrow::Cow;
-
 use crate::import::MAX_BYTES;
 use inflate::{Allowance, unpack_file};
 use zip::{Zip, is_zip};
@@ -77,9 +75,10 @@ impl Iterator for Members {
 }
 
 /// A byte-order mark chooses UTF-16; anything else is UTF-8.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
-    text
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, _encoding) = encoding::decode(bytes, encoding::DecoderTrap::Replace, encoding::all::UTF_8);
+    // Nothing fails where bad bytes are replaced.
+    text.unwrap_or_default()
 }
 
 /// The most that is worth reading of a file that starts with these bytes.

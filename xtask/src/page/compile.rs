@@ -39,5 +39,8 @@ pub fn compile(profile: Profile) -> Result<PathBuf> {
 /// This also drops the names of the functions, which only a profiler needs.
 fn optimise(module: &Path) -> Result<()> {
     say("Optimising the viewer's module");
-    tools::wasm_opt()?.args(["-Oz", "--strip-debug", "--strip-producers"]).arg(module).arg("-o").arg(module).run()
+    let mut wasm_opt = tools::wasm_opt()?;
+    // Gzip does better when large functions stay whole, and similar ones stand together.
+    wasm_opt.args(["-Oz", "--one-caller-inline-max-function-size", "8", "--reorder-functions-by-name"]);
+    wasm_opt.args(["--strip-debug", "--strip-producers"]).arg(module).arg("-o").arg(module).run()
 }

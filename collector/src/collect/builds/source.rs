@@ -50,7 +50,7 @@ impl KernelArgs {
 fn read(path: &Path, name: String, options: String) -> Result<SourceFile> {
     let (bytes, shown) = (input::read(path)?, input::name(path));
     ensure!(bytes.len() <= MAX_SOURCE, "{shown}: is larger than {} MiB; name a smaller source file", MAX_SOURCE >> 20);
-    let text = archive::decode(&bytes).into_owned();
+    let text = archive::decode(&bytes);
     ensure!(!text.trim().is_empty(), "{shown}: is empty; name a file of OpenCL C");
     ensure!(
         !text.contains('\0'),

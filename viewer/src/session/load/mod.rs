@@ -37,7 +37,7 @@ pub fn requirements(dispatch: &Dispatch, mut picked: Vec<Offered>) {
     let dispatch = dispatch.clone();
     spawn_local(async move {
         match files::read(std::slice::from_ref(&file)).await {
-            Ok(bytes) => dispatch.send(Edit::Require(archive::decode(&bytes).into_owned()).into()),
+            Ok(bytes) => dispatch.send(Edit::Require(archive::decode(&bytes)).into()),
             Err(error) => dispatch.fail(&file.name, unreadable(&error)),
         }
     });
