@@ -53,7 +53,7 @@ fn main() {
     println!("Each load of 1,000 against JSON.parse: {:.1?}", loads.each_ref().map(ratio));
     let Loaded { milliseconds, parse_milliseconds, mebibytes } = loads[LOADS / 2];
     let huge = load(&template, 10_000).1;
-    print_ratio("loading 1,000 dumps / JSON.parse", milliseconds, parse_milliseconds, "ms", Some(8.0));
+    print_ratio("loading 1,000 dumps / JSON.parse", milliseconds, parse_milliseconds, "ms", Some(5.0));
     print_ratio("loading 10,000 dumps / 1,000", huge.milliseconds, milliseconds, "ms", Some(12.0));
     print_ratio("memory for 10,000 dumps / 1,000", huge.mebibytes, mebibytes, "MiB", Some(12.0));
     for ((_, _, words), (many, few)) in INTERACTIONS.iter().zip(many.into_iter().zip(few)) {
