@@ -103,7 +103,8 @@ fn editor(parsed: &Parsed, scene: &Scene) -> Html {
                 aria-invalid={error.is_some().to_string()} value={view.requirements.clone()}
                 oninput={typing(dispatch, Edit::Require)} />
             <p class="failed" role="status">{ error }</p>
-            { for hints.iter().take(MAX_HINTS).map(|hint| paragraph("caution", &hint.to_string())) }
+            // Yew matches siblings by position, so loose hints would replace the text area while one types in it.
+            <>{ for hints.iter().take(MAX_HINTS).map(|hint| paragraph("caution", &hint.to_string())) }</>
             <div class="row">
                 { file_button("files", "Load a file", Pick::File, open) }
                 { button("save", "Save as a file", save) }
