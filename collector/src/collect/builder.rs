@@ -9,7 +9,7 @@ use super::{printed, registered};
 use crate::host;
 
 #[derive(Default)]
-pub struct ReportBuilder {
+pub struct CollectedReport {
     pub report: Report,
     pub loader: Loader,
     /// Its file shows that it loads drivers, unlike Apple's framework or a vendor's whole library.
@@ -18,7 +18,7 @@ pub struct ReportBuilder {
     printed: Vec<String>,
 }
 
-impl ReportBuilder {
+impl CollectedReport {
     /// `file` is what the loader's file tells about it.
     pub fn new(loader: Loader, file: Library) -> Self {
         let is_icd_loader = file.vendors.is_some() || file.reads.as_ref().is_some_and(|reads| !reads.is_empty());

@@ -39,7 +39,7 @@ pub use system::owns_its_window;
 pub use worker::serve;
 
 use crate::host;
-use builder::ReportBuilder;
+use builder::CollectedReport;
 use launcher::Launcher;
 use session::Session;
 use worker::loading::{OpenLoader, OpenedLoader};
@@ -62,7 +62,7 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
     };
     let file = loader.path.as_ref().map(|path| host::inspect_loader(Path::new(path))).unwrap_or_default();
     let host = host.map(|host| list_loader(host, &file));
-    let mut report = run::run(&launcher, request, session, ReportBuilder::new(loader, file));
+    let mut report = run::run(&launcher, request, session, CollectedReport::new(loader, file));
     report.host = host;
     if !request.sources.is_empty() {
         let printed = builds::without_quotes(&report.output.join("\n"), &request.sources);

@@ -7,7 +7,7 @@ use std::mem;
 use shared::report::{Failure, Report};
 
 use super::alone::try_each;
-use super::builder::ReportBuilder;
+use super::builder::CollectedReport;
 use super::launcher::Launcher;
 use super::session::Session;
 use super::survey::survey;
@@ -17,7 +17,7 @@ use super::{NullPlatform, Request, null, short_name};
 use blame::is_hang;
 
 /// `session` has opened the loader, or failed to.
-pub fn run(launcher: &Launcher, request: &Request, session: Session, builder: ReportBuilder) -> Report {
+pub fn run(launcher: &Launcher, request: &Request, session: Session, builder: CollectedReport) -> Report {
     let mut run = Run { launcher, request, builder };
     if run.builder.loader.error.is_some() {
         run.without_loader(session);
@@ -30,7 +30,7 @@ pub fn run(launcher: &Launcher, request: &Request, session: Session, builder: Re
 struct Run<'a> {
     launcher: &'a Launcher,
     request: &'a Request,
-    builder: ReportBuilder,
+    builder: CollectedReport,
 }
 
 impl<'a> Run<'a> {
