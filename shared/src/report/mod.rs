@@ -14,6 +14,7 @@ mod images;
 mod language;
 mod maker;
 mod probe;
+mod program;
 mod property_map;
 mod rounding;
 #[cfg(feature = "schema")]
@@ -39,6 +40,7 @@ pub use failure::Failure;
 pub use host::*;
 pub use images::{Code, FormatGroup, ImageFormat, ImageFormats, ImageQuery, ImageSupport};
 pub use probe::*;
+pub use program::{Arguments, FailedCall, Program, RequestedImage, Unwatched};
 pub use property_map::{Errors, Properties};
 pub use self_test::{SelfTest, TestOutcome};
 pub use source::*;
@@ -116,6 +118,9 @@ record! {
         /// What drivers and the loader printed, by line.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub output: Vec<String>,
+        /// What a program met under `watch` or `replay`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub program: Option<Program>,
     }
 }
 

@@ -1,0 +1,176 @@
+//! What a program met while `watch` or `replay` ran it.
+
+use super::{Call, Code, Device, Failure, KernelProperties, Platform, Position, is_default, record, words};
+
+record! {
+    pub struct Program {
+        /// The name of its file. Its arguments are never recorded.
+        pub name: String,
+        /// The ICD loader that it used. Absent when it was seen to load none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub loader: Option<String>,
+        /// Why its calls could not be seen. The absence of failures then means nothing.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub unwatched: Option<Unwatched>,
+        /// Further loaders in one of its processes. Calls through them were neither seen nor limited.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub unwatched_loaders: Vec<String>,
+        /// The device that a local driver posed as, under `replay`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub replayed: Option<String>,
+        /// Absent when a signal ended it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub exit_status: Option<i32>,
+        /// The signal or exception that ended it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub signal: Option<String>,
+        /// The user stopped it, as with Ctrl-C.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub interrupted: bool,
+        /// The platforms that its loader listed, each with the devices that the program was given.
+        /// A device holds its main limits and the program's builds. Absent when the list is not known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub platforms: Option<Vec<Platform>>,
+        /// The devices that it made a context for, by their place in the program's own `platforms`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub chosen: Vec<Position>,
+        /// The properties of platforms and devices that it asked for, in the order in which it first did.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub asked: Vec<String>,
+        /// In the order in which each first happened.
+        #[serde(default)]
+        pub failures: Vec<FailedCall>,
+        /// The most bytes that one of its processes held at once in buffers, images and shared virtual memory.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub peak_allocation: Option<u64>,
+        /// The calls that had not returned when it ended, or when it was interrupted.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
+        pub open_calls: Vec<Call>,
+        /// The kernel that it launched last.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub last_kernel: Option<String>,
+        /// It did more different things than there was room for, so some builds or arguments are missing.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub overflowed: bool,
+    }
+}
+
+words! {
+    pub enum Unwatched {
+        /// None of its processes was seen to load an OpenCL library.
+        NoLoader,
+        /// Its loader does not support layers.
+        NoLayers,
+        /// Its loader found no driver, and so stopped before it loaded layers.
+        NoDrivers,
+        /// Its loader supports layers but did not start ours: the program made no OpenCL call,
+        /// cleared its environment, runs in a sandbox or with privileges, or is built for another processor.
+        LayerNotStarted,
+    }
+}
+
+record! {
+    /// A call that failed, each time with the same error and arguments.
+    pub struct FailedCall {
+        #[cfg_attr(feature = "schema", schemars(with = "String"))]
+        pub call: Call,
+        pub error: Failure,
+        pub count: u64,
+        /// Its place in the program's own `platforms`. For a context, that of its first device.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub device: Option<Position>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub arguments: Arguments,
+        /// Afterwards the same kernel was launched, the same source built, or another buffer or image made.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub later_succeeded: bool,
+        /// Why `replay` refused it. Absent when the driver did.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub refusal: Option<String>,
+    }
+}
+
+record! {
+    /// The arguments that matter to a failure, and the state that it met. Sizes of memory are in bytes.
+    pub struct Arguments {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub kernel: Option<String>,
+        /// That kernel's own limits at a launch. Its local memory then includes the `local` arguments.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub kernel_properties: Option<KernelProperties>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub global_size: Vec<u64>,
+        /// Absent when the program left the choice to the driver.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub local_size: Vec<u64>,
+        /// The kernel's arguments that had no value at a launch, counted from 0.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub unset_arguments: Vec<u64>,
+        /// The kernel argument that was being set.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub index: Option<u64>,
+        /// Of an allocation, a transfer or a kernel argument.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub size: Option<u64>,
+        /// Where a transfer starts in its buffer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub offset: Option<u64>,
+        /// The size of that buffer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub buffer_size: Option<u64>,
+        /// What the process held when memory or resources first ran out in this way.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub allocated: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub image: Option<RequestedImage>,
+        /// The `source` of the build that failed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub source: Option<String>,
+        /// The types of device that it asked for, such as `CL_DEVICE_TYPE_GPU`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub device_types: Vec<Code>,
+        /// The id of a query that the catalogue does not know.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub query: Option<u64>,
+    }
+}
+
+record! {
+    pub struct RequestedImage {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub image_type: Option<Code>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub access: Option<Code>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub channel_order: Option<Code>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub channel_type: Option<Code>,
+        /// In pixels: the width, then the height and depth where the type has them.
+        #[serde(default)]
+        pub size: Vec<u64>,
+        /// The number of images in an array.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub layers: Option<u64>,
+        /// Whether the device lists this format for this type and access. Absent when it would not say.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub format_listed: Option<bool>,
+    }
+}
+
+impl Program {
+    pub fn device(&self, position: Position) -> Option<&Device> {
+        self.platforms.as_ref()?.get(position.platform)?.devices.get(position.device)
+    }
+
+    /// Every device that it was given.
+    pub fn devices(&self) -> impl Iterator<Item = (Position, &Device)> {
+        self.platforms.iter().flatten().enumerate().flat_map(|(platform, listed)| {
+            listed.devices.iter().enumerate().map(move |(device, seen)| (Position { platform, device }, seen))
+        })
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.exit_status == Some(0)
+    }
+}
