@@ -29,8 +29,16 @@ pub const FOR_TESTS: &[Package] = &[
     Package { name: "llvm-15", provides: &["llvm-mc-15"] },
     Package { name: "llvm-spirv-15", provides: &["llvm-spirv-15"] },
     Package { name: "spirv-tools", provides: &["spirv-dis"] },
+    // Programs to watch, and what it takes to build more.
+    Package { name: "clpeak", provides: &["clpeak"] },
+    Package { name: "opencl-headers", provides: &["/usr/include/CL/opencl.hpp"] },
+    Package {
+        name: "ocl-icd-opencl-dev",
+        provides: &["/usr/lib/x86_64-linux-gnu/libOpenCL.so", "/usr/lib/aarch64-linux-gnu/libOpenCL.so"],
+    },
 ];
 
+pub const MINGW: Package = Package { name: "gcc-mingw-w64-x86-64-win32", provides: &["x86_64-w64-mingw32-gcc"] };
 pub const BINUTILS: Package = Package { name: "binutils", provides: &["readelf"] };
 pub const CURL: Package = Package { name: "curl", provides: &["curl"] };
 pub const NPM: Package = Package { name: "npm", provides: &["npm"] };

@@ -10,8 +10,7 @@ use crate::page::{self, Profile};
 use crate::shell::{Run, cargo, command, files_in, path_starting_with, say, target_dir};
 use crate::{dist, system, tools};
 
-/// Compiled here, but never run.
-const OTHER_SYSTEMS: [&str; 3] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "aarch64-linux-android"];
+const OTHER_SYSTEMS: [&str; 3] = ["x86_64-pc-windows-gnu", "aarch64-apple-darwin", "aarch64-linux-android"];
 
 pub fn run() -> Result<()> {
     page::build(Profile::Optimised)?;
@@ -72,6 +71,7 @@ fn check_this_system() -> Result<()> {
 fn check_other_systems() -> Result<()> {
     say("Checking the workflows, and linting for the browser, Windows, macOS and Android");
     command(tools::actionlint()?, "").args(files_in(Path::new(".github/workflows"))?).run()?;
+    system::ensure(&[system::MINGW])?;
     tools::ensure_target(tools::WASM)?;
     clippy(&format!("--package clreport-viewer --target {}", tools::WASM))?;
     for target in OTHER_SYSTEMS {
@@ -93,5 +93,6 @@ fn with_test_tools(arguments: &str) -> Result<Command> {
     let mut command = cargo(arguments);
     command.env("PATH", path_starting_with(geckodriver.parent().unwrap_or(Path::new(".")))?);
     command.env("AXE_CORE", tools::axe_core()?);
+    command.env("PYOPENCL_PATH", tools::pyopencl()?);
     Ok(command)
 }

@@ -16,22 +16,40 @@ pub struct CargoTool {
     program: &'static str,
     version: &'static str,
     flags: &'static str,
+    is_on_conda_forge: bool,
 }
 
-pub const TRUNK: CargoTool =
-    CargoTool { package: "trunk", program: "trunk", version: "0.21.14", flags: "--locked --no-default-features" };
+pub const TRUNK: CargoTool = CargoTool {
+    package: "trunk",
+    program: "trunk",
+    version: "0.21.14",
+    flags: "--locked --no-default-features",
+    is_on_conda_forge: true,
+};
 
 /// The viewer pins the library to the same version. This release's lock file does not resolve.
-pub const WASM_BINDGEN: CargoTool =
-    CargoTool { package: "wasm-bindgen-cli", program: "wasm-bindgen", version: "0.2.130", flags: "--bin wasm-bindgen" };
+pub const WASM_BINDGEN: CargoTool = CargoTool {
+    package: "wasm-bindgen-cli",
+    program: "wasm-bindgen",
+    version: "0.2.130",
+    flags: "--bin wasm-bindgen",
+    is_on_conda_forge: false,
+};
 
-pub const GECKODRIVER: CargoTool =
-    CargoTool { package: "geckodriver", program: "geckodriver", version: "0.37.1", flags: "--locked" };
+pub const GECKODRIVER: CargoTool = CargoTool {
+    package: "geckodriver",
+    program: "geckodriver",
+    version: "0.37.1",
+    flags: "--locked",
+    is_on_conda_forge: true,
+};
 
 const ACTIONLINT: &str = "1.7.12";
 const AXE_CORE: &str = "4.14.1";
 const BINARYEN: &str = "123.0.0";
 const CARGO_ZIGBUILD: &str = "0.24.1";
+const NUMPY: &str = "2.4.6";
+const PYOPENCL: &str = "2026.1.4";
 const ZIG: &str = "0.15.2";
 
 /// Outside the checkout, so that `cargo clean` and a second clone do not cost minutes.
@@ -43,24 +61,46 @@ pub fn cache() -> Result<PathBuf> {
 }
 
 impl CargoTool {
-    /// The program's path, after installing it if need be.
+    /// The program's path, after installing it if need be: ready-built where that is possible, as compiling takes minutes.
     pub fn ensure(&self) -> Result<PathBuf> {
-        let path = cache()?.join("bin").join(self.program);
-        if !command(&path, "--version").read().is_ok_and(|version| version.contains(self.version)) {
-            say(&format!("Installing {} {} into {}", self.package, self.version, cache()?.display()));
-            // Unoptimised, it builds in a third of the time and runs fast enough.
-            cargo(&format!(
-                "install --debug --force {} --version {} {} --root",
-                self.package, self.version, self.flags
-            ))
+        let compiled = cache()?.join("bin").join(self.program);
+        if command(&compiled, "--version").read().is_ok_and(|version| version.contains(self.version)) {
+            return Ok(compiled);
+        }
+        if self.is_on_conda_forge && has_micromamba() {
+            match from_conda_forge(self.program, self.version) {
+                Ok(path) => return Ok(path),
+                Err(error) => say(&format!("{error:#}; compiling it instead")),
+            }
+        }
+        self.compile()?;
+        Ok(compiled)
+    }
+
+    fn compile(&self) -> Result<()> {
+        say(&format!("Installing {} {} into {}", self.package, self.version, cache()?.display()));
+        // Unoptimised, it builds in a third of the time and runs fast enough.
+        cargo(&format!("install --debug --force {} --version {} {} --root", self.package, self.version, self.flags))
             .arg(cache()?)
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_PROFILE_DEV_STRIP", "true")
             .env_remove("CARGO_TARGET_DIR")
-            .run()?;
-        }
-        Ok(path)
+            .run()
     }
+}
+
+/// On Windows its packages are laid out differently, so it is not used there.
+fn has_micromamba() -> bool {
+    cfg!(unix) && find_program("micromamba").is_some()
+}
+
+/// The path of the program in the package of the same name.
+fn from_conda_forge(name: &str, version: &str) -> Result<PathBuf> {
+    let folder = install_once(name, version, |folder| {
+        let create = format!("create --yes --quiet --channel conda-forge {name}={version} --prefix");
+        command("micromamba", &create).arg(folder).run()
+    })?;
+    Ok(folder.join("bin").join(name))
 }
 
 pub fn ensure_target(target: &str) -> Result<()> {
@@ -112,13 +152,10 @@ pub fn actionlint() -> Result<PathBuf> {
     if let Some(path) = find_program("actionlint") {
         return Ok(path);
     }
-    let folder = install_once("actionlint", ACTIONLINT, |folder| match find_program("micromamba") {
-        Some(micromamba) => {
-            let create = format!("create --yes --quiet --channel conda-forge actionlint={ACTIONLINT} --prefix");
-            command(micromamba, &create).arg(folder).run()
-        }
-        None => download_actionlint(&folder.join("bin")),
-    })?;
+    if has_micromamba() {
+        return from_conda_forge("actionlint", ACTIONLINT);
+    }
+    let folder = install_once("actionlint", ACTIONLINT, |folder| download_actionlint(&folder.join("bin")))?;
     Ok(folder.join("bin/actionlint"))
 }
 
@@ -135,13 +172,22 @@ fn download_actionlint(folder: &Path) -> Result<()> {
 /// Like `cargo build`, but links with zig, which knows the symbols of every glibc release.
 pub fn zigbuild() -> Result<Command> {
     let folder = install_once("cargo-zigbuild", &format!("{CARGO_ZIGBUILD}-zig-{ZIG}"), |folder| {
-        system::ensure(&[system::PIP])?;
-        let install = format!("install --quiet cargo-zigbuild=={CARGO_ZIGBUILD} ziglang=={ZIG} --target");
-        command("pip3", &install).arg(folder).env("PIP_ROOT_USER_ACTION", "ignore").run()
+        pip_install(&format!("cargo-zigbuild=={CARGO_ZIGBUILD} ziglang=={ZIG}"), folder)
     })?;
     let mut zigbuild = command(folder.join("bin/cargo-zigbuild"), "zigbuild");
     zigbuild.env("PYTHONPATH", folder);
     Ok(zigbuild)
+}
+
+/// A folder for `PYTHONPATH`. Its wheel brings a loader of its own.
+pub fn pyopencl() -> Result<PathBuf> {
+    install_once("pyopencl", PYOPENCL, |folder| pip_install(&format!("pyopencl=={PYOPENCL} numpy=={NUMPY}"), folder))
+}
+
+fn pip_install(packages: &str, folder: &Path) -> Result<()> {
+    system::ensure(&[system::PIP])?;
+    let mut pip = command("pip3", &format!("install --quiet --disable-pip-version-check {packages} --target"));
+    pip.arg(folder).env("PIP_ROOT_USER_ACTION", "ignore").run()
 }
 
 /// The tool's own folder. An installation that was cut short is started again.
