@@ -144,6 +144,7 @@ impl Default for FormatVersion {
 
 /// A device's place in its report, written `P:D` as in `clinfo -d`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Position {
     pub platform: usize,
     pub device: usize,
