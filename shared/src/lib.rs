@@ -19,6 +19,7 @@ pub mod import;
 pub mod json;
 pub mod known_messages;
 pub mod measured;
+pub mod program;
 pub mod report;
 pub mod requirements;
 pub mod wire;

@@ -75,6 +75,7 @@ impl Diagnosis {
     }
 
     /// The last finding is why any driver crashes, does not load or fails the test kernel.
+    /// Among the rules for a watched program: why that program failed.
     pub fn explains_failures(&mut self) -> &mut Self {
         self.failures_explained = true;
         self
@@ -115,9 +116,8 @@ impl Diagnosis {
         debug_assert!(self.dependencies.contains(&dependency), "the row of {} must depend on {dependency:?}", self.id);
     }
 
-    /// The gravest first, and otherwise in the order of the rules.
-    pub fn into_findings(mut self) -> Vec<Finding> {
-        self.findings.sort_by_key(|finding| finding.severity);
+    /// In the order of the rules.
+    pub fn into_findings(self) -> Vec<Finding> {
         self.findings
     }
 }

@@ -4,6 +4,7 @@
 
 mod advice;
 mod case;
+mod causes;
 mod diagnosis;
 mod finding;
 mod groups;
@@ -18,15 +19,22 @@ pub use text::{brief, summary, text, text_of_several};
 use crate::report::Report;
 use case::Case;
 use diagnosis::Diagnosis;
-use rules::RULES;
+use rules::{PROGRAM_RULES, RULES, Rule};
 
-/// What is wrong, the gravest first.
+/// What is wrong, the gravest first. Among equals a watched program's come first: they are why it was watched.
 pub fn findings(report: &Report) -> Vec<Finding> {
     let case = Case::new(report);
+    let mut findings = apply(PROGRAM_RULES, &case);
+    findings.extend(apply(RULES, &case));
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}
+
+fn apply(rules: &[Rule], case: &Case) -> Vec<Finding> {
     let mut diagnosis = Diagnosis::default();
-    for rule in RULES {
+    for rule in rules {
         diagnosis.start_rule(rule.id, rule.dependencies);
-        (rule.check)(&case, &mut diagnosis);
+        (rule.check)(case, &mut diagnosis);
     }
     diagnosis.into_findings()
 }
@@ -45,5 +53,6 @@ pub fn findings_in_fleet(reports: &[&Report]) -> Vec<Vec<Finding>> {
 
 /// Every finding's id once, in the order of the rules.
 pub fn rule_ids() -> impl Iterator<Item = &'static str> {
-    RULES.chunk_by(|one, next| one.id == next.id).map(|same_id| same_id[0].id)
+    let groups = [PROGRAM_RULES, RULES].map(|rules| rules.chunk_by(|one, next| one.id == next.id));
+    groups.into_iter().flatten().map(|same_id| same_id[0].id)
 }

@@ -31,9 +31,14 @@ pub fn setting(variable: &str, value: &str) -> String {
 
 /// Such as "`a`, `b` and `c`".
 pub fn list(items: &[impl AsRef<str>]) -> String {
-    let mut words: Vec<_> = items.iter().take(LONGEST_LIST).map(|item| code(item.as_ref())).collect();
-    if items.len() > LONGEST_LIST {
-        words.push(format!("{} more", items.len() - LONGEST_LIST));
+    joined(items.iter().map(|item| code(item.as_ref())).collect())
+}
+
+/// Such as "1, 2 and 3", for words that are safe as they are.
+pub fn joined(mut words: Vec<String>) -> String {
+    if words.len() > LONGEST_LIST {
+        let others = words.split_off(LONGEST_LIST);
+        words.push(format!("{} more", others.len()));
     }
     let last = words.pop().unwrap_or_default();
     if words.is_empty() { last } else { format!("{} and {last}", words.join(", ")) }

@@ -16,6 +16,10 @@ impl ErrorText {
     }
 }
 
+pub fn error_text(code: i32) -> Option<&'static ErrorText> {
+    ERRORS.iter().find(|error| error.code == code)
+}
+
 pub static ERRORS: &[ErrorText] = &[
     row(0, "The call succeeded."),
     row(-1, "The platform has no device of the type that was asked for.").usually(

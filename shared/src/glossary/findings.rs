@@ -8,6 +8,53 @@ pub struct FindingText {
 
 pub static FINDINGS: &[FindingText] = &[
     FindingText {
+        id: "program-loader-differs",
+        evidence: "A watched program's loader lists other platforms than the system's. An error when the program \
+            failed without a device; a note when it only sees more.",
+        fix: "Make it use the system's loader.",
+    },
+    FindingText {
+        id: "program-not-watched",
+        evidence: "The layer did not load, or the program used a second loader. Nothing is then known about those \
+            calls.",
+        fix: "Use a loader that supports layers.",
+    },
+    FindingText {
+        id: "program-build-fails",
+        evidence: "One of its builds failed. The finding quotes the first error, and names an extension or a \
+            version of OpenCL C that the source assumes and the device lacks.",
+        fix: "Use another device or setting, or tell the program's makers.",
+    },
+    FindingText {
+        id: "program-call-fails",
+        evidence: "One of its calls failed: a work-group, a buffer or an image is too large, memory ran out, an \
+            argument is wrong or was never set, or an image format is missing. A warning when the program \
+            may have handled it.",
+        fix: "Lower that size, or tell the program's makers.",
+    },
+    FindingText {
+        id: "program-crashed",
+        evidence: "It crashed, or ended with an error in the middle of a call. A crash outside any call is not laid \
+            on the driver.",
+        fix: "Try another driver, and get a backtrace.",
+    },
+    FindingText {
+        id: "program-interrupted",
+        evidence: "It was stopped while a call had not returned.",
+        fix: "Nothing, unless it hung.",
+    },
+    FindingText {
+        id: "program-uses-no-device",
+        evidence: "It failed after listing platforms, and made no context. It asked for a type of device that is \
+            not there, or likely refuses what it was told about them.",
+        fix: "Choose another device in its settings, or another driver.",
+    },
+    FindingText {
+        id: "program-fails-otherwise",
+        evidence: "A note: it failed, and no OpenCL call explains that.",
+        fix: "Read its own messages.",
+    },
+    FindingText {
         id: "resource-limit",
         evidence: "A driver fails while a `ulimit` is low: under 4 GiB of address space, 1 GiB of data, 1 MiB of stack, \
             16 MiB a file, 64 open files or 256 processes. A warning for any higher limit on address space.",

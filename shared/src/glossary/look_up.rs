@@ -1,6 +1,6 @@
 //! Finds a name among the tables, and puts its facts into sentences.
 
-use super::errors::{ERRORS, ErrorText};
+use super::errors::{ERRORS, ErrorText, error_text};
 use super::extensions::EXTENSIONS;
 use super::findings::FINDINGS;
 use super::{Description, Explanation, Kind};
@@ -117,7 +117,7 @@ fn property(key: Key) -> Explanation {
 }
 
 fn error(code: i32) -> Option<Explanation> {
-    let ErrorText { meaning, usual_cause, .. } = ERRORS.iter().find(|error| error.code == code)?;
+    let ErrorText { meaning, usual_cause, .. } = error_text(code)?;
     let mut details = vec![format!("Its number is {code}.")];
     details.extend(usual_cause.map(|cause| format!("Usually: {cause}")));
     Some(Explanation {

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::catalogue::Version;
 use crate::display::wrap_prose;
+pub(crate) use errors::error_text;
 pub use look_up::{UnknownName, explain};
 
 #[derive(Debug, PartialEq, Serialize)]

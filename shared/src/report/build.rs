@@ -7,6 +7,8 @@ use crate::catalogue::{Key, Unit};
 
 /// The most kernels of one build that are judged and compared. Each is looked up among the binary's.
 const MAX_KERNELS: usize = 1024;
+/// For building, compiling and linking.
+const INVALID_OPTIONS: [Failure; 3] = [Failure::Error(-43), Failure::Error(-66), Failure::Error(-67)];
 
 record! {
     pub struct Build {
@@ -139,6 +141,25 @@ impl Build {
     pub fn failure(&self) -> Option<String> {
         let error = self.error.as_ref()?;
         Some(self.failed_call.as_ref().map_or(error.to_string(), |call| format!("{call}: {error}")))
+    }
+
+    /// Whether a watched program made it from a binary, as from a cache.
+    pub fn is_from_binary(&self) -> bool {
+        self.source.starts_with("binary ")
+    }
+
+    pub fn rejects_options(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| INVALID_OPTIONS.contains(error))
+    }
+
+    /// The lines of its log that speak of an error.
+    pub fn error_lines(&self) -> impl Iterator<Item = &str> {
+        self.log.lines().map(str::trim).filter(|line| line.to_ascii_lowercase().contains("error"))
+    }
+
+    /// The first of those, or else the log's first line.
+    pub fn first_error(&self) -> Option<&str> {
+        self.error_lines().next().or_else(|| self.log.lines().map(str::trim).find(|line| !line.is_empty()))
     }
 
     pub fn listed_kernels(&self) -> impl Iterator<Item = &BuiltKernel> {

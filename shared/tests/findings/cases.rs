@@ -11,12 +11,13 @@ pub struct Case {
     pub words: &'static str,
 }
 
-fn case(machine: Machine, findings: &'static str, words: &'static str) -> Case {
+pub fn case(machine: Machine, findings: &'static str, words: &'static str) -> Case {
     Case { machine, findings, words }
 }
 
 pub fn all() -> impl Iterator<Item = Case> {
-    [healthy(), loaders(), registration(), variables(), hardware(), devices(), builds(), pastes()].into_iter().flatten()
+    let machines = [healthy(), loaders(), registration(), variables(), hardware(), devices(), builds(), pastes()];
+    machines.into_iter().flatten().chain(crate::programs::cases())
 }
 
 const RX_6800: &str = "1002:73bf";

@@ -4,6 +4,7 @@ mod advice;
 mod cases;
 mod machine;
 mod pastes;
+mod programs;
 
 use std::collections::BTreeSet;
 
@@ -80,7 +81,11 @@ fn hostile_text_stays_text() {
         ["sudo ", "mv ", "echo ", "export ", "grep ", "clreport ", "mkdir ", "unset ", "--group"];
     for case in cases::all() {
         let mut pointers = Vec::new();
-        strings(&case.machine.0, String::new(), &mut pointers);
+        match case.machine.0.get("program") {
+            // These cases share one machine, whose strings other cases cover.
+            Some(program) => strings(program, "/program".into(), &mut pointers),
+            None => strings(&case.machine.0, String::new(), &mut pointers),
+        }
         for (pointer, attack) in
             pointers.iter().flat_map(|at| [";EVIL ", "';EVIL;'", "`$(EVIL)\n\u{1b}"].map(|attack| (at, attack)))
         {

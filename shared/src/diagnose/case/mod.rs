@@ -14,6 +14,7 @@ pub use loaders::{is_wrong_vendors_path, library_reads};
 use super::finding::Severity;
 use crate::identity::{DriverFamily, Vendor};
 use crate::known_messages::{Meaning, meaning_of};
+use crate::program::Overview;
 use crate::report::{
     Device, Driver, DriverProblem, Enclosure, Host, Loader, Node, Platform, Report, SourceFormat, Subject, System,
 };
@@ -41,6 +42,8 @@ pub struct Case<'a> {
     pub platforms: &'a [Platform],
     /// The host's system, or the one that a paste gives away.
     pub system: Option<System>,
+    /// What a program met under `watch` or `replay`.
+    pub run: Option<Overview<'a>>,
     pub something_works: bool,
     pub gpu_works: bool,
     /// The makers of the GPUs that are listed, working or not.
@@ -60,6 +63,7 @@ impl<'a> Case<'a> {
             drivers: recorded(&report.drivers),
             platforms: bounded(&report.platforms),
             system: host.system.clone().or_else(|| system_of_paste(report)),
+            run: report.program.as_ref().map(Overview::of),
             something_works: false,
             gpu_works: false,
             listed_vendors: Vec::new(),

@@ -5,9 +5,7 @@ use crate::diagnose::case::{Case, bounded, probe_failure};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, device_name};
 use crate::display::grouped;
-use crate::report::{Build, BuildOutcome, Device, Failure, Misfit, ProbeStep};
-
-const INVALID_BUILD_OPTIONS: Failure = Failure::Error(-43);
+use crate::report::{Build, BuildOutcome, Device, Misfit, ProbeStep};
 
 /// One source file on one device.
 struct Attempt<'a> {
@@ -42,7 +40,7 @@ pub fn does_not_build(case: &Case, diagnosis: &mut Diagnosis) {
         let elsewhere =
             built.iter().find(|other| (&other.build.source, &other.build.options) == (&build.source, &build.options));
         let fix = match elsewhere {
-            _ if build.error == Some(INVALID_BUILD_OPTIONS) => {
+            _ if build.rejects_options() => {
                 "This driver refuses one of the build options. Leave out those that belong to another vendor.".into()
             }
             Some(other) => format!(
@@ -65,9 +63,7 @@ fn cause(build: &Build) -> String {
     if let Some((kernel, error)) = build.kernels.iter().find_map(|kernel| Some((kernel, kernel.creation_error()?))) {
         return format!(": its kernel {} cannot be created ({})", code(&kernel.name), code(&error.to_string()));
     }
-    let lines = || build.log.lines().map(str::trim).filter(|line| !line.is_empty());
-    let first_error = lines().find(|line| line.to_lowercase().contains("error")).or_else(|| lines().next());
-    match (first_error, &build.error) {
+    match (build.first_error(), &build.error) {
         (Some(line), _) => format!(": {}", code(line)),
         (None, Some(error)) => format!(": {}, with an empty log", code(&error.to_string())),
         (None, None) => String::new(),

@@ -1,6 +1,6 @@
 //! Every rule. `docs/findings.md` describes them, in this order.
 //!
-//! No file here imports another. What rules share is in `case`, `mesa` and `advice`.
+//! No file here imports another. What rules share is in `case`, `causes`, `mesa` and `advice`.
 
 mod absence;
 mod access;
@@ -12,6 +12,10 @@ mod incidents;
 mod limits;
 mod loader;
 mod messages;
+mod program_builds;
+mod program_calls;
+mod program_devices;
+mod program_run;
 mod queries;
 mod registration;
 mod rusticl;
@@ -41,6 +45,18 @@ impl Rule {
         Self { dependencies, ..self }
     }
 }
+
+/// The rules for a watched program. Its faults say nothing about the set-up, so they and `RULES` do not see each other.
+pub const PROGRAM_RULES: &[Rule] = &[
+    Rule::new("program-loader-differs", program_devices::loader_differs),
+    Rule::new("program-not-watched", program_run::not_watched),
+    Rule::new("program-build-fails", program_builds::failing),
+    Rule::new("program-call-fails", program_calls::failing),
+    Rule::new("program-crashed", program_run::crashed).depends_on(&[Errors]),
+    Rule::new("program-interrupted", program_run::interrupted),
+    Rule::new("program-uses-no-device", program_devices::uses_none).depends_on(&[Failures]),
+    Rule::new("program-fails-otherwise", program_run::unexplained).depends_on(&[Failures]),
+];
 
 /// Particular causes come first: a later rule is silent about what an earlier one has explained.
 pub const RULES: &[Rule] = &[

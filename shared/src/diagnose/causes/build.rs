@@ -1,0 +1,77 @@
+//! What a source that does not build takes for granted.
+
+use super::{Cause, cause};
+use crate::catalogue::known_extensions;
+use crate::diagnose::wording::code;
+use crate::report::{Build, Device, Subject, Version};
+
+/// `replay` hides what the device lacks behind an unknown name with this ending.
+const HIDDEN_BY_REPLAY: &str = "_is_missing_on_the_replayed_device";
+/// How compilers say that a type is not to be had, and not merely misused.
+const TYPE_REJECTIONS: [&str; 5] = ["requires", "not allowed", "not supported", "unknown type", "undeclared"];
+/// A log can be long, and its first errors are the telling ones.
+const MOST_LINES: usize = 64;
+
+/// What the log or the options show the source to need, when the device lacks it.
+pub fn assumption(build: &Build, device: &Device) -> Option<Cause> {
+    let missing = build.error_lines().take(MOST_LINES).find_map(|line| missing_name(line, device));
+    missing.and_then(missing_extension).or_else(|| newer_language(build, device))
+}
+
+fn missing_extension(name: &str) -> Option<Cause> {
+    let (need, fix) = match name {
+        "cl_khr_fp64" | "__opencl_c_fp64" => (
+            format!("double precision ({})", code(name)),
+            "If the program has a setting for single precision, use it. Otherwise it needs another device.",
+        ),
+        "cl_khr_fp16" => (
+            format!("half precision ({})", code(name)),
+            "If the program has a setting that turns half precision off, use it. Otherwise it needs another device.",
+        ),
+        _ => (
+            code(name),
+            "Use another device, or a newer driver. The program's makers should check for that before they use it.",
+        ),
+    };
+    cause(format!("It assumes {need}, which the device lacks."), fix)
+}
+
+/// The extension or feature that one line of a log is about, if the device lacks it.
+fn missing_name<'a>(line: &'a str, device: &Device) -> Option<&'a str> {
+    let words = || line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    if let Some(name) = words().find_map(|word| word.strip_suffix(HIDDEN_BY_REPLAY)) {
+        return Some(name);
+    }
+    let lacks = |name: &str| {
+        if name.starts_with("__opencl_c_") {
+            device.features().is_some_and(|features| !features.contains(&name))
+        } else {
+            device.has_extension(name) == Some(false)
+        }
+    };
+    // Not every word that starts with `cl_` is an extension: `cl_mem` is a type.
+    if let Some(name) = words().find(|word| known_extensions().any(|known| known == *word) && lacks(word)) {
+        return Some(name);
+    }
+    let rejects_type = TYPE_REJECTIONS.iter().any(|phrase| line.contains(phrase));
+    words().filter_map(extension_of_type).find(|&extension| rejects_type && lacks(extension))
+}
+
+/// For `double`, `half` and their vectors.
+fn extension_of_type(word: &str) -> Option<&'static str> {
+    match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
+        "double" => Some("cl_khr_fp64"),
+        "half" => Some("cl_khr_fp16"),
+        _ => None,
+    }
+}
+
+fn newer_language(build: &Build, device: &Device) -> Option<Cause> {
+    let asked = build.options.split_whitespace().rev().find_map(|option| option.strip_prefix("-cl-std=CL"))?;
+    let asked = Version::parse(asked)?;
+    let newest = device.opencl_c_version().filter(|&newest| asked > newest)?;
+    cause(
+        format!("It asks for OpenCL C {}, but the device's newest is {}.", asked.short(), newest.short()),
+        "Use another device, or a newer driver. The program's makers should choose `-cl-std` by what the device has.",
+    )
+}

@@ -1,0 +1,154 @@
+//! Launches of kernels, and their arguments.
+
+use super::{Cause, bytes, cause};
+use crate::catalogue::Key;
+use crate::diagnose::wording::{code, joined};
+use crate::display::grouped;
+use crate::program::sides;
+use crate::report::{Arguments, Device, Subject, Value};
+
+pub fn of_launch(error: &str, arguments: &Arguments, device: &Device) -> Option<Cause> {
+    let launch = Launch { kernel: kernel_name(arguments), arguments, device };
+    // Drivers disagree on which of these errors goes with which limit.
+    match error {
+        "CL_INVALID_KERNEL_ARGS" => launch.unset_arguments(),
+        "CL_INVALID_WORK_ITEM_SIZE" => launch.long_side().or_else(|| launch.large_group()),
+        "CL_INVALID_WORK_GROUP_SIZE" => launch
+            .other_than_required()
+            .or_else(|| launch.large_group())
+            .or_else(|| launch.long_side())
+            .or_else(|| launch.uneven_groups()),
+        "CL_OUT_OF_RESOURCES" | "CL_MEM_OBJECT_ALLOCATION_FAILURE" => {
+            launch.too_much_local_memory().or_else(|| launch.large_group())
+        }
+        _ => None,
+    }
+}
+
+fn kernel_name(arguments: &Arguments) -> String {
+    arguments.kernel.as_ref().map_or("A kernel".into(), |name| format!("Kernel {}", code(name)))
+}
+
+struct Launch<'a> {
+    /// Starts a sentence.
+    kernel: String,
+    arguments: &'a Arguments,
+    device: &'a Device,
+}
+
+impl Launch<'_> {
+    fn group_size(&self) -> u64 {
+        self.arguments.local_size.iter().copied().fold(1, u64::saturating_mul)
+    }
+
+    /// Such as "Kernel `blur` was launched with groups of 32 × 32 = 1024".
+    fn launched(&self) -> String {
+        let local = &self.arguments.local_size;
+        let total = if local.len() > 1 { format!(" = {}", grouped(self.group_size())) } else { String::new() };
+        format!("{} was launched with groups of {}{total}", self.kernel, sides(local))
+    }
+
+    fn large_group(&self) -> Option<Cause> {
+        let exceeded = |limit: &u64| !self.arguments.local_size.is_empty() && self.group_size() > *limit;
+        let of_device = self.device.number(Key::CL_DEVICE_MAX_WORK_GROUP_SIZE);
+        let of_kernel = self.arguments.kernel_properties.as_ref().and_then(|limits| limits.work_group_size);
+        if let Some(own) = of_kernel.filter(exceeded).filter(|&own| of_device.is_none_or(|limit| own < limit)) {
+            let others = of_device.map(|limit| format!(" The device allows other kernels up to {}.", grouped(limit)));
+            return cause(
+                format!("{}, but allows {} here.{}", self.launched(), grouped(own), others.unwrap_or_default()),
+                "If the program has a setting for its work-group size, lower it. Its makers should keep to the \
+                 kernel's own `CL_KERNEL_WORK_GROUP_SIZE`, which can be below the device's limit.",
+            );
+        }
+        cause(
+            format!("{}, but the device allows {}.", self.launched(), grouped(of_device.filter(exceeded)?)),
+            "If the program has a setting for its work-group size, lower it. Its makers should keep to \
+             `CL_KERNEL_WORK_GROUP_SIZE`, or leave the size to the driver.",
+        )
+    }
+
+    fn long_side(&self) -> Option<Cause> {
+        let Value::Numbers(limits) = self.device.properties.get(Key::CL_DEVICE_MAX_WORK_ITEM_SIZES)? else {
+            return None;
+        };
+        let dimension = self.arguments.local_size.iter().zip(limits).position(|(side, limit)| side > limit)?;
+        cause(
+            format!(
+                "{}, but the device allows {} in dimension {dimension}: its limits are {}.",
+                self.launched(),
+                grouped(limits[dimension]),
+                sides(&limits[..limits.len().min(3)])
+            ),
+            "Use another device, or change the program's work-group size if it has a setting for that. Its makers \
+             should keep each side within `CL_DEVICE_MAX_WORK_ITEM_SIZES`.",
+        )
+    }
+
+    fn other_than_required(&self) -> Option<Cause> {
+        let required = self.arguments.kernel_properties.as_ref()?.required_work_group_size?;
+        let local = &self.arguments.local_size;
+        let given = [0, 1, 2].map(|dimension| local.get(dimension).copied().unwrap_or(1));
+        if required == [0; 3] || (!local.is_empty() && given == required) {
+            return None;
+        }
+        let launched = if local.is_empty() {
+            format!("{} was launched without a group size", self.kernel)
+        } else {
+            self.launched()
+        };
+        cause(
+            format!("{launched}, but its source requires {}.", sides(&required)),
+            "Tell the program's makers: a launch has to give the size in the kernel's `reqd_work_group_size`.",
+        )
+    }
+
+    fn uneven_groups(&self) -> Option<Cause> {
+        let Arguments { global_size, local_size, .. } = self.arguments;
+        global_size.iter().zip(local_size).find(|&(global, &local)| !global.is_multiple_of(local))?;
+        cause(
+            format!("{}, which do not divide its global size of {}.", self.launched(), sides(global_size)),
+            "Tell the program's makers to round the global size up to a multiple of the group's. Uneven groups need a \
+             device that supports them, and a kernel built as OpenCL C 2.0 or later.",
+        )
+    }
+
+    fn too_much_local_memory(&self) -> Option<Cause> {
+        let needed = self.arguments.kernel_properties.as_ref()?.local_memory?;
+        let limit = self.device.number(Key::CL_DEVICE_LOCAL_MEM_SIZE).filter(|&limit| needed > limit)?;
+        cause(
+            format!("{} needs {} of local memory, but the device has {}.", self.kernel, bytes(needed), bytes(limit)),
+            "If the program has a setting for its tile or work-group size, lower it. Its makers should keep `local` \
+             arrays and arguments within `CL_DEVICE_LOCAL_MEM_SIZE`.",
+        )
+    }
+
+    fn unset_arguments(&self) -> Option<Cause> {
+        let unset = &self.arguments.unset_arguments;
+        let (noun, verb) = match unset.len() {
+            0 => return None,
+            1 => ("argument", "was"),
+            _ => ("arguments", "were"),
+        };
+        let numbers = joined(unset.iter().map(u64::to_string).collect());
+        cause(
+            format!("{} was launched, but its {noun} {numbers} (counted from 0) {verb} never set.", self.kernel),
+            "Tell the program's makers: every argument needs a `clSetKernelArg` before the launch.",
+        )
+    }
+}
+
+pub fn of_argument(error: &str, arguments: &Arguments) -> Option<Cause> {
+    let problem = match error {
+        "CL_INVALID_ARG_INDEX" => "has no such argument".into(),
+        "CL_INVALID_ARG_SIZE" => format!("does not take a value of {} there", bytes(arguments.size?)),
+        "CL_INVALID_ARG_VALUE" => "takes another kind of value there".into(),
+        "CL_INVALID_MEM_OBJECT" => "takes a buffer or an image there, and the value was neither".into(),
+        "CL_INVALID_SAMPLER" => "takes a sampler there, and the value was none".to_string(),
+        _ => return None,
+    };
+    cause(
+        format!("{} was given argument {} (counted from 0), but {problem}.", kernel_name(arguments), arguments.index?),
+        "Tell the program's makers: its `clSetKernelArg` does not match the kernel's source. Drivers differ in how \
+         strictly they check that.",
+    )
+}

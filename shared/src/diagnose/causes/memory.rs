@@ -1,0 +1,78 @@
+//! Allocations and transfers.
+
+use super::{Cause, bytes, cause};
+use crate::catalogue::{Key, Unit};
+use crate::display::{grouped, quantity};
+use crate::program::JudgedCall;
+use crate::report::{Arguments, Device, Subject};
+
+pub fn of_allocation(call: &JudgedCall, device: &Device) -> Option<Cause> {
+    let (arguments, error) = (&call.failed.arguments, call.error_name());
+    let allocates =
+        ["clCreateBuffer", "clCreateImage", "clSVMAlloc"].iter().any(|name| call.function.starts_with(name));
+    let requested = arguments.size.filter(|_| allocates);
+    let ran_out = ["CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_OUT_OF_RESOURCES", "CL_OUT_OF_HOST_MEMORY"].contains(&error);
+    // `clSVMAlloc` gives no error code.
+    let may_be_size = ran_out
+        || call.function == "clSVMAlloc"
+        || ["CL_INVALID_BUFFER_SIZE", "CL_INVALID_IMAGE_SIZE"].contains(&error);
+    if !may_be_size {
+        return None;
+    }
+    let noun = if arguments.image.is_some() { "An image" } else { "A buffer" };
+    let largest = device.number(Key::CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    match (requested, largest) {
+        (Some(0), _) => cause(
+            format!("{noun} of 0 bytes was asked for."),
+            "Check that the program's input is not empty. Its makers should know that OpenCL has no empty buffers.",
+        ),
+        (Some(size), Some(limit)) if size > limit => cause(
+            format!(
+                "{noun} of {} was asked for, but the device's largest allocation is {}.",
+                bytes(size),
+                bytes(limit)
+            ),
+            "Give the program a smaller input, batch or tile. Its makers should split data that is larger than \
+             `CL_DEVICE_MAX_MEM_ALLOC_SIZE`, however much memory is free.",
+        ),
+        _ if error == "CL_INVALID_BUFFER_SIZE" => None,
+        _ => exhausted(error, arguments.allocated?, requested, device),
+    }
+}
+
+fn exhausted(error: &str, held: u64, requested: Option<u64>, device: &Device) -> Option<Cause> {
+    let total = device.number(Key::CL_DEVICE_GLOBAL_MEM_SIZE)?;
+    let size = |count| quantity(count, Unit::Bytes);
+    let more = requested.map(|count| format!(" and asked for {} more", size(count))).unwrap_or_default();
+    let numbers = format!("the program held {}{more}, and the device has {}", size(held), size(total));
+    if held.saturating_add(requested.unwrap_or(0)) > total {
+        cause(
+            format!("The device's memory ran out: {numbers}."),
+            "Give the program a smaller input, batch or tile, or use a device with more memory.",
+        )
+    } else if error == "CL_MEM_OBJECT_ALLOCATION_FAILURE" {
+        cause(
+            format!("The driver could not allocate memory, though {numbers}."),
+            "The display, the driver or other programs likely hold the rest. Close programs that use the device, or \
+             give this one a smaller input.",
+        )
+    } else {
+        None
+    }
+}
+
+pub fn of_transfer(error: &str, arguments: &Arguments) -> Option<Cause> {
+    let (size, offset, whole) = (arguments.size?, arguments.offset.unwrap_or(0), arguments.buffer_size?);
+    if error != "CL_INVALID_VALUE" || offset.saturating_add(size) <= whole {
+        return None;
+    }
+    cause(
+        format!(
+            "A range of {} at offset {} goes beyond the end of its buffer, which has {}.",
+            bytes(size),
+            grouped(offset),
+            bytes(whole)
+        ),
+        "Tell the program's makers: it computes a wrong size or offset. Both count bytes, not elements.",
+    )
+}

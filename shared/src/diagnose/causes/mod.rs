@@ -1,0 +1,50 @@
+//! Why a watched program's call or build failed, in the numbers of its device.
+//!
+//! Source: the error codes of each function in the OpenCL API specification, 3.0.
+
+mod build;
+mod image;
+mod launch;
+mod memory;
+
+pub use build::assumption;
+
+use crate::catalogue::Unit;
+use crate::display::{grouped, quantity};
+use crate::program::JudgedCall;
+use crate::report::Device;
+
+pub struct Cause {
+    /// Whole sentences.
+    pub evidence: String,
+    /// The same for causes of one kind.
+    pub fix: &'static str,
+}
+
+fn cause(evidence: String, fix: &'static str) -> Option<Cause> {
+    Some(Cause { evidence, fix })
+}
+
+/// `None` when the recorded numbers do not account for the error.
+pub fn of_call(call: &JudgedCall, device: &Device) -> Option<Cause> {
+    let (arguments, error) = (&call.failed.arguments, call.error_name());
+    let particular = if call.is_launch() {
+        launch::of_launch(error, arguments, device)
+    } else if call.function.starts_with("clSetKernelArg") {
+        launch::of_argument(error, arguments)
+    } else if let Some(requested) = &arguments.image {
+        image::of_image(error, requested, device)
+    } else {
+        memory::of_transfer(error, arguments)
+    };
+    particular.or_else(|| memory::of_allocation(call, device))
+}
+
+/// Exact, since a rounded need can look the same as the limit: `1,048,577 bytes (1.00 MiB)`.
+fn bytes(count: u64) -> String {
+    match count {
+        1 => "1 byte".into(),
+        0..1_048_576 => format!("{} bytes", grouped(count)),
+        _ => format!("{} bytes ({})", grouped(count), quantity(count, Unit::Bytes)),
+    }
+}

@@ -1,0 +1,137 @@
+//! The builds that failed in a watched program.
+
+use crate::diagnose::Severity::{self, Error, Warning};
+use crate::diagnose::case::Case;
+use crate::diagnose::causes::{self, Cause};
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::wording::code;
+use crate::display::counted;
+use crate::program::{DeviceBuild, JudgedCall, Overview, Standing};
+use crate::report::Subject;
+
+const MOST_DESCRIBED: usize = 5;
+/// Each is held against all the other builds.
+const MOST_READ: usize = 1024;
+
+/// The failed builds that have one cause. The first of them is described.
+struct Problem<'a> {
+    first: DeviceBuild<'a>,
+    assumption: Option<Cause>,
+    severity: Severity,
+    count: usize,
+}
+
+pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(run) = &case.run else { return };
+    let mut problems = problems(run);
+    problems.sort_by_key(|problem| problem.severity);
+    let (described, others) = problems.split_at(problems.len().min(MOST_DESCRIBED));
+    for problem in described {
+        diagnosis.report(problem.severity, evidence(problem, run), fix(problem)).explains_failures();
+    }
+    if let Some(gravest) = others.first() {
+        let count = counted(others.iter().map(|problem| problem.count).sum(), "more build");
+        let evidence = format!("{count} of {} failed, with other errors.", code(&run.program.name));
+        let fix = "Mend the builds above first. The viewer shows every build's log on the report's page.";
+        diagnosis.report(gravest.severity, evidence, fix.into());
+    }
+}
+
+fn problems<'a>(run: &Overview<'a>) -> Vec<Problem<'a>> {
+    let mut problems: Vec<Problem> = Vec::new();
+    for &failed in run.builds.iter().filter(|each| !each.build.built).take(MOST_READ) {
+        let Some(severity) = severity(failed, run) else { continue };
+        let assumption = causes::assumption(failed.build, failed.device);
+        let problem = Problem { first: failed, assumption, severity, count: 1 };
+        match problems.iter_mut().find(|earlier| earlier.is_like(&problem)) {
+            Some(earlier) => {
+                earlier.count += 1;
+                earlier.severity = earlier.severity.min(severity);
+            }
+            None => problems.push(problem),
+        }
+    }
+    problems
+}
+
+/// `None` for an attempt that the program got over, and a warning where it may have.
+fn severity(failed: DeviceBuild, run: &Overview) -> Option<Severity> {
+    let mut built = failed.device.builds.iter().filter(|build| build.built).peekable();
+    let others_built = built.peek().is_some();
+    // A cached binary that the driver no longer takes is built again from its source.
+    let was_retried = built.any(|build| build.source == failed.build.source || failed.build.is_from_binary());
+    match (was_retried, run.ending.is_failure()) {
+        (true, false) => None,
+        (true, true) => Some(Warning),
+        (false, false) if others_built && !was_ignored(failed, run) => Some(Warning),
+        (false, _) => Some(Error),
+    }
+}
+
+fn is_call_of(call: &JudgedCall, failed: DeviceBuild) -> bool {
+    call.failed.arguments.source.as_ref() == Some(&failed.build.source)
+}
+
+/// Whether the program used it all the same.
+fn was_ignored(failed: DeviceBuild, run: &Overview) -> bool {
+    run.calls.iter().any(|call| matches!(call.standing, Standing::Follows(at) if is_call_of(&run.calls[at], failed)))
+}
+
+impl Problem<'_> {
+    fn is_like(&self, other: &Self) -> bool {
+        self.first.device.name() == other.first.device.name() && self.gist() == other.gist()
+    }
+
+    /// Its cause, or else its first error without the file and line, which differ from build to build.
+    fn gist(&self) -> &str {
+        match (&self.assumption, self.first.build.first_error()) {
+            (Some(assumption), _) => &assumption.evidence,
+            (None, line) => line.and_then(|line| line.rsplit(": ").next()).unwrap_or_default(),
+        }
+    }
+}
+
+fn evidence(problem: &Problem, run: &Overview) -> String {
+    let DeviceBuild { device, build, .. } = problem.first;
+    let device = device.name().map_or("its device".into(), code);
+    let calls = || run.calls.iter().filter(|call| is_call_of(call, problem.first)).map(|call| call.failed);
+    let error = build.error.as_ref().or_else(|| calls().next().map(|call| &call.error));
+    let how = match (build.first_error(), error) {
+        (Some(line), _) => format!(": {}", code(line)),
+        (None, Some(error)) => format!(": {}, with an empty log", code(&error.to_string())),
+        (None, None) => String::new(),
+    };
+    let (name, source) = (code(&run.program.name), code(&build.source));
+    let mut sentences = vec![format!("{name} could not build {source} for {device}{how}.")];
+    match (&problem.assumption, calls().find_map(|call| call.refusal.as_ref())) {
+        (Some(assumption), _) => sentences.push(assumption.evidence.clone()),
+        (None, Some(refusal)) => sentences.push(format!("`replay` refused it: {}.", code(refusal))),
+        (None, None) if build.options.trim().is_empty() => {}
+        (None, None) => sentences.push(format!("Its options were {}.", code(build.options.trim()))),
+    }
+    if problem.count > 1 {
+        sentences.push(format!("{} failed in the same way.", counted(problem.count - 1, "more build")));
+    }
+    if problem.severity == Warning {
+        sentences.push("Other builds succeeded, so the program may have handled this.".into());
+    }
+    sentences.join(" ")
+}
+
+fn fix(problem: &Problem) -> String {
+    let build = problem.first.build;
+    match &problem.assumption {
+        Some(assumption) => assumption.fix,
+        None if build.rejects_options() => {
+            "This driver refuses one of the build options. Tell the program's makers: it may belong to another vendor."
+        }
+        None if build.is_from_binary() => {
+            "The binary is likely from another driver. If the program keeps a cache of kernels, move that aside."
+        }
+        None => {
+            "Send this report to the program's makers: it holds the compiler's log. If `clreport doctor` finds that \
+             the device cannot build any kernel, mend that first."
+        }
+    }
+    .into()
+}

@@ -1,0 +1,157 @@
+//! The calls that failed in a watched program.
+
+use crate::diagnose::Severity::{self, Error, Warning};
+use crate::diagnose::case::Case;
+use crate::diagnose::causes::{self, Cause};
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::wording::{code, list};
+use crate::display::grouped;
+use crate::glossary::error_text;
+use crate::program::{JudgedCall, Overview, Standing};
+use crate::report::{Device, Failure, Subject};
+
+const MOST_DESCRIBED: usize = 5;
+
+/// The failed calls that have one cause. The first of them is described.
+struct Problem<'a> {
+    first: &'a JudgedCall<'a>,
+    device: Option<&'a Device>,
+    cause: Option<Cause>,
+    /// Their indices among the program's calls.
+    indices: Vec<usize>,
+}
+
+pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(run) = &case.run else { return };
+    let mut problems = problems(run);
+    problems.sort_by_key(|problem| severity(problem, run));
+    let (described, others) = problems.split_at(problems.len().min(MOST_DESCRIBED));
+    for problem in described {
+        diagnosis.report(severity(problem, run), evidence(problem, run), fix(problem)).explains_failures();
+    }
+    if let Some(gravest) = others.first() {
+        let titles: Vec<_> = others.iter().map(|problem| problem.first.title()).collect();
+        let evidence = format!("Further calls of {} failed: {}.", code(&run.program.name), list(&titles));
+        let fix = "Mend the failures above first. The viewer lists every failed call on the report's page.";
+        diagnosis.report(severity(gravest, run), evidence, fix.into());
+    }
+}
+
+fn problems<'a>(run: &'a Overview) -> Vec<Problem<'a>> {
+    let mut problems: Vec<Problem> = Vec::new();
+    for (index, call) in run.calls.iter().enumerate() {
+        // A build that failed has a finding of its own.
+        if call.standing != Standing::Problem || run.has_failed_build(call) {
+            continue;
+        }
+        let device = call.failed.device.and_then(|position| run.program.device(position));
+        let cause = causes::of_call(call, device.unwrap_or(&Device::default()));
+        let problem = Problem { first: call, device, cause, indices: vec![index] };
+        match problems.iter_mut().find(|earlier| earlier.is_like(&problem)) {
+            Some(earlier) => earlier.indices.push(index),
+            None => problems.push(problem),
+        }
+    }
+    problems
+}
+
+impl Problem<'_> {
+    fn is_like(&self, other: &Self) -> bool {
+        let (own_call, other_call) = (self.first.failed, other.first.failed);
+        let has_same_cause = match (&self.cause, &other.cause) {
+            (Some(own), Some(other)) => own.fix == other.fix,
+            (None, None) => own_call.call == other_call.call && own_call.error == other_call.error,
+            _ => false,
+        };
+        has_same_cause && self.device.and_then(Subject::name) == other.device.and_then(Subject::name)
+    }
+
+    fn calls<'a>(&'a self, run: &'a Overview) -> impl Iterator<Item = &'a JudgedCall<'a>> {
+        self.indices.iter().map(|&index| &run.calls[index])
+    }
+
+    /// The calls that failed because these had.
+    fn consequences<'a>(&'a self, run: &'a Overview) -> impl Iterator<Item = &'a JudgedCall<'a>> {
+        run.calls.iter().filter(|call| matches!(call.standing, Standing::Follows(at) if self.indices.contains(&at)))
+    }
+}
+
+/// A warning where the program may have handled the failure.
+fn severity(problem: &Problem, run: &Overview) -> Severity {
+    let was_ignored = problem.consequences(run).next().is_some();
+    let never_succeeded = problem.calls(run).any(|call| !call.failed.later_succeeded);
+    let did_harm = run.ending.is_failure() || problem.first.is_launch();
+    if was_ignored || (never_succeeded && did_harm) { Error } else { Warning }
+}
+
+fn evidence(problem: &Problem, run: &Overview) -> String {
+    let failed = problem.first.failed;
+    let device = problem.device.and_then(Subject::name).map(|name| format!(" on {}", code(name))).unwrap_or_default();
+    let count = problem.calls(run).map(|call| call.failed.count).fold(0, u64::saturating_add);
+    let times = if count > 1 { format!(", {} times", grouped(count)) } else { String::new() };
+    let (call, error) = (code(&failed.call.to_string()), code(&failed.error.to_string()));
+    let failure = format!("{call} failed with {error}{device}{times}");
+
+    let mut sentences = match &problem.cause {
+        Some(cause) => vec![cause.evidence.clone(), format!("{failure}.")],
+        None => unexplained(problem.first, failure),
+    };
+    match &failed.refusal {
+        Some(_) if problem.cause.is_some() => sentences.push("`replay` refused it, by that device's limits.".into()),
+        Some(refusal) => sentences.push(format!("`replay` refused it: {}.", code(refusal))),
+        None if run.program.replayed.is_some() => sentences.push("The local driver refused it, not `replay`.".into()),
+        None => {}
+    }
+    let kernels = problem.calls(run).filter_map(|call| call.failed.arguments.kernel.clone());
+    let other_kernels = distinct(kernels.filter(|name| Some(name) != failed.arguments.kernel.as_ref()));
+    if !other_kernels.is_empty() {
+        sentences.push(format!("The same happened to {}.", list(&other_kernels)));
+    }
+    let consequences = distinct(problem.consequences(run).map(|call| call.function.clone()));
+    if !consequences.is_empty() {
+        sentences.push(format!("The program went on, and so {} failed too.", list(&consequences)));
+    } else if severity(problem, run) == Warning {
+        sentences.push("The program went on, and may have handled this.".into());
+    }
+    sentences.join(" ")
+}
+
+/// What was asked, and what the error means in general.
+fn unexplained(call: &JudgedCall, failure: String) -> Vec<String> {
+    let arguments = call.arguments();
+    let mut sentences = vec![format!("{failure}.")];
+    if !arguments.is_empty() {
+        sentences.push(format!("It was called with {}.", code(&arguments)));
+    }
+    if let Failure::Error(number) = call.failed.error {
+        sentences.extend(error_text(number).map(|text| text.meaning.to_string()));
+    }
+    sentences
+}
+
+fn fix(problem: &Problem) -> String {
+    if let Some(cause) = &problem.cause {
+        return cause.fix.into();
+    }
+    let failed = problem.first.failed;
+    let usual_cause = match failed.error {
+        Failure::Error(number) if failed.refusal.is_none() => error_text(number).and_then(|text| text.usual_cause),
+        _ => None,
+    };
+    let advice = "Send this report to the program's makers. If it works on another device, watch it there too, and \
+                  compare the two reports.";
+    match usual_cause {
+        Some(cause) => format!("The report does not show the cause. The usual one: {cause} {advice}"),
+        None => advice.into(),
+    }
+}
+
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = Vec::new();
+    for name in names {
+        if !seen.contains(&name) {
+            seen.push(name);
+        }
+    }
+    seen
+}

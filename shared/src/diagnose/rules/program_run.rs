@@ -1,0 +1,126 @@
+//! Whether a program could be watched, and how it ended.
+
+use crate::diagnose::Severity::{Error, Note, Warning};
+use crate::diagnose::case::Case;
+use crate::diagnose::diagnosis::Diagnosis;
+use crate::diagnose::wording::{code, list};
+use crate::program::{Ending, Overview};
+use crate::report::{Call, Unwatched};
+
+pub fn not_watched(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(Overview { program, .. }) = &case.run else { return };
+    let name = code(&program.name);
+    let loader = program.loader.as_ref().map_or("its loader".into(), |path| format!("its loader {}", code(path)));
+    let unknown = if program.replayed.is_some() {
+        "No limit was applied, and it is not known whether calls failed."
+    } else {
+        "It is not known whether calls failed."
+    };
+    if let Some(unwatched) = &program.unwatched {
+        let (reason, fix) = reason_and_fix(unwatched, &loader);
+        let evidence = format!("The calls of {name} could not be seen: {reason}. {unknown}");
+        diagnosis.report(Warning, evidence, fix.into()).explains_failures();
+    } else if !program.unwatched_loaders.is_empty() {
+        let others = list(&program.unwatched_loaders);
+        let evidence =
+            format!("Besides {loader}, {name} loaded {others}, where its calls could not be seen. {unknown}");
+        let fix = "If the fault may lie in the part that uses the other loader, run that part by itself.";
+        diagnosis.report(Warning, evidence, fix.into()).explains_failures();
+    }
+}
+
+fn reason_and_fix(unwatched: &Unwatched, loader: &str) -> (String, &'static str) {
+    match unwatched {
+        Unwatched::NoLoader => (
+            "it was not seen to load an OpenCL library".into(),
+            "See that OpenCL is switched on in the program, and that this run gets as far as using it. If the command \
+             only hands over to a service, a sandbox or a copy that is already running, watch that one.",
+        ),
+        Unwatched::NoLayers => (
+            format!("{loader} does not support layers"),
+            "Let the program use a loader that does, such as ocl-icd 2.3 or later, or a current one from Khronos.",
+        ),
+        Unwatched::NoDrivers => (
+            format!("{loader} found no driver, and then loads no layer"),
+            "Give that loader a driver, as the other findings say, and watch the program again.",
+        ),
+        Unwatched::LayerNotStarted => (
+            format!("{loader} supports layers, but did not start ours"),
+            "See that this run gets as far as using OpenCL. Otherwise the program likely clears `OPENCL_LAYERS`, runs \
+             in a sandbox or with privileges, or is built for another processor: start its own executable directly.",
+        ),
+        Unwatched::Other(word) => (code(word), "Open the report in a newer release of clreport."),
+    }
+}
+
+pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(run) = case.run.as_ref().filter(|run| run.ending.is_failure()) else { return };
+    let ended = how_it_ended(run);
+    if !run.program.open_calls.is_empty() {
+        let evidence = format!("{ended} {}", where_it_was(run));
+        let fix = if run.program.open_calls.iter().all(is_build) {
+            "No source should end a compiler, so the driver is likely at fault. Update it, and if that does not help, \
+             send this report to its maker and to the program's."
+        } else {
+            "The cause can be the driver, a bad pointer from the program, or a kernel that goes out of bounds. Try \
+             another driver, and send this report with a backtrace to the program's makers."
+        };
+        diagnosis.report(Error, evidence, fix.into()).explains_failures();
+    } else if matches!(run.ending, Ending::Crashed(_)) && !diagnosis.has_error() {
+        // After an error above, the crash is most likely how the program gave up.
+        let place = if run.was_watched() { ", outside any OpenCL call that was seen" } else { "" };
+        let mut fix =
+            "Nothing here points to the driver. Get a backtrace, and send it to the program's makers.".to_string();
+        if run.program.last_kernel.is_some() {
+            fix += " On a CPU device, a kernel that goes out of bounds also ends the program in this way.";
+        }
+        diagnosis.report(Error, format!("{ended}{place}.{}", last_kernel(run)), fix).explains_failures();
+    }
+}
+
+pub fn interrupted(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(run) = case.run.as_ref().filter(|run| !run.program.open_calls.is_empty()) else { return };
+    if !matches!(run.ending, Ending::Interrupted | Ending::Stopped(_)) {
+        return;
+    }
+    let evidence = format!("{} {}", how_it_ended(run), where_it_was(run));
+    let fix = if run.program.open_calls.iter().all(is_build) {
+        "A large build can take minutes. If it never ends, update the driver, and send this report to its maker."
+    } else {
+        "A busy program spends most of its time in such calls, so this matters only if it hung. Then a kernel likely \
+         never ends, or the driver is stuck: try another driver, and send this report to the program's makers."
+    };
+    diagnosis.report(Warning, evidence, fix.into()).explains_failures();
+}
+
+pub fn unexplained(case: &Case, diagnosis: &mut Diagnosis) {
+    let Some(run) = case.run.as_ref().filter(|run| matches!(run.ending, Ending::Failed(_))) else { return };
+    if diagnosis.are_failures_explained() {
+        return;
+    }
+    let mut evidence = format!("{}, and no OpenCL call is known to be the cause.", how_it_ended(run));
+    if let Some(query) = run.calls.iter().rfind(|call| call.is_query()) {
+        evidence += &format!(" The last query to fail was {}, which programs usually handle.", code(&query.title()));
+    }
+    let fix = "Read the program's own messages. If its results are wrong, `clreport --deep` tests the driver.";
+    diagnosis.report(Note, evidence, fix.into());
+}
+
+/// Such as "`blur` exited with status 1".
+fn how_it_ended(run: &Overview) -> String {
+    format!("{} {}", code(&run.program.name), run.ending.words(code))
+}
+
+/// Ends the sentence about how it ended.
+fn where_it_was(run: &Overview) -> String {
+    format!("while it was in {}.{}", list(&run.open_calls()), last_kernel(run))
+}
+
+fn last_kernel(run: &Overview) -> String {
+    let sentence = |kernel: &String| format!(" The last kernel that it launched was {}.", code(kernel));
+    run.program.last_kernel.as_ref().map(sentence).unwrap_or_default()
+}
+
+fn is_build(call: &Call) -> bool {
+    matches!(call, Call::clBuildProgram | Call::clCompileProgram | Call::clLinkProgram)
+}
