@@ -10,6 +10,7 @@ mod fleet;
 mod glossary;
 mod machines;
 mod measured;
+mod program;
 mod ranking;
 mod requirements;
 

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::catalogue::{Key, Nature};
 use crate::compare::canonical;
+use crate::compare::sections::program_fingerprint;
 use crate::diagnose::{self, Finding, Severity};
 use crate::report::{Binary, Build, Device, DeviceRef, PciAddress, Position, Report, Subject, Value};
 
@@ -16,6 +17,8 @@ const TYPE_GPU: u64 = 1 << 2;
 pub struct Inventory {
     findings: Vec<Finding>,
     problem_ids: Vec<&'static str>,
+    /// Equal for reports whose watched programs met the same.
+    pub(super) program: Option<u64>,
     /// In the report's order.
     pub(super) devices: Vec<DeviceTraits>,
 }
@@ -64,6 +67,7 @@ impl Inventory {
         Self {
             problem_ids: problem_ids.into_iter().collect(),
             findings,
+            program: report.program.as_ref().map(program_fingerprint),
             devices: report.devices().map(|device| DeviceTraits::of(device, &pci_ids)).collect(),
         }
     }

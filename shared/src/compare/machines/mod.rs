@@ -103,7 +103,12 @@ impl<'a> ChosenMachine<'a> {
     fn key<K: Ord>(&self, column_key: fn(&ChosenColumn<'a>) -> K) -> MachineKey<'a, K> {
         let mut columns: Vec<K> = self.columns.iter().map(column_key).collect();
         columns.sort();
-        MachineKey { columns, empty_platforms: self.empty_platforms(), problem_ids: self.inventory.problem_ids() }
+        MachineKey {
+            columns,
+            empty_platforms: self.empty_platforms(),
+            problem_ids: self.inventory.problem_ids(),
+            program: self.inventory.program,
+        }
     }
 }
 
@@ -113,4 +118,5 @@ pub(super) struct MachineKey<'a, K> {
     columns: Vec<K>,
     empty_platforms: BTreeSet<&'a str>,
     problem_ids: &'a [&'static str],
+    program: Option<u64>,
 }

@@ -35,7 +35,7 @@ pub(super) fn rows(columns: &[Column]) -> Vec<TableRow> {
 }
 
 /// Not rounded, since it is compared as it is shown.
-fn exact_text(value: u64, unit: Unit) -> String {
+pub(super) fn exact_text(value: u64, unit: Unit) -> String {
     if unit == Unit::Bytes { format!("{} B", grouped(value)) } else { grouped(value) }
 }
 

@@ -1,4 +1,4 @@
-//! The rows about a whole report: its findings, its machine and its source.
+//! The rows about a whole report: its findings, its watched program, its machine and its source.
 
 use crate::compare::basis::{Basis, as_set};
 use crate::compare::distinct::Distinct;
@@ -38,6 +38,11 @@ impl<'a> MachineRows<'a> {
             }
         }
         rows
+    }
+
+    pub fn program(&self) -> Vec<TableRow> {
+        let programs: Vec<_> = self.machines.iter().map(|column| column.report.program.as_ref()).collect();
+        super::program::rows(&programs).into_iter().map(|row| row.spread(&self.machine_of_column)).collect()
     }
 
     pub fn evidence(&self) -> Vec<TableRow> {

@@ -10,11 +10,13 @@ mod extensions;
 mod images;
 mod kernel_test;
 mod machine;
+mod program;
 mod properties;
 mod self_tests;
 mod speed;
 
 pub(super) use changes::device_changes;
+pub(super) use program::program_fingerprint;
 pub(super) use speed::speed_cells;
 
 use super::Column;
@@ -33,7 +35,7 @@ pub(super) fn all(columns: &[Column]) -> Vec<TableSection> {
     let property_section = |group: Group| section(group.title(), properties::rows(columns, group));
     let machines = MachineRows::new(columns);
 
-    let mut sections = vec![section(FINDINGS_SECTION, machines.findings())];
+    let mut sections = vec![section(FINDINGS_SECTION, machines.findings()), section("Program", machines.program())];
     sections.extend(Group::ALL.into_iter().filter(|&group| group < Group::Extensions).map(property_section));
     sections.extend([
         section(EXTENSIONS, extensions::device_rows(columns)),

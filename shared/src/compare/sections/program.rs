@@ -1,0 +1,148 @@
+//! The rows of a program under `watch` or `replay`, which set a run that works against one that fails.
+//!
+//! They belong to a report and not to one of its devices, since a program chooses its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::builds::exact_text;
+use crate::compare::basis::Basis;
+use crate::compare::table::{Entry, TableRow};
+use crate::compare::{Content, RowKind};
+use crate::evidence::Fact;
+use crate::program::{DeviceBuild, Overview, Standing};
+use crate::report::{Program, Value};
+
+/// The most rows of one [`Part`]. Each takes room for every column.
+const MAX_ROWS: usize = 128;
+
+/// In the order in which they are shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Part {
+    Calls,
+    RoutineCalls,
+    Builds,
+    Kernels,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct RowName {
+    part: Part,
+    /// The kernel or the source that the row is about.
+    qualifier: Option<String>,
+    label: String,
+}
+
+/// What one run has in one row.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Lines {
+    shown: BTreeSet<String>,
+    /// Without what varies from run to run, such as a temporary file's name in a log.
+    compared: BTreeSet<String>,
+}
+
+struct Run {
+    facts: Vec<Fact>,
+    was_watched: bool,
+    rows: BTreeMap<RowName, Lines>,
+}
+
+impl Run {
+    fn of(program: &Program) -> Self {
+        let overview = Overview::of(program);
+        let mut run = Self { facts: overview.facts(), was_watched: overview.was_watched(), rows: BTreeMap::new() };
+        for call in &overview.calls {
+            if call.standing == Standing::Harmless {
+                run.add(Part::RoutineCalls, None, "Routine attempts that failed", call.title(), "");
+            } else {
+                let (kernel, error) = (call.failed.arguments.kernel.as_deref(), call.failed.error.to_string());
+                run.add(Part::Calls, kernel, &call.function, error, &call.arguments());
+            }
+        }
+        for &build in &overview.builds {
+            run.add_build(build);
+        }
+        run
+    }
+
+    fn add_build(&mut self, DeviceBuild { device, build, .. }: DeviceBuild) {
+        // Options often name the device, so builds are lined up by their source alone.
+        let source = Some(build.source.as_str());
+        let error = build.first_error().filter(|_| !build.built).unwrap_or_default();
+        self.add(Part::Builds, source, "Build", build.outcome(device).words().into(), error);
+        let options = if build.options.trim().is_empty() { "none" } else { build.options.trim() };
+        self.add(Part::Builds, source, "Build options", options.into(), "");
+        for kernel in build.listed_kernels() {
+            for figure in kernel.properties.figures() {
+                self.add(Part::Kernels, Some(&kernel.name), figure.label, exact_text(figure.value, figure.unit), "");
+            }
+        }
+    }
+
+    /// The detail is shown and not compared.
+    fn add(&mut self, part: Part, qualifier: Option<&str>, label: &str, text: String, detail: &str) {
+        let name = RowName { part, qualifier: qualifier.map(Into::into), label: label.into() };
+        let lines = self.rows.entry(name).or_default();
+        lines.shown.insert(if detail.is_empty() { text.clone() } else { format!("{text}: {detail}") });
+        lines.compared.insert(text);
+    }
+
+    /// `None` where nothing is known: a run that stopped early says nothing about its later builds.
+    fn lines(&self, name: &RowName) -> Option<Lines> {
+        let would_have_been_seen = self.was_watched && matches!(name.part, Part::Calls | Part::RoutineCalls);
+        self.rows.get(name).cloned().or_else(|| would_have_been_seen.then(Lines::default))
+    }
+}
+
+/// Equal for runs that differ in no row.
+pub(in crate::compare) fn program_fingerprint(program: &Program) -> u64 {
+    let (run, mut hasher) = (Run::of(program), DefaultHasher::new());
+    for fact in &run.facts {
+        fact.lines.hash(&mut hasher);
+    }
+    for (name, lines) in &run.rows {
+        (name, &lines.compared).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+/// Each row has an entry for each of these reports' programs.
+pub(super) fn rows(programs: &[Option<&Program>]) -> Vec<TableRow> {
+    let runs: Vec<Option<Run>> = programs.iter().map(|program| program.map(Run::of)).collect();
+    let Some(first) = runs.iter().flatten().next() else { return Vec::new() };
+    let mut rows = Vec::new();
+    for (index, fact) in first.facts.iter().enumerate() {
+        let lines = runs.iter().map(|run| run.as_ref()?.facts[index].lines.clone());
+        rows.push(TableRow::new(RowKind::Other, fact.label, lines, Entry::list));
+    }
+    for name in row_names(&runs) {
+        let row = TableRow::new(RowKind::Other, &name.label, runs.iter().map(|run| run.as_ref()?.lines(name)), entry);
+        rows.push(match &name.qualifier {
+            Some(qualifier) => row.with_qualifier(qualifier.clone()),
+            None => row,
+        });
+    }
+    rows
+}
+
+/// Rows on which runs disagree get room first. A program may have thousands of kernels, so only theirs are shown.
+fn row_names(runs: &[Option<Run>]) -> BTreeSet<&RowName> {
+    let mut answers: BTreeMap<&RowName, BTreeSet<&BTreeSet<String>>> = BTreeMap::new();
+    for (name, lines) in runs.iter().flatten().flat_map(|run| &run.rows) {
+        answers.entry(name).or_default().insert(&lines.compared);
+    }
+    let mut names = BTreeSet::new();
+    for part in [Part::Calls, Part::RoutineCalls, Part::Builds, Part::Kernels] {
+        let of_part = || answers.iter().filter(move |(name, _)| name.part == part);
+        let disputed = of_part().filter(|(_, answers)| answers.len() > 1);
+        let agreed = of_part().filter(|(_, answers)| answers.len() == 1 && part != Part::Kernels);
+        names.extend(disputed.chain(agreed).take(MAX_ROWS).map(|(&name, _)| name));
+    }
+    names
+}
+
+fn entry(lines: Option<Lines>) -> Entry {
+    let Some(Lines { shown, compared }) = lines else { return Entry::uncompared(Content::NotRecorded) };
+    let content = if shown.is_empty() { Content::Text("no failure".into()) } else { Content::list(shown) };
+    Entry::new(content, Basis::exactly(Value::Names(compared.into_iter().collect())))
+}
