@@ -1,7 +1,7 @@
-//! On a report's page: what became of the source files of `--kernel`.
+//! On a report's page: what became of the source files of `--kernel`, and of one build of a watched program.
 
 use shared::display::{counted, grouped, printable};
-use shared::report::{Build, BuildOutcome, BuiltKernel, DeviceRef, Report};
+use shared::report::{Build, BuildOutcome, BuiltKernel, Device, DeviceRef, Report};
 use yew::prelude::*;
 
 use super::controls::{disclosure, paragraph, span, text};
@@ -12,12 +12,13 @@ const MAX_KERNELS: usize = 64;
 
 pub fn builds(report: &Report) -> Option<Html> {
     let all = report.devices().flat_map(|at| at.device.builds.iter().map(move |build| (at, build)));
-    let cards: Vec<Html> = all.take(MAX_BUILDS).map(|(at, build)| card(at, build)).collect();
+    let draw = |(at, build): (DeviceRef, &Build)| card(build, at.device, &format!("{} {}", at.position, at.name()));
+    let cards: Vec<Html> = all.take(MAX_BUILDS).map(draw).collect();
     (!cards.is_empty()).then(|| cards.into_iter().collect())
 }
 
-fn card(at: DeviceRef, build: &Build) -> Html {
-    let outcome = build.outcome(at.device);
+pub fn card(build: &Build, device: &Device, device_name: &str) -> Html {
+    let outcome = build.outcome(device);
     let badge = match outcome {
         BuildOutcome::Builds => "badge meets",
         BuildOutcome::TimesOut => "badge warning",
@@ -27,7 +28,7 @@ fn card(at: DeviceRef, build: &Build) -> Html {
         <>
             { span(badge, outcome.words()) }
             <code>{ text(&build.title()) }</code>
-            { span("quiet", &format!("{} {}", at.position, at.name())) }
+            { span("quiet", device_name) }
         </>
     };
     let facts = [

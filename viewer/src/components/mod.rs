@@ -14,6 +14,7 @@ mod keyboard;
 mod machines;
 mod measured;
 mod notices;
+mod program;
 mod reports;
 mod requirements;
 mod scope;

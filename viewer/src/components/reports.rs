@@ -5,7 +5,8 @@ use std::rc::Rc;
 use shared::diagnose;
 use shared::display::{counted, grouped, printable};
 use shared::evidence::{Fact, facts};
-use shared::report::{Report, Source, Subject};
+use shared::program::Overview;
+use shared::report::{Program, Report, Source, Subject};
 use shared::workspace::Entry;
 use yew::prelude::*;
 
@@ -15,6 +16,7 @@ use super::controls::{
 };
 use super::findings::{finding, gravest};
 use super::measured::measurements;
+use super::program::{failed_calls, program_builds};
 use super::windowed::{Windowed, cell, head};
 use crate::library::Opened;
 use crate::scene::Scene;
@@ -106,6 +108,7 @@ fn details(opened: &Opened, dispatch: &Dispatch) -> Html {
         heading(&entry.name),
         paragraph("lead", &diagnose::summary(report, opened.findings())),
         findings,
+        report.program.as_ref().map(program).unwrap_or_default(),
         part("Devices", devices(entry, dispatch)),
         part("Builds", builds(report)),
         part("Self-tests and speed", measurements(report)),
@@ -119,6 +122,15 @@ fn details(opened: &Opened, dispatch: &Dispatch) -> Html {
 
 fn part(title: &'static str, content: Option<Html>) -> Html {
     content.map(|content| html! { <><h3>{ title }</h3>{ content }</> }).unwrap_or_default()
+}
+
+fn program(program: &Program) -> Html {
+    let run = Overview::of(program);
+    all(vec![
+        part("Program", recorded(run.facts())),
+        part("The program's failed calls", failed_calls(&run)),
+        part("The program's builds", program_builds(&run)),
+    ])
 }
 
 fn devices(entry: &Entry, dispatch: &Dispatch) -> Option<Html> {
@@ -142,8 +154,7 @@ fn devices(entry: &Entry, dispatch: &Dispatch) -> Option<Html> {
 }
 
 fn machine(report: &Report) -> Option<Html> {
-    let recorded = facts(report).into_iter().filter_map(|Fact { label, lines }| Some((label, lines?)));
-    Some(definitions(recorded.collect()).unwrap_or_else(|| {
+    Some(recorded(facts(report)).unwrap_or_else(|| {
         paragraph("quiet", "This source says nothing about the machine. A dump made by `clreport` does.")
     }))
 }
@@ -163,6 +174,10 @@ fn source(source: &Source) -> Option<Html> {
     ];
     rows.retain(|(_, lines)| !lines.is_empty());
     definitions(rows)
+}
+
+fn recorded(facts: Vec<Fact>) -> Option<Html> {
+    definitions(facts.into_iter().filter_map(|Fact { label, lines }| Some((label, lines?))).collect())
 }
 
 fn definitions(rows: Vec<(&'static str, Vec<String>)>) -> Option<Html> {

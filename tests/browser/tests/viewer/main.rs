@@ -13,6 +13,7 @@ mod machines;
 mod measured;
 mod opening;
 mod place;
+mod program;
 mod safety;
 mod sharing;
 mod tabs;
