@@ -31,11 +31,11 @@ use std::time::SystemTime;
 use anyhow::{Result, anyhow, bail};
 use shared::report::{Host, Library, Loader, Report, Source};
 
-pub use builds::KernelArgs;
+pub use builds::{KernelArgs, tidy_log};
 pub use mask::{RemainingPaths, mask, remaining_paths};
 pub use protocol::WORKER_ARGUMENT;
 pub use request::{DriverArgs, ExtraArgs, Kernel, NullPlatform, Request};
-pub use system::owns_its_window;
+pub use system::{ending, owns_its_window};
 pub use worker::serve;
 
 use crate::host;

@@ -17,6 +17,8 @@ pub fn build(dist: &Path) -> Result<()> {
     let staged = target_dir().join("staging/package");
     remove_folder(&staged)?;
     copy("collector", &staged)?;
+    // Cargo would leave out a folder with a manifest of its own. The build script needs only its sources.
+    fs::remove_file(staged.join("layer/Cargo.toml"))?;
     copy("shared/src", staged.join("shared"))?;
     for file in ["Cargo.lock", "README.md", "LICENSE"] {
         copy(file, staged.join(file))?;

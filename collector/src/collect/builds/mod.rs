@@ -68,6 +68,13 @@ fn fill_in(build: &mut Build, session: &mut Session, position: Position, file: &
     listed
 }
 
+/// The log of a watched program's build, whose source is not at hand.
+pub fn tidy_log(log: &str) -> String {
+    let unquoted = without_quotes(log, &[]);
+    let lines: Vec<_> = unquoted.lines().filter(|line| !line.trim().is_empty()).collect();
+    with_file_name(&lines.join("\n"), "<source>")
+}
+
 /// PoCL names a temporary copy of the source, whose path differs in each run and says nothing to the reader.
 fn with_file_name(log: &str, name: &str) -> String {
     let renamed = |word: &str| match word.split_once(".cl:") {

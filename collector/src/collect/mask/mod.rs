@@ -42,6 +42,9 @@ impl TextKind {
             | ("failure", "step")
             | ("devices", "tests" | "speed")
             | ("builds", "kernels" | "binary")
+            | ("program", "unwatched" | "replayed" | "signal" | "asked" | "open_calls")
+            | ("failures", "call" | "error")
+            | ("arguments", "image" | "device_types")
             | (_, "format" | "null_platform") => Self::Fact,
             (_, "build_log") => Self::Free,
             _ => self,

@@ -51,6 +51,10 @@ pub fn ending(status: ExitStatus) -> Failure {
         Some(libc::SIGSYS) => "SIGSYS",
         Some(libc::SIGKILL) => "SIGKILL",
         Some(libc::SIGTERM) => "SIGTERM",
+        Some(libc::SIGINT) => "SIGINT",
+        Some(libc::SIGQUIT) => "SIGQUIT",
+        Some(libc::SIGHUP) => "SIGHUP",
+        Some(libc::SIGPIPE) => "SIGPIPE",
         Some(number) => return Failure::Crash(format!("signal {number}")),
     };
     Failure::Crash(name.into())

@@ -8,7 +8,7 @@ pub fn error_code(name: &str) -> Option<i32> {
     ERRORS.iter().find(|error| error.1 == name).map(|error| error.0)
 }
 
-static ERRORS: &[(i32, &str)] = &[
+pub static ERRORS: &[(i32, &str)] = &[
     (0, "CL_SUCCESS"),
     (-1, "CL_DEVICE_NOT_FOUND"),
     (-2, "CL_DEVICE_NOT_AVAILABLE"),

@@ -6,7 +6,7 @@ mod images;
 mod spirv;
 
 pub use capabilities::*;
-pub use errors::{error_code, error_name};
+pub use errors::{ERRORS, error_code, error_name};
 pub use images::*;
 pub use spirv::SPIRV_CAPABILITY;
 

@@ -1,0 +1,188 @@
+//! Building, compiling and linking, and the outcome on each device.
+
+use std::collections::BTreeSet;
+use std::ffi::{CString, c_char};
+use std::time::Instant;
+
+use super::{ask, listing, programs, queries};
+use crate::cl::{self, Handle, Opaque};
+use crate::failure::{self, Failed, Outcome};
+use crate::functions::driver;
+use crate::objects::{self, Program};
+use crate::protocol::codec::Message;
+use crate::protocol::events::{Attempt, Build, Details, Event, Origin, Query};
+use crate::protocol::journal::{Section, id_of};
+use crate::{limits, session};
+
+/// How much of a log is kept, in bytes. The first errors are the ones that matter.
+const MAX_LOG: usize = 16 << 10;
+
+pub unsafe fn build(
+    program: Handle,
+    count: u32,
+    devices: *const Handle,
+    options: *const c_char,
+    notify: Opaque,
+    data: Opaque,
+) -> Outcome<()> {
+    run_compiler(program, options, |options| driver::clBuildProgram(program, count, devices, options, notify, data))
+}
+
+pub unsafe fn compile(
+    program: Handle,
+    count: u32,
+    devices: *const Handle,
+    options: *const c_char,
+    header_count: u32,
+    headers: *const Handle,
+    header_names: Opaque,
+    notify: Opaque,
+    data: Opaque,
+) -> Outcome<()> {
+    run_compiler(program, options, |options| {
+        driver::clCompileProgram(program, count, devices, options, header_count, headers, header_names, notify, data)
+    })
+}
+
+unsafe fn run_compiler(
+    program: Handle,
+    options: *const c_char,
+    call: impl FnOnce(*const c_char) -> Outcome<()>,
+) -> Outcome<()> {
+    let Some(origin) = begin(program, options) else { return call(options) };
+    let posed = session::pose().filter(|_| matches!(origin, Origin::Source(_)));
+    let posed = posed.and_then(|pose| CString::new(limits::compiler::options(&pose.compiler, cl::string(options))).ok());
+    let start = Instant::now();
+    let outcome = call(posed.as_ref().map_or(options, |posed| posed.as_ptr()));
+    conclude(program, origin, start, outcome)
+}
+
+pub unsafe fn link(
+    context: Handle,
+    count: u32,
+    devices: *const Handle,
+    options: *const c_char,
+    input_count: u32,
+    inputs: *const Handle,
+    notify: Opaque,
+    data: Opaque,
+) -> Outcome<Handle> {
+    let start = Instant::now();
+    let outcome = driver::clLinkProgram(context, count, devices, options, input_count, inputs, notify, data);
+    let program = outcome.as_ref().map_or_else(|failed| failed.object, |&program| program);
+    if program == Handle::NULL {
+        return outcome;
+    }
+    let origin_of = |&input| Some(objects::lock().programs.get(input)?.origin);
+    let origins: Vec<_> = cl::items(inputs, input_count as usize).iter().filter_map(origin_of).collect();
+    let origin = Origin::Linked(programs::fingerprint(&origins.to_bytes()));
+    programs::remember(program, origin);
+    begin(program, options);
+    conclude(program, origin, start, outcome)
+}
+
+pub unsafe fn info(
+    program: Handle,
+    device: Handle,
+    query: u32,
+    room: usize,
+    value: *mut u8,
+    size: *mut usize,
+) -> Outcome<()> {
+    driver::clGetProgramBuildInfo(program, device, query, room, value, size)
+        .map_err(queries::about(Query::Other(query)))?;
+    record_if_finished(program);
+    Ok(())
+}
+
+/// `None` for a program that the layer does not know.
+unsafe fn begin(program: Handle, options: *const c_char) -> Option<Origin> {
+    let mut objects = objects::lock();
+    let state = objects.programs.get_mut(program)?;
+    state.options = String::from_utf8_lossy(cl::string(options)).into_owned();
+    state.is_building = true;
+    Some(state.origin)
+}
+
+unsafe fn conclude<T>(program: Handle, origin: Origin, start: Instant, outcome: Outcome<T>) -> Outcome<T> {
+    let builds = record(program, Some(start.elapsed().as_millis() as u64));
+    let attempt = Attempt::Build(origin);
+    let failed_build = builds.iter().find(|build| !build.built);
+    match outcome {
+        Ok(result) => {
+            if !builds.is_empty() && failed_build.is_none() {
+                failure::succeeded(&attempt);
+            }
+            Ok(result)
+        }
+        Err(failed) => {
+            let posed = session::pose().zip(failed_build);
+            let refusal = posed.and_then(|(pose, build)| limits::compiler::refusal(&pose.compiler, &build.options, &build.log));
+            let device = failed_build.map(|build| build.device);
+            Err(Failed { refusal, ..failed }.with(Details { device, attempt: Some(attempt), ..Details::default() }))
+        }
+    }
+}
+
+/// A build with a callback may go on after its call. The layer adds no callback, and looks again at the next use.
+pub unsafe fn record_if_finished(program: Handle) {
+    if objects::lock().programs.get(program).is_some_and(|state| state.is_building) {
+        record(program, None);
+    }
+}
+
+/// Records the outcome on each device that has one, and returns those.
+unsafe fn record(program: Handle, milliseconds: Option<u64>) -> Vec<Build> {
+    let Some(mut state) = objects::lock().programs.get(program).cloned() else { return Vec::new() };
+    state.is_building = false;
+    state.builds.clear();
+    let mut builds = Vec::new();
+    for device in ask::handles(ask::program(program, cl::PROGRAM_DEVICES)) {
+        let status = ask::value(ask::build(program, device, cl::PROGRAM_BUILD_STATUS));
+        state.is_building |= status == Some(cl::BUILD_IN_PROGRESS);
+        let Some(status @ (cl::BUILD_SUCCESS | cl::BUILD_ERROR)) = status else { continue };
+        let Some(mut build) = describe(program, &state, device) else { continue };
+        build.built = status == cl::BUILD_SUCCESS;
+        build.milliseconds = milliseconds;
+
+        let event = id_of((build.device, build.origin, &build.options, build.built));
+        let section = if build.built { Section::Builds } else { Section::Failures };
+        session::record(section, event, || Event::Build(build.clone()));
+        if build.built {
+            state.builds.push((device, event));
+        }
+        builds.push(build);
+    }
+    if let Some(known) = objects::lock().programs.get_mut(program) {
+        *known = state;
+    }
+    builds
+}
+
+unsafe fn describe(program: Handle, state: &Program, device: Handle) -> Option<Build> {
+    let mut log = ask::text(ask::build(program, device, cl::PROGRAM_BUILD_LOG)).unwrap_or_default();
+    if !log.trim().is_empty() {
+        log = shortened_without_source(&log, &ask::text(ask::program(program, cl::PROGRAM_SOURCE)).unwrap_or_default());
+    }
+    let device = listing::device_event(device)?;
+    Some(Build { device, origin: Some(state.origin), options: state.options.clone(), log, ..Build::default() })
+}
+
+/// Only whole lines are kept, so that masking never meets half a name.
+fn shortened_without_source(log: &str, source: &str) -> String {
+    let source_lines: BTreeSet<&str> = source.lines().map(str::trim).collect();
+    let mut kept = String::new();
+    for line in log.lines() {
+        if kept.len().saturating_add(line.len()) > MAX_LOG {
+            // The last line kept may be a quotation whose underline is cut off.
+            kept.truncate(kept.trim_end().rfind('\n').unwrap_or(0));
+            kept.push_str("\n[the rest is left out]");
+            break;
+        }
+        if !source_lines.contains(line.trim()) {
+            kept.push_str(line);
+        }
+        kept.push('\n');
+    }
+    kept
+}

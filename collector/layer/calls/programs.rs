@@ -1,0 +1,86 @@
+//! Program objects: what each is made from, and the source that a posed compiler gets.
+
+use std::ffi::c_char;
+
+use super::builds;
+use crate::cl::{self, Handle, Opaque};
+use crate::failure::{Failed, Outcome};
+use crate::functions::driver;
+use crate::objects::{self, Program};
+use crate::protocol::events::Origin;
+use crate::{limits, session};
+
+pub unsafe fn create_from_source(
+    context: Handle,
+    count: u32,
+    strings: *const *const c_char,
+    lengths: *const usize,
+) -> Outcome<Handle> {
+    // The driver judges the arguments before the layer reads them.
+    let mut program = driver::clCreateProgramWithSource(context, count, strings, lengths)?;
+    let lengths = cl::items(lengths, count as usize);
+    let mut source = Vec::new();
+    for (index, &string) in cl::items(strings, count as usize).iter().enumerate() {
+        source.extend(match lengths.get(index) {
+            Some(&length) if length > 0 => cl::items(string.cast::<u8>(), length),
+            _ => cl::string(string),
+        });
+    }
+    if let Some(pose) = session::pose() {
+        driver::clReleaseProgram(program)?;
+        let posed = limits::compiler::source(&pose.compiler, &source);
+        program = driver::clCreateProgramWithSource(context, 1, &posed.as_ptr().cast(), &posed.len())?;
+    }
+    Ok(remember(program, Origin::Source(fingerprint(&source))))
+}
+
+pub unsafe fn create_from_binaries(
+    context: Handle,
+    count: u32,
+    devices: *const Handle,
+    lengths: *const usize,
+    binaries: *const *const u8,
+    binary_status: Opaque,
+) -> Outcome<Handle> {
+    let program = driver::clCreateProgramWithBinary(context, count, devices, lengths, binaries, binary_status)?;
+    let first = match (binaries.as_ref(), lengths.as_ref()) {
+        (Some(&binary), Some(&length)) => cl::items(binary, length),
+        _ => &[],
+    };
+    Ok(remember(program, Origin::Binary(fingerprint(first))))
+}
+
+pub unsafe fn create_from_il(context: Handle, il: *const u8, length: usize) -> Outcome<Handle> {
+    if session::pose().is_some_and(|pose| pose.compiler.lacks_il) {
+        return Err(Failed::refused(cl::INVALID_OPERATION, "the device takes no intermediate language".into()));
+    }
+    let program = driver::clCreateProgramWithIL(context, il, length)?;
+    Ok(remember(program, Origin::Il(fingerprint(cl::items(il, length)))))
+}
+
+pub fn remember(program: Handle, origin: Origin) -> Handle {
+    let state = Program { origin, options: String::new(), is_building: false, builds: Vec::new() };
+    objects::lock().programs.add(program, state);
+    program
+}
+
+/// FNV-1a. Dumps of different releases are compared by it, and the standard library's hash may change.
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    let mut hash = 0xCBF2_9CE4_8422_2325_u64;
+    for &byte in bytes {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+    }
+    hash
+}
+
+pub unsafe fn retain(program: Handle) -> Outcome<()> {
+    driver::clRetainProgram(program)?;
+    objects::lock().programs.retain(program);
+    Ok(())
+}
+
+pub unsafe fn release(program: Handle) -> Outcome<()> {
+    builds::record_if_finished(program);
+    objects::lock().programs.release(program);
+    driver::clReleaseProgram(program)
+}

@@ -1,0 +1,185 @@
+//! Stands between the loader and the drivers: for each function of `functions.rs`, one way in and one way on.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::cl::{Handle, Opaque};
+use crate::functions::{self, Function};
+use crate::protocol::journal::OpenCall;
+use crate::session;
+
+/// The addresses of the functions that calls are passed on to.
+static TARGET: [AtomicUsize; functions::NAMES.len()] = [const { AtomicUsize::new(0) }; functions::NAMES.len()];
+
+/// Takes the loader's table, and gives ours. The loader itself passes on whatever lies beyond its end.
+pub fn connect(target: &[usize]) -> &'static [usize] {
+    let mut table = Vec::new();
+    for ((place, &next), own) in TARGET.iter().zip(target).zip(functions::entry_points()) {
+        place.store(next, Relaxed);
+        table.push(own.filter(|_| next != 0).unwrap_or(next));
+    }
+    table.leak()
+}
+
+pub fn target(function: Function) -> usize {
+    TARGET.get(function as usize).map_or(0, |address| address.load(Relaxed))
+}
+
+pub fn enter(function: Function) -> Option<OpenCall<'static>> {
+    // Each thread has its own stack, megabytes from the next.
+    let on_the_stack = 0_u8;
+    session::journal()?.enter(function as u32, (&raw const on_the_stack).addr() >> 20)
+}
+
+/// A function's first argument, which is mostly the object that it acts on.
+pub trait Subject: Sized {
+    fn handle(self) -> Handle {
+        Handle::NULL
+    }
+}
+
+impl Subject for u32 {}
+impl Subject for Opaque {}
+impl Subject for Handle {
+    fn handle(self) -> Handle {
+        self
+    }
+}
+
+/// Declares the loader's table. A row is a name alone, for a function that is passed on unseen, or
+/// `NAME(ARGUMENTS) -> KIND`, or that followed by `= HANDLER`.
+///
+/// The kind says how the function reports failure: `Status` returns a code, `Object` has one more argument for it,
+/// `Address` returns NULL, and `Nothing` cannot fail. A handler takes the same arguments and returns an `Outcome`.
+macro_rules! dispatch_table {
+    ($($name:ident $(($($argument:ident: $type:ty),*) -> $kind:ident $(= $handler:path)?)?;)*) => {
+        /// A function's place in the loader's table.
+        #[allow(non_camel_case_types, dead_code)]
+        #[derive(Clone, Copy)]
+        pub enum Function { $($name,)* }
+
+        pub const NAMES: &[&str] = &[$(stringify!($name),)*];
+
+        /// The drivers' functions. Each is unsafe as OpenCL's own is.
+        #[allow(non_snake_case, clippy::too_many_arguments)]
+        pub mod driver {
+            use super::*;
+            $($($crate::dispatch::way_on!($kind $name($($argument: $type),*));)?)*
+        }
+
+        /// What the loader calls.
+        #[allow(non_snake_case)]
+        mod entry {
+            use super::*;
+            $($($crate::dispatch::way_in!($kind $name($($argument: $type),*) $($handler)?);)?)*
+        }
+
+        pub fn entry_points() -> Vec<Option<usize>> {
+            vec![$($crate::dispatch::entry_point!($name $($kind)?),)*]
+        }
+    };
+}
+
+macro_rules! entry_point {
+    ($name:ident) => {
+        None
+    };
+    ($name:ident $kind:ident) => {
+        Some(entry::$name as *const () as usize)
+    };
+}
+
+/// Calls the next function with this signature. `-unwind` lets a C++ exception pass as it would without the layer.
+macro_rules! call_target {
+    ($name:ident($($argument:expr => $type:ty),*) -> $result:ty) => {{
+        type Target = unsafe extern "system-unwind" fn($($type),*) -> $result;
+        // SAFETY: the loader's table has that function in this place, or null.
+        let target = unsafe { std::mem::transmute::<usize, Option<Target>>($crate::dispatch::target(Function::$name)) };
+        let Some(target) = target else { return Err(Failed::new(cl::INVALID_OPERATION)) };
+        // SAFETY: the caller follows the specification.
+        unsafe { target($($argument),*) }
+    }};
+}
+
+macro_rules! way_on {
+    (Status $name:ident($($argument:ident: $type:ty),*)) => {
+        pub unsafe fn $name($($argument: $type),*) -> Outcome<()> {
+            match $crate::dispatch::call_target!($name($($argument => $type),*) -> i32) {
+                cl::SUCCESS => Ok(()),
+                code => Err(Failed::new(code)),
+            }
+        }
+    };
+    (Object $name:ident($($argument:ident: $type:ty),*)) => {
+        pub unsafe fn $name($($argument: $type),*) -> Outcome<Handle> {
+            let mut code = cl::SUCCESS;
+            let object = $crate::dispatch::call_target!($name($($argument => $type,)* &mut code => *mut i32) -> Handle);
+            if code == cl::SUCCESS { Ok(object) } else { Err(Failed { object, ..Failed::new(code) }) }
+        }
+    };
+    (Address $name:ident($($argument:ident: $type:ty),*)) => {
+        pub unsafe fn $name($($argument: $type),*) -> Outcome<Handle> {
+            let address = $crate::dispatch::call_target!($name($($argument => $type),*) -> Handle);
+            if address == Handle::NULL { Err(Failed::new(cl::SUCCESS)) } else { Ok(address) }
+        }
+    };
+    (Nothing $name:ident($($argument:ident: $type:ty),*)) => {
+        pub unsafe fn $name($($argument: $type),*) -> Outcome<()> {
+            $crate::dispatch::call_target!($name($($argument => $type),*) -> ());
+            Ok(())
+        }
+    };
+}
+
+/// Runs the handler as an open call, and records its failure. Gives the code and the result.
+macro_rules! watched {
+    ($name:ident $handler:path, $first:ident $(, $rest:ident)*) => {{
+        let _open = $crate::dispatch::enter(Function::$name);
+        // SAFETY: the program follows the specification, as far as it did without the layer.
+        match unsafe { $handler($first $(, $rest)*) } {
+            Ok(result) => Ok(result),
+            Err(failed) => {
+                let returned = (failed.code, failed.object);
+                failed.record(Function::$name, $crate::dispatch::Subject::handle($first));
+                Err(returned)
+            }
+        }
+    }};
+}
+
+macro_rules! way_in {
+    ($kind:ident $name:ident($($argument:ident: $type:ty),*)) => {
+        $crate::dispatch::way_in!($kind $name($($argument: $type),*) driver::$name);
+    };
+    (Status $name:ident($($argument:ident: $type:ty),*) $handler:path) => {
+        pub unsafe extern "system-unwind" fn $name($($argument: $type),*) -> i32 {
+            match $crate::dispatch::watched!($name $handler, $($argument),*) {
+                Ok(()) => cl::SUCCESS,
+                Err((code, _)) => code,
+            }
+        }
+    };
+    (Object $name:ident($($argument:ident: $type:ty),*) $handler:path) => {
+        pub unsafe extern "system-unwind" fn $name($($argument: $type,)* error: *mut i32) -> Handle {
+            let (code, object) = match $crate::dispatch::watched!($name $handler, $($argument),*) {
+                Ok(object) => (cl::SUCCESS, object),
+                Err(returned) => returned,
+            };
+            // SAFETY: the program passes null or a place for the code.
+            unsafe { cl::write_if_wanted(error, code) };
+            object
+        }
+    };
+    (Address $name:ident($($argument:ident: $type:ty),*) $handler:path) => {
+        pub unsafe extern "system-unwind" fn $name($($argument: $type),*) -> Handle {
+            $crate::dispatch::watched!($name $handler, $($argument),*).unwrap_or(Handle::NULL)
+        }
+    };
+    (Nothing $name:ident($($argument:ident: $type:ty),*) $handler:path) => {
+        pub unsafe extern "system-unwind" fn $name($($argument: $type),*) {
+            let _ = $crate::dispatch::watched!($name $handler, $($argument),*);
+        }
+    };
+}
+
+pub(crate) use {call_target, dispatch_table, entry_point, watched, way_in, way_on};

@@ -1,0 +1,44 @@
+//! Makes the local compiler lack what the posed one lacks. Drivers reject the options that would do it.
+
+use crate::protocol::settings::Compiler;
+
+pub fn source(compiler: &Compiler, original: &[u8]) -> Vec<u8> {
+    let mut posed = compiler.prefix.clone().into_bytes();
+    // A byte-order mark is allowed only at the very start.
+    let original = original.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(original);
+    for line in original.split_inclusive(|&byte| byte == b'\n') {
+        match str::from_utf8(line) {
+            Ok(text) if text.contains("pragma") && text.contains("EXTENSION") => posed.extend(pragma(compiler, text).bytes()),
+            _ => posed.extend(line),
+        }
+    }
+    posed
+}
+
+/// No macro reaches the name in `#pragma OPENCL EXTENSION NAME : enable`.
+fn pragma(compiler: &Compiler, line: &str) -> String {
+    let mut words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    match words.find_map(|word| compiler.lacks.iter().find(|lack| lack.name == word)) {
+        Some(lack) => line.replacen(&lack.name, &lack.marker, 1),
+        None => line.into(),
+    }
+}
+
+pub fn options(compiler: &Compiler, original: &[u8]) -> Vec<u8> {
+    let mut posed = original.to_vec();
+    if !String::from_utf8_lossy(original).contains("-cl-std=") {
+        posed.extend(format!(" {}", compiler.default_standard).bytes());
+    }
+    // It tells which arguments are `constant`.
+    posed.extend(b" -cl-kernel-arg-info");
+    posed
+}
+
+/// Why a build with this log failed, if the pose is why. An error counts before a warning about a pragma.
+pub fn refusal(compiler: &Compiler, options: &str, log: &str) -> Option<String> {
+    let in_options = compiler.lacks.iter().find(|lack| options.split_whitespace().any(|option| option == lack.name));
+    let errors = log.lines().filter(|line| line.contains("error"));
+    let mut lines = errors.chain(log.lines());
+    let in_log = lines.find_map(|line| compiler.lacks.iter().find(|lack| line.contains(&lack.marker)));
+    Some(format!("the build asks for {}, which the device lacks", in_options.or(in_log)?.name))
+}

@@ -1,0 +1,175 @@
+//! What the layer saw, in OpenCL's own numbers.
+
+use super::codec::{Message, message};
+
+/// Names an event. It is a hash of what makes the event distinct, so it is the same in every process.
+pub type EventId = u64;
+
+message! {
+    #[expect(clippy::large_enum_variant, reason = "the layer holds only one at a time")]
+    pub enum Event {
+        Started(Started),
+        /// The path of a second loader in one process. The layer can serve only one.
+        LoaderIgnored(String),
+        Platform(SeenPlatform),
+        Device(SeenDevice),
+        /// A context was made for this device.
+        Chose(EventId),
+        Asked(Query),
+        Build(Build),
+        Kernel(Kernel),
+        Failure(Failure),
+        /// It succeeded, after it had failed.
+        Recovered(Attempt),
+    }
+}
+
+message! {
+    pub struct Started {
+        pub loader: String,
+        /// The names of the functions, by the numbers that the journal's open calls have.
+        pub functions: Vec<String>,
+    }
+}
+
+message! {
+    pub struct SeenPlatform {
+        pub answers: Vec<Answer>,
+    }
+}
+
+message! {
+    pub struct SeenDevice {
+        pub platform: EventId,
+        /// Its place among its platform's devices, which tells identical cards apart.
+        pub index: u64,
+        pub answers: Vec<Answer>,
+    }
+}
+
+message! {
+    /// A successful reply to one query.
+    pub struct Answer {
+        pub query: u32,
+        pub bytes: Vec<u8>,
+    }
+}
+
+message! {
+    pub enum Query {
+        Platform(u32),
+        Device(u32),
+        /// About any other object.
+        Other(u32),
+    }
+}
+
+message! {
+    /// What a program object was made from, by a hash of the content.
+    #[derive(Copy)]
+    pub enum Origin {
+        Source(u64),
+        Binary(u64),
+        Il(u64),
+        Linked(u64),
+    }
+}
+
+message! {
+    pub struct Build {
+        pub device: EventId,
+        pub origin: Option<Origin>,
+        pub options: String,
+        pub built: bool,
+        /// Each line that is one of the source's own is left blank.
+        pub log: String,
+        pub milliseconds: Option<u64>,
+    }
+}
+
+message! {
+    pub struct Kernel {
+        pub build: EventId,
+        pub name: String,
+        pub limits: KernelLimits,
+    }
+}
+
+message! {
+    pub struct KernelLimits {
+        pub work_group_size: Option<u64>,
+        /// Empty unless the source demands a size.
+        pub required_size: Vec<u64>,
+        pub preferred_multiple: Option<u64>,
+        pub local_memory: Option<u64>,
+        pub private_memory: Option<u64>,
+    }
+}
+
+message! {
+    pub struct Failure {
+        pub function: String,
+        /// 0 from a function that can only return NULL.
+        pub code: i32,
+        pub details: Details,
+        /// The bytes that the process held the first time.
+        pub allocated: u64,
+        /// Why the layer itself refused the call.
+        pub refusal: Option<String>,
+    }
+}
+
+message! {
+    /// Failures with the same function, code and details are counted as one event.
+    pub struct Details {
+        pub device: Option<EventId>,
+        pub attempt: Option<Attempt>,
+        pub query: Option<Query>,
+        pub device_type: Option<u64>,
+        pub kernel: Option<String>,
+        pub kernel_limits: Option<KernelLimits>,
+        pub global_size: Vec<u64>,
+        pub local_size: Vec<u64>,
+        pub unset_arguments: Vec<u64>,
+        pub index: Option<u64>,
+        pub size: Option<u64>,
+        pub offset: Option<u64>,
+        pub buffer_size: Option<u64>,
+        pub image: Option<Image>,
+    }
+}
+
+message! {
+    /// Something that a program may try again in another way.
+    pub enum Attempt {
+        /// Of the kernel with this name.
+        Launch(String),
+        Build(Origin),
+        /// Making any buffer.
+        Buffer(()),
+        Image(()),
+    }
+}
+
+message! {
+    pub struct Image {
+        pub image_type: u32,
+        /// One of the flags for access by kernels.
+        pub access: u64,
+        pub format: ImageFormat,
+        /// The width, then the height and depth where the type has them.
+        pub size: Vec<u64>,
+        pub layers: Option<u64>,
+        pub format_listed: Option<bool>,
+    }
+}
+
+message! {
+    /// Laid out as `cl_image_format`.
+    #[derive(Copy)]
+    #[repr(C)]
+    pub struct ImageFormat {
+        pub channel_order: u32,
+        pub channel_type: u32,
+    }
+}

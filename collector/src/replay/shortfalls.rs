@@ -1,0 +1,107 @@
+//! What a replay cannot honour: what the posed device has and the local one lacks, and what the report does not say.
+
+use std::collections::HashSet;
+
+use shared::catalogue::Key;
+use shared::display::{counted, quantity};
+use shared::report::{Device, DeviceRef, Subject, Value};
+
+use super::{compiler, limits};
+use crate::watch::protocol::events::ImageFormat;
+
+/// The limits that almost every program meets.
+const MAIN_LIMITS: [Key; 5] = [
+    Key::CL_DEVICE_MAX_WORK_GROUP_SIZE,
+    Key::CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+    Key::CL_DEVICE_GLOBAL_MEM_SIZE,
+    Key::CL_DEVICE_LOCAL_MEM_SIZE,
+    Key::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+];
+
+const OTHER_LIMITS: [Key; 8] = [
+    Key::CL_DEVICE_MAX_CONSTANT_ARGS,
+    Key::CL_DEVICE_IMAGE2D_MAX_WIDTH,
+    Key::CL_DEVICE_IMAGE2D_MAX_HEIGHT,
+    Key::CL_DEVICE_IMAGE3D_MAX_WIDTH,
+    Key::CL_DEVICE_IMAGE3D_MAX_HEIGHT,
+    Key::CL_DEVICE_IMAGE3D_MAX_DEPTH,
+    Key::CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
+    Key::CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
+];
+
+/// One sentence for each kind of shortfall.
+pub fn shortfalls(posed: DeviceRef, local: DeviceRef) -> Vec<String> {
+    let (posed, local) = (posed.device, local.device);
+    let kinds = [
+        ("The local driver has lower limits, which still apply", lower_limits(posed, local)),
+        ("The local driver lacks these, so a program that uses one fails for that reason", missing(posed, local)),
+        ("The report does not give these, so the local driver's are used", unrecorded(posed)),
+    ];
+    let found = kinds.into_iter().filter(|(_, items)| !items.is_empty());
+    found.map(|(kind, items)| format!("{kind}: {}.", items.join(", "))).collect()
+}
+
+fn lower_limits(posed: &Device, local: &Device) -> Vec<String> {
+    let mut lower = Vec::new();
+    for key in MAIN_LIMITS.into_iter().chain(OTHER_LIMITS) {
+        if let (Some(wanted), Some(here)) = (posed.number(key), local.number(key))
+            && here < wanted
+        {
+            lower.push(format!("{key} ({}, not {})", quantity(here, key.unit), quantity(wanted, key.unit)));
+        }
+    }
+    let (wanted, here) = (limits::work_item_sizes(posed), limits::work_item_sizes(local));
+    if wanted.iter().zip(here).any(|(wanted, here)| here < wanted) {
+        lower.push(format!("{} ({here:?}, not {wanted:?})", Key::CL_DEVICE_MAX_WORK_ITEM_SIZES));
+    }
+    lower
+}
+
+fn missing(posed: &Device, local: &Device) -> Vec<String> {
+    let versions = compiler::versions_beyond(posed, local).into_iter();
+    let mut missing: Vec<String> = versions.map(|version| format!("OpenCL C {}", version.short())).collect();
+    let abilities: [(&str, fn(&Device) -> Option<bool>); 4] = [
+        ("images", |device| device.boolean(Key::CL_DEVICE_IMAGE_SUPPORT)),
+        ("non-uniform work-groups", |device| device.boolean(Key::CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)),
+        ("shared virtual memory", limits::has_svm),
+        ("SPIR-V", compiler::takes_il),
+    ];
+    for (name, has) in abilities {
+        if has(posed) == Some(true) && has(local) != Some(true) {
+            missing.push(name.into());
+        }
+    }
+    if let Some(bits) = posed.number(Key::CL_DEVICE_ADDRESS_BITS)
+        && local.number(Key::CL_DEVICE_ADDRESS_BITS) != Some(bits)
+    {
+        missing.push(format!("{bits}-bit addresses"));
+    }
+    let formats = formats_of(posed).difference(&formats_of(local)).count();
+    if formats > 0 {
+        missing.push(counted(formats, "image format"));
+    }
+    let extensions = posed.extensions().into_iter().flat_map(Value::names);
+    // That one only lets a loader find the driver.
+    missing.extend(extensions.filter(|&name| name != "cl_khr_icd" && local.has_extension(name) != Some(true)).map(Into::into));
+    let local_features = local.features().unwrap_or_default();
+    let features = posed.features().unwrap_or_default().into_iter();
+    missing.extend(features.filter(|name| !local_features.contains(name)).map(Into::into));
+    missing
+}
+
+fn formats_of(device: &Device) -> HashSet<ImageFormat> {
+    limits::image_formats(device).into_iter().flat_map(|answer| answer.formats).collect()
+}
+
+fn unrecorded(posed: &Device) -> Vec<String> {
+    let others = [Key::CL_DEVICE_MAX_WORK_ITEM_SIZES, Key::CL_DEVICE_OPENCL_C_VERSION, Key::CL_DEVICE_IMAGE_SUPPORT];
+    let keys = MAIN_LIMITS.into_iter().chain(others).filter(|&key| posed.properties.get(key).is_none());
+    let mut unrecorded: Vec<String> = keys.map(|key| key.to_string()).collect();
+    if posed.extensions().is_none() {
+        unrecorded.push("extensions".into());
+    }
+    if posed.image_formats.is_none() && posed.boolean(Key::CL_DEVICE_IMAGE_SUPPORT) != Some(false) {
+        unrecorded.push("image formats".into());
+    }
+    unrecorded
+}
