@@ -167,6 +167,11 @@ pub fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+/// Whether an argument that could be a mistyped word is rather a file: it exists, or is written like one.
+pub fn is_meant_as_file(argument: &Path) -> bool {
+    is_stdin(argument) || argument.exists() || argument.to_string_lossy().contains(['.', '/', '\\'])
+}
+
 fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }

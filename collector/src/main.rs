@@ -4,6 +4,7 @@ mod cli;
 mod collect;
 mod commands;
 mod disassembler;
+mod dump;
 mod host;
 mod input;
 mod manual;

@@ -1,6 +1,6 @@
 //! `clreport clinfo`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,7 +11,8 @@ use shared::report::{Position, Report};
 
 use super::Answer;
 use crate::collect::{DriverArgs, Kernel, NullPlatform, Request, collect};
-use crate::{input, output};
+use crate::input;
+use crate::output::{self, as_argument};
 
 /// Print what clinfo prints, even when a driver crashes
 #[derive(clap::Args)]
@@ -58,19 +59,23 @@ pub struct Args {
     /// Print the version
     #[arg(short, long)]
     version: bool,
+    /// Arguments that are no flags, which clinfo ignores.
+    #[arg(hide = true)]
+    ignored: Vec<OsString>,
 }
 
-/// Drops the arguments that this command does not know, with a warning each, as clinfo does.
+/// Warns of each argument that this command does not know, as clinfo does, and drops the flags among them.
 pub fn known_arguments(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut command = <Args as clap::Args>::augment_args(clap::Command::new("clinfo").no_binary_name(true));
     let mut known = Vec::new();
     let mut arguments = arguments.into_iter();
     while let Some(argument) = arguments.next() {
         match command.try_get_matches_from_mut([&argument]).map_err(|error| error.kind()) {
-            Err(ErrorKind::UnknownArgument) => output::remark(&format!(
-                "ignoring unknown command-line parameter {}",
-                printable(&argument.to_string_lossy())
-            )),
+            Err(ErrorKind::UnknownArgument) => warn_of_unknown(&argument),
+            Ok(matches) if matches.contains_id("ignored") => {
+                warn_of_unknown(&argument);
+                known.push(argument);
+            }
             // Alone, a flag that takes a value lacks it.
             Err(ErrorKind::InvalidValue) => {
                 known.push(argument);
@@ -82,6 +87,10 @@ pub fn known_arguments(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsS
     known
 }
 
+fn warn_of_unknown(argument: &OsStr) {
+    output::remark(&format!("ignoring unknown command-line parameter {}", printable(&argument.to_string_lossy())));
+}
+
 pub fn run(args: Args) -> Result<Answer> {
     if args.version {
         output::print(&format!("clinfo version {CLINFO_VERSION} (clreport {})\n", env!("CARGO_PKG_VERSION")))?;
@@ -89,12 +98,25 @@ pub fn run(args: Args) -> Result<Answer> {
     }
     match (args.options(), &args.from) {
         (Ok(options), Some(file)) => print_stored(file, &options),
-        (Ok(options), None) => print_this_machine(&args.drivers, &options),
+        (Ok(options), None) => {
+            let answer = print_this_machine(&args.drivers, &options)?;
+            point_to_from(&args.ignored);
+            Ok(answer)
+        }
         // Scripts know clinfo's words for these, and its exit status of 1.
         (Err(complaint), _) => {
             output::remark(&printable(&complaint));
             Ok(Answer::No)
         }
+    }
+}
+
+/// It comes last, since a warning above hundreds of lines is never seen.
+fn point_to_from(ignored: &[OsString]) {
+    if let Some(file) = ignored.iter().map(Path::new).find(|path| input::is_meant_as_file(path)) {
+        let hint =
+            format!("That was this machine. To print the file, run `clreport clinfo --from {}`.", as_argument(file));
+        output::remark(&hint);
     }
 }
 

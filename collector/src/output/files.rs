@@ -1,28 +1,40 @@
 //! Writes a whole file or none of it.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::iter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// Replaces the file at once, through any links. `-` is standard output.
+/// Replaces the file at once, through any links. `-` is standard output, and a name that ends in `.gz` gets gzip.
 pub fn write_file(path: &Path, text: &str) -> Result<()> {
     if is_standard_output(path) {
         return super::print(text);
     }
-    replace(path, text).map_err(|cause| cannot_write(path, &cause))
+    encode(path, text).and_then(|bytes| replace(path, &bytes)).map_err(|cause| cannot_write(path, &cause))
+}
+
+fn encode<'a>(path: &Path, text: &'a str) -> io::Result<Cow<'a, [u8]>> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        return Ok(text.as_bytes().into());
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(text.as_bytes())?;
+    Ok(encoder.finish()?.into())
 }
 
 /// Writes `STEM.EXTENSION` in this directory, or `STEM-2.EXTENSION` and so on: never over another file.
 pub fn write_new_file(stem: &str, extension: &str, text: &str) -> Result<PathBuf> {
     let mut path = PathBuf::from(format!("{stem}.{extension}"));
-    let mut file = temporary_beside(&path, text).map_err(|cause| cannot_write(&path, &cause))?;
+    let mut file = temporary_beside(&path, text.as_bytes()).map_err(|cause| cannot_write(&path, &cause))?;
     for number in 2.. {
         match file.persist_noclobber(&path) {
             Ok(_) => break,
@@ -45,16 +57,16 @@ fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
     anyhow!("{}: cannot be written: {cause}; choose another place with -o", path.display())
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Opening it first refuses what a shell's `>` would: a read-only file, a directory, a loop of links.
     let permissions = match File::options().append(true).open(path) {
-        Ok(mut file) if !file.metadata()?.is_file() || is_descriptor(path) => return file.write_all(text.as_bytes()),
+        Ok(mut file) if !file.metadata()?.is_file() || is_descriptor(path) => return file.write_all(bytes),
         Ok(file) => Some(file.metadata()?.permissions()),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
     let target = links(path).last().unwrap_or_else(|| path.into());
-    let file = temporary_beside(&target, text)?;
+    let file = temporary_beside(&target, bytes)?;
     if let Some(permissions) = permissions {
         file.as_file().set_permissions(permissions)?;
     }
@@ -74,9 +86,9 @@ fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// It has the permissions of any new file, not a temporary file's private ones.
-fn temporary_beside(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+fn temporary_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let directory = path.parent().unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new().prefix(".clreport-").make_in(directory, |path| File::create_new(path))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(bytes)?;
     Ok(file)
 }

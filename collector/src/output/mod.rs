@@ -3,6 +3,7 @@
 mod files;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
@@ -36,6 +37,12 @@ pub fn remark(text: &str) {
 pub fn complain(error: &anyhow::Error) {
     let red = AnsiColor::Red.on_default().bold();
     remark(&format!("{red}error:{red:#} {}", printable(&format!("{error:#}"))));
+}
+
+/// A path for a command that is suggested to the user. `FILE` stands for one that a shell would take apart.
+pub fn as_argument(path: &Path) -> &str {
+    let is_plain = |c: char| c.is_alphanumeric() || "._-+:".contains(c) || std::path::is_separator(c);
+    path.to_str().filter(|text| text.chars().all(is_plain)).unwrap_or("FILE")
 }
 
 /// The terminal's width in columns, when standard output is one or `COLUMNS` is set.

@@ -30,14 +30,16 @@ pub fn text(findings: &[Finding], width: Option<usize>) -> String {
     text
 }
 
-/// The same, but with the notes only named.
+/// The same, but with each note as one item of a list, without its id and its fix.
 pub fn brief(findings: &[Finding], width: Option<usize>) -> String {
     let (problems, notes) = findings.split_at(findings.partition_point(|finding| finding.severity != Severity::Note));
     let mut text = text(problems, width);
     if !notes.is_empty() {
-        let mut ids: Vec<_> = notes.iter().map(|note| note.id).collect();
-        ids.dedup();
-        text += &format!("{DIM}`clreport doctor` explains these notes: {}{DIM:#}\n", ids.join(", "));
+        text += "For your information:\n";
+        for note in notes {
+            text += &paragraph(&note.evidence, width).replacen(INDENT, "- ", 1);
+        }
+        text.push('\n');
     }
     text
 }

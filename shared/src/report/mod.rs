@@ -198,6 +198,16 @@ impl Report {
         Some(DeviceRef { report: self, platform, device: platform.devices.get(position.device)?, position })
     }
 
+    /// Whether this platform has no device to offer while another has, as when a system ships drivers for all makes.
+    pub fn is_unused(&self, platform: &Platform) -> bool {
+        const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+        let says_it_has_none = match &platform.device_error {
+            Some(error) => *error == DEVICE_NOT_FOUND,
+            None => platform.announced_devices.map_or(!self.source.incomplete, |count| count == 0),
+        };
+        platform.devices.is_empty() && says_it_has_none && self.devices().next().is_some()
+    }
+
     /// The dump: indented JSON in stable order, with a final line end.
     pub fn to_json(&self) -> String {
         crate::json::pretty(self)

@@ -77,6 +77,16 @@ fn bad_arguments_end_as_they_do_in_clinfo() {
 }
 
 #[test]
+fn a_file_without_from_is_ignored_and_the_last_line_names_the_flag() {
+    let machine = Machine::new().replay(Replay::gpu("gpu"));
+    machine.write("theirs", "");
+    let outcome = ours(&machine, &["theirs", "-l"]).exits(0);
+    assert_eq!(outcome.stdout, ours(&machine, &["-l"]).succeeds());
+    assert!(outcome.stderr.ends_with("run `clreport clinfo --from theirs`.\n"), "{outcome:?}");
+    assert!(!ours(&machine, &["word", "-l"]).exits(0).stderr.contains("--from"));
+}
+
+#[test]
 fn help_and_version_load_no_driver() {
     let machine = Machine::new().replay(Replay::gpu("gpu"));
     for flag in ["-h", "-?", "--help"] {

@@ -4,7 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::Path;
 
-use clreport_tests::{Call, Effect, Machine, Replay, Run};
+use clreport_tests::{Call, Effect, Machine, Real, Replay, Run};
 use shared::catalogue::Key;
 use shared::report::Report;
 
@@ -46,6 +46,39 @@ fn the_summary_lists_the_devices_then_the_findings_and_stays_text() {
     let summary = Machine::new().replay(bad).clreport(&[]).succeeds();
     assert!(summary.starts_with("bad\n  0:0  Evil\\u{1b}[2J  OpenCL 3.0, driver replay\n\nerror: "), "{summary}");
     assert!(!summary.contains('\x1b'));
+}
+
+#[test]
+fn a_working_machine_reads_as_one_and_the_last_line_says_what_to_do() {
+    let machine = Machine::new().real(Real::Pocl).real(Real::Rusticl).without_env("RUSTICL_ENABLE");
+    let summary = machine.clreport(&["-o", "dump.json"]).succeeds();
+    for words in [
+        "Installed but not in use, which is normal: rusticl\n",
+        "\n- This report lists no GPU.",
+        "\nOpenCL works on this machine.",
+        "`clreport doctor dump.json`",
+    ] {
+        assert!(summary.contains(words), "{words} in {summary}");
+    }
+    assert!(!summary.contains("no devices") && !summary.contains("no-gpu"), "{summary}");
+    assert!(summary.ends_with("Attach this file to your bug report.\n"), "{summary}");
+}
+
+#[test]
+fn a_driver_without_devices_is_not_called_normal_when_nothing_else_works() {
+    let summary = Machine::new().real(Real::Rusticl).without_env("RUSTICL_ENABLE").clreport(&[]).succeeds();
+    assert!(summary.starts_with("rusticl\n  no devices\n\nerror: "), "{summary}");
+    assert!(!summary.contains("normal") && !summary.contains("OpenCL works"), "{summary}");
+}
+
+#[test]
+fn a_name_that_ends_in_gz_gets_gzip_from_every_command() {
+    let machine = machine();
+    let unpacked = |name| machine.command("gzip").args(["-dc", name]).succeeds();
+    machine.clreport(&["-o", "dump.json.gz"]).succeeds();
+    assert!(is_dump(&unpacked("dump.json.gz")));
+    machine.clreport(&["view", "dump.json.gz", "-o", "page.html.gz"]).succeeds();
+    assert!(unpacked("page.html.gz").contains("</html>"));
 }
 
 #[test]

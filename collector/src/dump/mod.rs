@@ -1,0 +1,45 @@
+//! Masks a dump of this machine, writes it, and words what the user reads last.
+
+mod closing;
+
+use std::path::Path;
+
+use anyhow::Result;
+use shared::diagnose;
+use shared::report::Report;
+
+use crate::{collect, output};
+
+pub struct Written {
+    /// The devices, the findings, and what to do next. They carry colours.
+    pub closing_words: String,
+    /// The dump went to standard output, so those words must not.
+    pub took_standard_output: bool,
+}
+
+/// Without a path, the dump gets a new file in this directory.
+pub fn write(unmasked: Report, path: Option<&Path>, keep_identifiers: bool) -> Result<Written> {
+    // The advice on the terminal needs the real paths.
+    let findings = diagnose::findings(&unmasked);
+    let mut closing_words = closing::devices_and_findings(&unmasked, &findings);
+
+    let report = if keep_identifiers { unmasked } else { collect::mask(unmasked)? };
+    let path = match path {
+        Some(path) => output::write_file(path, &report.to_json()).map(|()| path.into())?,
+        None => output::write_new_file(&default_stem(&report), "json", &report.to_json())?,
+    };
+
+    let took_standard_output = output::is_standard_output(&path);
+    let file = (!took_standard_output).then_some(path.as_path());
+    closing_words += &closing::pointer_to_doctor(&findings, file);
+    closing_words += &closing::remaining_paths(&collect::remaining_paths(&report));
+    if let Some(file) = file {
+        closing_words += &closing::next_step(file, keep_identifiers);
+    }
+    Ok(Written { closing_words, took_standard_output })
+}
+
+fn default_stem(report: &Report) -> String {
+    let date = report.source.time.as_deref().and_then(|time| time.split('T').next());
+    format!("clreport-{}", date.unwrap_or("dump"))
+}
