@@ -21,6 +21,8 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Collect(commands::collect::Args),
+    Watch(commands::watch::Args),
+    Replay(commands::replay::Args),
     View(commands::view::Args),
     Convert(commands::convert::Args),
     Diff(commands::diff::Args),
@@ -35,6 +37,8 @@ pub fn run() -> anyhow::Result<Answer> {
     let cli = Cli::parse_from(arguments());
     match cli.command.unwrap_or(Command::Collect(cli.collect)) {
         Command::Collect(args) => commands::collect::run(args),
+        Command::Watch(args) => commands::watch::run(args),
+        Command::Replay(args) => commands::replay::run(args),
         Command::View(args) => commands::view::run(args),
         Command::Convert(args) => commands::convert::run(args),
         Command::Diff(args) => commands::diff::run(args),

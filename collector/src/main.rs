@@ -9,7 +9,9 @@ mod host;
 mod input;
 mod manual;
 mod output;
+mod replay;
 mod self_tests;
+mod watch;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,6 +24,8 @@ fn main() -> ExitCode {
     let status = match run() {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
+        // On Windows it may not fit an `ExitCode`.
+        Ok(Answer::Status(status)) => std::process::exit(status),
         Err(error) => {
             output::complain(&error);
             ExitCode::from(2)

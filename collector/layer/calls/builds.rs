@@ -51,7 +51,8 @@ unsafe fn run_compiler(
 ) -> Outcome<()> {
     let Some(origin) = begin(program, options) else { return call(options) };
     let posed = session::pose().filter(|_| matches!(origin, Origin::Source(_)));
-    let posed = posed.and_then(|pose| CString::new(limits::compiler::options(&pose.compiler, cl::string(options))).ok());
+    let posed =
+        posed.and_then(|pose| CString::new(limits::compiler::options(&pose.compiler, cl::string(options))).ok());
     let start = Instant::now();
     let outcome = call(posed.as_ref().map_or(options, |posed| posed.as_ptr()));
     conclude(program, origin, start, outcome)
@@ -117,7 +118,8 @@ unsafe fn conclude<T>(program: Handle, origin: Origin, start: Instant, outcome: 
         }
         Err(failed) => {
             let posed = session::pose().zip(failed_build);
-            let refusal = posed.and_then(|(pose, build)| limits::compiler::refusal(&pose.compiler, &build.options, &build.log));
+            let refusal =
+                posed.and_then(|(pose, build)| limits::compiler::refusal(&pose.compiler, &build.options, &build.log));
             let device = failed_build.map(|build| build.device);
             Err(Failed { refusal, ..failed }.with(Details { device, attempt: Some(attempt), ..Details::default() }))
         }

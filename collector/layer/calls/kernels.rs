@@ -74,7 +74,9 @@ unsafe fn arguments(kernel: Handle) -> Vec<Argument> {
             && ask::value(ask::argument(kernel, index, cl::KERNEL_ARG_ADDRESS_QUALIFIER))
                 == Some(cl::KERNEL_ARG_ADDRESS_CONSTANT)
     };
-    (0..count.min(MAX_ARGUMENTS)).map(|index| Argument { is_constant: is_constant(index), ..Argument::default() }).collect()
+    (0..count.min(MAX_ARGUMENTS))
+        .map(|index| Argument { is_constant: is_constant(index), ..Argument::default() })
+        .collect()
 }
 
 pub unsafe fn copy(kernel: Handle) -> Outcome<Handle> {

@@ -8,7 +8,9 @@ pub fn source(compiler: &Compiler, original: &[u8]) -> Vec<u8> {
     let original = original.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(original);
     for line in original.split_inclusive(|&byte| byte == b'\n') {
         match str::from_utf8(line) {
-            Ok(text) if text.contains("pragma") && text.contains("EXTENSION") => posed.extend(pragma(compiler, text).bytes()),
+            Ok(text) if text.contains("pragma") && text.contains("EXTENSION") => {
+                posed.extend(pragma(compiler, text).bytes())
+            }
             _ => posed.extend(line),
         }
     }

@@ -13,7 +13,8 @@ pub fn check(limits: &ImageLimits, image: &Image) -> Outcome<()> {
     if let Some(limit) = limits.sizes.iter().find(|limit| limit.image_type == image.image_type) {
         for ((&pixels, &largest), side) in image.size.iter().zip(&limit.largest).zip(["width", "height", "depth"]) {
             if let Some(largest) = exceeded(largest, pixels) {
-                let reason = format!("the image is {}, but the device allows a {side} of {largest}", shape(&image.size));
+                let reason =
+                    format!("the image is {}, but the device allows a {side} of {largest}", shape(&image.size));
                 return Err(Failed::refused(cl::INVALID_IMAGE_SIZE, reason));
             }
         }

@@ -129,7 +129,8 @@ impl Journal {
     /// `spread` is any number that tends to differ between threads. `None` when too many calls are open.
     pub fn enter(&self, function: u32, spread: usize) -> Option<OpenCall<'_>> {
         let (before, after) = self.open_calls.split_at(spread % OPEN_CALLS);
-        let claim = |place: &&CallPlace| place.0.compare_exchange(0, function.saturating_add(1), Relaxed, Relaxed).is_ok();
+        let claim =
+            |place: &&CallPlace| place.0.compare_exchange(0, function.saturating_add(1), Relaxed, Relaxed).is_ok();
         after.iter().chain(before).find(claim).map(OpenCall)
     }
 

@@ -8,13 +8,19 @@ pub mod diff;
 pub mod doctor;
 pub mod explain;
 pub mod inspect;
+pub mod replay;
 pub mod view;
+pub mod watch;
 
-/// How a command that did its job ends: exit status 0 or 1.
+/// How a command that did its job ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
+    /// Exit status 0.
     Yes,
+    /// Exit status 1.
     No,
+    /// With the status of the program that it ran.
+    Status(i32),
 }
 
 impl From<bool> for Answer {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
@@ -44,6 +44,21 @@ pub fn write_new_file(stem: &str, extension: &str, text: &str) -> Result<PathBuf
         path = format!("{stem}-{number}.{extension}").into();
     }
     Ok(path)
+}
+
+/// Fails now if a file could not be written after a program has run. `None` stands for a new one in this directory.
+pub fn check_writable(path: Option<&Path>) -> Result<()> {
+    let path = path.unwrap_or(Path::new("clreport.json"));
+    if is_standard_output(path) {
+        bail!("standard output belongs to the program; give -o the name of a file");
+    }
+    let outcome = match fs::metadata(path) {
+        // Opening a pipe would wait for its reader, and closing it would end that reader.
+        Ok(existing) if !existing.is_file() && !existing.is_dir() => Ok(()),
+        Ok(_) => File::options().append(true).open(path).and_then(|_| temporary_beside(path, b"")).map(drop),
+        Err(_) => temporary_beside(path, b"").map(drop),
+    };
+    outcome.map_err(|cause| cannot_write(path, &cause))
 }
 
 pub fn is_standard_output(path: &Path) -> bool {

@@ -77,7 +77,9 @@ fn reply(subject: &impl Subject, key: Key) -> Option<Reply> {
         // Another machine's addresses mean nothing here.
         (Type::Handle, _) => None,
         (Type::Handles, Some(_)) => Some(Reply::Bytes(Vec::new())),
-        (Type::StringPointers, Some(names)) => Some(Reply::Pointers(names.names().map(|name| format!("{name}\0")).collect())),
+        (Type::StringPointers, Some(names)) => {
+            Some(Reply::Pointers(names.names().map(|name| format!("{name}\0")).collect()))
+        }
         (ty, Some(value)) => wire::encode(ty, value).map(Reply::Bytes),
         (_, None) => match subject.reading(key) {
             Reading::Failed(failure) => Some(Reply::Error(error_code(failure))),

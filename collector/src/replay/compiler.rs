@@ -200,6 +200,7 @@ pub fn takes_il(device: &Device) -> Option<bool> {
 
 /// The versions of OpenCL C that the first device compiles and the second does not.
 pub fn versions_beyond(posed: &Device, local: &Device) -> Vec<Version> {
-    let is_beyond = |&version: &Version| compiles(posed, version) == Some(true) && compiles(local, version) == Some(false);
+    let is_beyond =
+        |&version: &Version| compiles(posed, version) == Some(true) && compiles(local, version) == Some(false);
     VERSIONS.into_iter().filter(is_beyond).collect()
 }

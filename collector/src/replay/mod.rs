@@ -3,6 +3,7 @@
 //! `docs/replaying.md` describes what a user sees of it.
 
 mod answers;
+mod caveats;
 mod choice;
 mod compiler;
 mod limits;
@@ -11,6 +12,7 @@ mod shortfalls;
 use shared::catalogue::Key;
 use shared::report::{DeviceRef, Subject};
 
+pub use caveats::caveats;
 pub use choice::{local_device, posed_device};
 pub use shortfalls::shortfalls;
 

@@ -29,6 +29,16 @@ const OTHER_LIMITS: [Key; 8] = [
     Key::CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
 ];
 
+/// Whether a device can do something. `None` when the report does not say.
+type Ability = fn(&Device) -> Option<bool>;
+
+const ABILITIES: [(&str, Ability); 4] = [
+    ("images", |device| device.boolean(Key::CL_DEVICE_IMAGE_SUPPORT)),
+    ("non-uniform work-groups", |device| device.boolean(Key::CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)),
+    ("shared virtual memory", limits::has_svm),
+    ("SPIR-V", compiler::takes_il),
+];
+
 /// One sentence for each kind of shortfall.
 pub fn shortfalls(posed: DeviceRef, local: DeviceRef) -> Vec<String> {
     let (posed, local) = (posed.device, local.device);
@@ -60,13 +70,7 @@ fn lower_limits(posed: &Device, local: &Device) -> Vec<String> {
 fn missing(posed: &Device, local: &Device) -> Vec<String> {
     let versions = compiler::versions_beyond(posed, local).into_iter();
     let mut missing: Vec<String> = versions.map(|version| format!("OpenCL C {}", version.short())).collect();
-    let abilities: [(&str, fn(&Device) -> Option<bool>); 4] = [
-        ("images", |device| device.boolean(Key::CL_DEVICE_IMAGE_SUPPORT)),
-        ("non-uniform work-groups", |device| device.boolean(Key::CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)),
-        ("shared virtual memory", limits::has_svm),
-        ("SPIR-V", compiler::takes_il),
-    ];
-    for (name, has) in abilities {
+    for (name, has) in ABILITIES {
         if has(posed) == Some(true) && has(local) != Some(true) {
             missing.push(name.into());
         }
@@ -82,7 +86,9 @@ fn missing(posed: &Device, local: &Device) -> Vec<String> {
     }
     let extensions = posed.extensions().into_iter().flat_map(Value::names);
     // That one only lets a loader find the driver.
-    missing.extend(extensions.filter(|&name| name != "cl_khr_icd" && local.has_extension(name) != Some(true)).map(Into::into));
+    missing.extend(
+        extensions.filter(|&name| name != "cl_khr_icd" && local.has_extension(name) != Some(true)).map(Into::into),
+    );
     let local_features = local.features().unwrap_or_default();
     let features = posed.features().unwrap_or_default().into_iter();
     missing.extend(features.filter(|name| !local_features.contains(name)).map(Into::into));

@@ -26,7 +26,11 @@ pub fn list(events: &[Counted], positions: &HashMap<EventId, Position>) -> Vec<F
         let key = failure.details.query.as_ref().and_then(key_of);
         calls.push(FailedCall {
             call: key.map_or_else(|| failure.function.as_str().into(), Call::Query),
-            error: if failure.code == 0 { Failure::Other("returned NULL".into()) } else { Failure::Error(failure.code) },
+            error: if failure.code == 0 {
+                Failure::Other("returned NULL".into())
+            } else {
+                Failure::Error(failure.code)
+            },
             count: *count,
             device: failure.details.device.and_then(|device| positions.get(&device).copied()),
             arguments: arguments(failure),
@@ -58,7 +62,8 @@ fn fold_variants(calls: Vec<FailedCall>) -> Vec<FailedCall> {
 
 fn arguments(failure: &events::Failure) -> Arguments {
     let details = failure.details.clone();
-    let ran_out = matches!(failure.code, CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_RESOURCES | CL_OUT_OF_HOST_MEMORY);
+    let ran_out =
+        matches!(failure.code, CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_RESOURCES | CL_OUT_OF_HOST_MEMORY);
     Arguments {
         kernel: details.kernel,
         kernel_properties: details.kernel_limits.as_ref().map(kernel_properties),

@@ -62,7 +62,8 @@ pub fn run(command: &[OsString], pose: Option<Pose>, drivers: &DriverArgs) -> Re
     } else {
         program.peak_allocation = Some(journal.peak_allocation.load(Relaxed));
         // Behind a layer of the system's, ours takes that layer for the loader.
-        if let Some(loader) = ended.loader.filter(|_| !program.loader.iter().any(|it| loaders::is_loader(it.as_ref()))) {
+        if let Some(loader) = ended.loader.filter(|_| !program.loader.iter().any(|it| loaders::is_loader(it.as_ref())))
+        {
             program.loader = Some(loader.to_string_lossy().into());
         }
     }

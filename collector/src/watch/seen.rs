@@ -88,7 +88,11 @@ impl Seen {
                     devices.push(Device { properties: decode(Scope::Device, &device.answers), ..Device::default() });
                 }
             }
-            platforms.push(Platform { properties: decode(Scope::Platform, &platform.answers), devices, ..Platform::default() });
+            platforms.push(Platform {
+                properties: decode(Scope::Platform, &platform.answers),
+                devices,
+                ..Platform::default()
+            });
         }
         (platforms, positions)
     }
@@ -97,7 +101,8 @@ impl Seen {
         let mut kernels: HashMap<EventId, Vec<BuiltKernel>> = HashMap::new();
         for Counted { event, .. } in &self.0 {
             if let Event::Kernel(events::Kernel { build, name, limits }) = event {
-                let kernel = BuiltKernel { name: name.clone(), properties: kernel_properties(limits), ..Default::default() };
+                let kernel =
+                    BuiltKernel { name: name.clone(), properties: kernel_properties(limits), ..Default::default() };
                 kernels.entry(*build).or_default().push(kernel);
             }
         }

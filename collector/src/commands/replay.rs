@@ -1,0 +1,87 @@
+//! `clreport replay`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use shared::display::printable;
+use shared::report::{DeviceRef, Program, Subject};
+
+use super::Answer;
+use crate::collect::{self, DriverArgs, Request};
+use crate::replay::{self, Disguise};
+use crate::{input, output, watch};
+
+/// Run a program on a local driver that poses as a device from a dump or a paste
+///
+/// Kernels really run. Queries give the report's answers, and calls beyond its limits fail, each with a line that
+/// says why. This reproduces a device's limits, not its driver's bugs or its speed.
+/// The exit status is the program's, 128 plus the signal after a crash, or 2 when it cannot be started.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A dump or a paste
+    report: PathBuf,
+    /// The report's device, as P:D or a part of its name [default: the one a watched program chose, else the first GPU]
+    #[arg(short, long)]
+    device: Option<String>,
+    /// The local device that poses, in the same way [default: PoCL's, if there is one]
+    #[arg(long, value_name = "DEVICE")]
+    on: Option<String>,
+    /// Keep the local vendor and name, for programs that emit a vendor's own code
+    #[arg(long)]
+    limits_only: bool,
+    /// Also watch the program, and write the dump there
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    drivers: DriverArgs,
+    /// The program and its arguments
+    #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = clap::ValueHint::CommandWithArguments)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    watch::check_system()?;
+    let reports = input::reports(&args.report)?;
+    let posed = replay::posed_device(&reports, args.device.as_deref());
+    let posed = posed.with_context(|| args.report.display().to_string())?;
+    let request = if args.output.is_some() {
+        output::check_writable(args.output.as_deref())?;
+        Request::everything()
+    } else {
+        Request { image_formats: true, ..Request::default() }
+    };
+    let machine = collect::collect(&args.drivers, &Request { keep_identifiers: true, ..request })?;
+    let local = replay::local_device(&machine, args.on.as_deref(), posed)?;
+
+    let disguise = if args.limits_only { Disguise::LimitsOnly } else { Disguise::Whole };
+    let has_others = reports.iter().flat_map(|report| report.devices()).count() > 1 && args.device.is_none();
+    announce(posed, local, disguise, has_others);
+    let run = watch::run(&args.command, Some(replay::pose(posed, local, disguise)), &args.drivers)?;
+    for caveat in replay::caveats(&run.program) {
+        say(&caveat);
+    }
+
+    if let Some(path) = &args.output {
+        let program = Program { replayed: Some(posed.name().into()), ..run.program };
+        if let Err(error) = super::watch::write_dump(machine, program, Some(path), false) {
+            output::complain(&error);
+        }
+    }
+    Ok(Answer::Status(run.exit_status))
+}
+
+fn announce(posed: DeviceRef, local: DeviceRef, disguise: Disguise, has_others: bool) {
+    let verb = if disguise == Disguise::Whole { "poses as" } else { "takes the limits of" };
+    let driver = local.platform.name().unwrap_or_default();
+    let hint = if has_others { " The report has other devices, which -d chooses." } else { "" };
+    say(&format!("{} ({driver}) {verb} {} ({}).{hint}", local.name(), posed.name(), posed.position));
+    for shortfall in replay::shortfalls(posed, local) {
+        say(&shortfall);
+    }
+}
+
+/// Marked as the layer's lines are, so that nobody takes it for the program's.
+fn say(line: &str) {
+    output::remark(&format!("clreport replay: {}", printable(line)));
+}
