@@ -48,7 +48,8 @@ pub fn run(args: Args) -> Result<Answer> {
 /// Standard output is the program's, so all is said on standard error.
 pub fn write_dump(mut machine: Report, program: Program, path: Option<&Path>, keep_identifiers: bool) -> Result<()> {
     watch::add_to(&mut machine, program);
+    let summary = machine.program.as_ref().map(shared::program::summary).unwrap_or_default();
     let written = dump::write(machine, path, keep_identifiers)?;
-    output::remark(&format!("\n{}", written.closing_words.trim_end()));
+    output::remark(&format!("\n{summary}\n{}", written.closing_words.trim_end()));
     Ok(())
 }
