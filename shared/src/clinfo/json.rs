@@ -19,8 +19,8 @@ pub fn document(report: &Report, options: &Options) -> String {
     {
         members.push(row("icd_loader", icd_loader(loader, options)));
     }
-    if let Some(word) = ending::word(report, options) {
-        members.push(row(END_MEMBER, string(word)));
+    if let Some(end) = ending::End::of(report, options) {
+        members.push(row(END_MEMBER, string(&end.words())));
     }
     object(members)
 }

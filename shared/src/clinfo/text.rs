@@ -32,8 +32,8 @@ pub fn document(report: &Report, options: &Options) -> String {
     if options.shows_loader() {
         page.loader(report);
     }
-    if let Some(word) = ending::word(report, options) {
-        page.line(&labelled(0, if page.is_human() { END.human } else { END.raw }, word));
+    if let Some(end) = ending::End::of(report, options) {
+        page.line(&labelled(0, if page.is_human() { END.human } else { END.raw }, &printable(&end.words())));
     }
     page.text
 }

@@ -170,9 +170,9 @@ impl<'a> Assembler<'a> {
             Fact::Loader(field, text) => self.placer.builder.record_loader(field, text),
             Fact::NoPlatforms(failure) => self.report().platform_error = Some(failure),
             Fact::NoDevices(failure) => self.record_no_devices(line, failure),
-            Fact::End { is_whole } => {
+            Fact::End(end) => {
                 self.is_past_devices = true;
-                self.placer.builder.record_end(is_whole);
+                self.placer.builder.record_end(end);
             }
             Fact::Gap => {
                 self.placer.after_gap = true;

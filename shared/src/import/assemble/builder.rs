@@ -3,7 +3,7 @@
 use super::joining::PlatformHalves;
 use super::surroundings;
 use crate::catalogue::{Key, Scope};
-use crate::clinfo::ending::has_last_properties;
+use crate::clinfo::ending::{End, has_last_properties};
 use crate::clinfo::layout::NO_NAME;
 use crate::import::common::fact::LoaderField;
 use crate::import::common::limits::DEVICES;
@@ -66,10 +66,11 @@ impl ReportBuilder {
         platforms.lost_descriptions = Some(described - platforms.descriptions.len());
     }
 
-    pub fn record_end(&mut self, is_whole: bool) {
-        self.is_declared_whole = is_whole;
+    pub fn record_end(&mut self, end: End) {
+        self.is_declared_whole = end.is_whole;
         self.last_key = None;
-        if !is_whole {
+        self.report.incidents.extend(end.incident());
+        if !end.is_whole {
             self.mark_incomplete(CUT_OFF);
         }
     }

@@ -31,9 +31,9 @@ impl Ending<'_> {
     }
 }
 
-/// How a program ended, if the line says so. An interrupt means that somebody tired of waiting.
+/// How a program ended, if the line says so. An interrupt or a `kill` means that somebody tired of waiting.
 pub fn ending(text: &str) -> Option<Ending<'_>> {
-    if text.starts_with("^C") {
+    if text.starts_with("^C") || text == "Terminated" {
         return Some(Ending { failure: Failure::Timeout, command: None });
     }
     if text.len() > LONGEST_ENDING {

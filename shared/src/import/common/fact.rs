@@ -1,6 +1,7 @@
 //! What one line of a report can say, in any format made of labelled lines.
 
 use crate::catalogue::Key;
+use crate::clinfo::ending::End;
 use crate::report::{Failure, NullAttempt, ProbeFailure, Value};
 
 #[derive(Debug)]
@@ -28,10 +29,8 @@ pub enum Fact<'a> {
     NoPlatforms(Failure),
     /// The program could list no device of this platform.
     NoDevices(Failure),
-    /// The last line of `clreport clinfo`, where the lines above it do not show whether the report is whole.
-    End {
-        is_whole: bool,
-    },
+    /// The last line of `clreport clinfo`.
+    End(End),
     /// Lines are missing here.
     Gap,
     Warning(&'static str),

@@ -19,6 +19,7 @@ pub fn runs_clinfo(text: &str) -> bool {
     let previous_word = before_path.rsplit(' ').next().unwrap_or_default();
     let is_command = before_path.is_empty()
         || ["sudo", "gdb", "--args", "valgrind", "strace", "time"].contains(&previous_word)
+        || (previous_word.starts_with(|c: char| c.is_ascii_digit()) && before_path.contains("timeout "))
         || before_path == "Starting program:"
         || previous_word.starts_with('~')
         || previous_word.contains('=')

@@ -7,7 +7,7 @@ pub struct Signal {
 
 /// The translations are glibc's. Case does not matter, since zsh prints the English ones in lower case.
 #[rustfmt::skip]
-pub const SIGNALS: [Signal; 6] = [
+pub const SIGNALS: [Signal; 7] = [
     Signal { name: "SIGSEGV", words: &[
         "Segmentation fault", "Збой сэгмэнтацыі", "Нарушение на разделянето", "Violació de segment",
         "Neoprávněný přístup do paměti", "Segmentfejl", "Speicherzugriffsfehler", "Σφάλμα κατάτμησης",
@@ -46,4 +46,8 @@ pub const SIGNALS: [Signal; 6] = [
         "Помилка обчислень з рухомою комою", "浮点数例外", "浮點數例外",
     ] },
     Signal { name: "SIGTRAP", words: &["Trace/breakpoint trap", "Trace/BPT trap", "trace trap"] },
+    Signal { name: "SIGKILL", words: &[
+        "Killed", "Getötet", "Processus arrêté", "Ucciso", "強制終了", "죽었음", "Geëlimineerd", "Unicestwiony", "Morto",
+        "Убито", "Dödad", "Süreç durduruldu", "Вбито", "已杀死", "強制結束",
+    ] },
 ];

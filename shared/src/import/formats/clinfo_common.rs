@@ -6,6 +6,8 @@ use crate::clinfo::layout::{self, Caption};
 use crate::import::common::fact::{Fact, LoaderField};
 use crate::report::Failure;
 
+const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+
 pub const LOADER_FIELDS: [(Caption, LoaderField); 4] = [
     (layout::LOADER_NAME, LoaderField::Name),
     (layout::LOADER_VENDOR, LoaderField::Vendor),
@@ -23,20 +25,16 @@ pub fn key(name: &str) -> Option<Key> {
     Key::from_name(name.strip_suffix("_2x").unwrap_or(name))
 }
 
-/// Reads the value of the line that `clreport clinfo` may end with.
-pub fn is_whole(word: &str) -> Option<bool> {
-    match word {
-        layout::WHOLE => Some(true),
-        layout::CUT_OFF => Some(false),
-        _ => None,
-    }
-}
-
 /// Reads the line with which clinfo gives up, such as `main:3415: number of platforms : error -6`.
 pub fn fatal_error(text: &str) -> Option<Fact<'static>> {
     if !text.starts_with("main:") && !text.starts_with("gatherPlatformInfo:") {
         return None;
     }
+    // Until 2014 clinfo said this when there was no device to make room for. Source: Oblomov/clinfo#1.
+    if text.ends_with("device IDs : Out of memory") {
+        return Some(Fact::NoDevices(DEVICE_NOT_FOUND));
+    }
     let failure = Failure::Error(values::error_code(text)?);
-    Some(if text.contains("number of devices") { Fact::NoDevices(failure) } else { Fact::NoPlatforms(failure) })
+    let is_about_devices = text.contains("number of devices") || text.contains("device IDs");
+    Some(if is_about_devices { Fact::NoDevices(failure) } else { Fact::NoPlatforms(failure) })
 }

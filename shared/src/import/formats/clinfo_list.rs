@@ -2,6 +2,8 @@
 
 use super::values;
 use crate::catalogue::Key;
+use crate::clinfo::ending::End;
+use crate::clinfo::layout;
 use crate::import::common::fact::Fact;
 use crate::import::common::format::{Format, LabelledReader, Layout, Reader};
 use crate::import::common::line::PastedLine;
@@ -32,9 +34,13 @@ pub static FORMAT: Format = Format {
 enum Entry<'a> {
     Platform { index: usize, name: &'a str },
     Device { name: &'a str, is_offline: bool, has_successor: bool },
+    End(End),
 }
 
 fn entry(text: &str) -> Option<Entry<'_>> {
+    if let Some(words) = text.strip_prefix(layout::END.human) {
+        return End::read(words.trim_start()).map(Entry::End);
+    }
     let (label, name) = text.split_at(text.bytes().take(40).position(|byte| byte == b':')?);
     let name = name[1..].trim();
     let (words, number) = label.rsplit_once('#')?;
@@ -76,6 +82,7 @@ fn read<'a>(line: &'a PastedLine, following: &'a [PastedLine]) -> Option<Vec<Fac
             }
             Some(facts)
         }
+        Entry::End(end) => Some(vec![Fact::End(end)]),
     }
 }
 

@@ -1,8 +1,9 @@
 //! `clinfo --raw`: a property's name and its value on each line, after a tag such as `[NV/0]`.
 
-use super::clinfo_common::{fatal_error, is_whole, key, loader_field};
+use super::clinfo_common::{fatal_error, key, loader_field};
 use super::{bits, values};
 use crate::catalogue::{Key, Scope, Type};
+use crate::clinfo::ending::End;
 use crate::clinfo::layout::{self, words};
 use crate::import::common::fact::{DeviceTag, Fact};
 use crate::import::common::format::{Format, LabelledReader, Layout, Reader, Tally};
@@ -83,7 +84,7 @@ fn read<'a>(line: &'a PastedLine, _: &'a [PastedLine]) -> Option<Vec<Fact<'a>>> 
     } else if name == layout::OFFLINE_DEVICE_COUNT.raw {
         facts.push(Fact::OfflineDevices);
     } else if name == layout::END.raw {
-        facts.push(Fact::End { is_whole: is_whole(value)? });
+        facts.push(Fact::End(End::read(value)?));
     } else if name == layout::KERNEL_MULTIPLE {
         facts.push(Fact::KernelMultiple(values::kernel_multiple(value)?));
     } else {

@@ -1,6 +1,7 @@
 //! Restores the crashes and hangs that `clreport clinfo` survived, which would have ended any other program.
 //!
-//! It prints one in place of the value that was lost, and names the driver in a warning on standard error.
+//! It prints one in place of the value that was lost, and names the driver in a warning on standard error. One that
+//! cost no value is on its last line.
 
 use std::collections::HashMap;
 
@@ -24,7 +25,11 @@ pub fn restore_incidents(report: &mut Report) {
         };
         match by_cause.get_mut(&(named.call.clone(), named.failure.clone())).and_then(Vec::pop) {
             Some(index) => incidents[index].driver = named.driver,
-            None => incidents.push(named),
+            None => {
+                // The warning says more of the same incident than the last line does.
+                report.incidents.retain(|unnamed| unnamed.failure != named.failure);
+                incidents.push(named);
+            }
         }
     }
     report.incidents.extend(incidents);

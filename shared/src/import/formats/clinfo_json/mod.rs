@@ -4,6 +4,7 @@ mod node;
 
 use super::{clinfo_common, values};
 use crate::catalogue::{Key, Scope, Type};
+use crate::clinfo::ending::End;
 use crate::clinfo::layout::{END_MEMBER, KERNEL_MULTIPLE};
 use crate::import::assemble::{self, CUT_OFF, ReportBuilder};
 use crate::import::common::fact::LoaderField;
@@ -168,7 +169,7 @@ impl Document {
         if name == DETECTED_VERSION {
             self.builder.record_loader(LoaderField::SupportedOpencl, node.text()?);
         } else if name == END_MEMBER {
-            self.builder.record_end(clinfo_common::is_whole(node.text()?)?);
+            self.builder.record_end(End::read(node.text()?)?);
             self.is_clinfo = true;
         } else if let Some(field) = clinfo_common::loader_field(name) {
             self.builder.record_loader(field, node.text()?);

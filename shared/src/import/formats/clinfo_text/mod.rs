@@ -5,9 +5,10 @@ mod older;
 mod properties;
 mod trailer;
 
-use super::clinfo_common::{fatal_error, is_whole};
+use super::clinfo_common::fatal_error;
 use super::{bits, rows};
 use crate::catalogue::{Key, Type};
+use crate::clinfo::ending::End;
 use crate::clinfo::layout;
 use crate::import::common::fact::Fact;
 use crate::import::common::format::{Format, LabelledReader, Layout, Reader};
@@ -49,7 +50,7 @@ fn label(text: &str) -> Option<(Label, &str)> {
     let value = rest.trim_start();
     let fits = match label {
         Label::PlatformCount | Label::DeviceCount => value.parse::<u32>().is_ok(),
-        Label::End => is_whole(value).is_some(),
+        Label::End => End::read(value).is_some(),
         Label::Flag => value.parse::<u64>().is_ok() || "Yes".starts_with(value) || "No".starts_with(value),
         // Labels such as `int` and `Local` also start sentences and build logs.
         Label::Property(line) if !line.label.trim_start().contains(' ') => {
@@ -131,7 +132,7 @@ fn read<'a>(line: &'a PastedLine, following: &'a [PastedLine]) -> Option<Vec<Fac
         Label::PlatformCount => vec![Fact::PlatformCount(value.parse().ok()?)],
         Label::DeviceCount => vec![Fact::DeviceCount(value.parse().ok()?)],
         Label::OfflineDeviceCount => vec![Fact::OfflineDevices],
-        Label::End => vec![Fact::End { is_whole: is_whole(value)? }],
+        Label::End => vec![Fact::End(End::read(value)?)],
         Label::TrailerHeading => vec![Fact::PastDevices],
         Label::Loader(field) => vec![Fact::PastDevices, Fact::Loader(field, value)],
     })
