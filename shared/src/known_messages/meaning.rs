@@ -5,6 +5,9 @@ pub enum Meaning {
     // The loader.
     AndroidRefusesLibrary,
     LoaderNotFound,
+    LoaderNotFoundOnWindows,
+    LoaderNotFoundOnMacos,
+    LoaderNotFoundOnAndroid,
     LoaderLacksFunction,
     NoPlatforms,
     /// A driver's library, or one that it needs.
@@ -43,6 +46,7 @@ pub enum Meaning {
     // Compilers.
     PoclCacheUnwritable,
     LibclcFileMissing,
+    LibclcHeaderMissing,
     ProcessorUnknownToLlvm,
     AmdCompilerMismatch,
     BuildFailed,
@@ -56,12 +60,23 @@ pub enum Meaning {
     RocmReachesGpu,
     RunsInTermux,
     RunsOnWindows,
+    RunsInWsl,
+    RunsInNvidiaContainer,
+    RunsInConda,
 }
 
 impl Meaning {
     /// Whether a line with this meaning shows that something is wrong, even without a report beside it.
     pub fn is_fault(self) -> bool {
-        !matches!(self, Self::RocmReachesGpu | Self::RunsInTermux | Self::RunsOnWindows)
+        !matches!(
+            self,
+            Self::RocmReachesGpu
+                | Self::RunsInTermux
+                | Self::RunsOnWindows
+                | Self::RunsInWsl
+                | Self::RunsInNvidiaContainer
+                | Self::RunsInConda
+        )
     }
 
     /// Whether the program aborts after such a message, so that the abort is no second fault.

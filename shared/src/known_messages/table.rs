@@ -1,6 +1,6 @@
 //! Every known message. The first row that fits a line counts, so a narrow pattern stands above a wider one.
 //!
-//! A pattern must fit only lines about OpenCL or a GPU, since it is tried on any text that people paste.
+//! The pattern of a fault must fit only lines about OpenCL or a GPU, since it is tried on any text that people paste.
 
 use super::meaning::Meaning::{self, *};
 
@@ -19,16 +19,22 @@ const fn row(pattern: &'static str, meaning: Meaning, source: &'static str) -> K
 #[rustfmt::skip]
 pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     // The loader.
-    row("lib*OpenCL*is not accessible for the namespace", AndroidRefusesLibrary, "BOINC/boinc#5931"),
-    row("/vendor/*is not accessible for the namespace", AndroidRefusesLibrary, "BOINC/boinc#5931"),
+    row("lib*OpenCL*is not accessible for the namespace", AndroidRefusesLibrary, "alibaba/MNN#1058"),
+    row("/vendor/*is not accessible for the namespace", AndroidRefusesLibrary, "alibaba/MNN#1058"),
     row("loading shared libraries: libOpenCL.so", LoaderNotFound, "glibc, ld.so(8)"),
-    row("libOpenCL.so*: cannot open shared object file", LoaderNotFound, "mathiasbourgoin/Sarek#44"),
+    row("libOpenCL.so*: cannot open shared object file", LoaderNotFound, "FoldingAtHome/fah-issues#1246"),
+    row("Error loading shared library libOpenCL.so*No such file", LoaderNotFound, "musl's dynamic linker"),
+    row("cannot find -lOpenCL", LoaderNotFound, "GNU ld"),
+    row("because OpenCL.dll was not found", LoaderNotFoundOnWindows, "Windows' loader"),
+    row("Library not loaded: *libOpenCL", LoaderNotFoundOnMacos, "Apple's dyld"),
+    row("library \"libOpenCL.so\" not found", LoaderNotFoundOnAndroid, "Android's linker"),
     row("not defined in file libOpenCL", LoaderLacksFunction, "glibc, ld.so(8)"),
     row("libOpenCL.so*version*OPENCL_*not found", LoaderLacksFunction, "glibc, ld.so(8)"),
     row("undefined symbol: cl*, version OPENCL_", LoaderLacksFunction, "glibc, ld.so(8)"),
     row("clinfo: undefined symbol: cl", LoaderLacksFunction, "glibc, ld.so(8)"),
     row("what():*clGetPlatformIDs", NoPlatforms, "AMD's clinfo, through OpenCL's C++ bindings"),
     row("clGetPlatformIDs*-1001", NoPlatforms, "termux/termux-packages#13821"),
+    row("Failed to get number of OpenCL platforms: -1001", NoPlatforms, "linuxserver/docker-mods#871"),
     row("clGetPlatformIDs*PLATFORM_NOT_FOUND_KHR", NoPlatforms, "cl_khr_icd"),
     row("PLATFORM_NOT_FOUND_KHR*clGetPlatformIDs", NoPlatforms, "cl_khr_icd"),
     row("^dlerror: *: cannot open shared object file", LibraryNotFound, "ROCm/legacy-rocm-build#1331"),
@@ -56,6 +62,7 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("[VC4CL]*should be run as root", NeedsRoot, "doe300/VC4CL"),
     row("[VC4CL] can't open /dev/mem", NeedsRoot, "doe300/VC4CL"),
     row("ROCk module is NOT loaded", AmdKernelDriverMissing, "ROCm/rocminfo, rocminfo.cc"),
+    row("ROCk module is NOT live", AmdKernelDriverMissing, "ROCm/rocminfo, rocminfo.cc"),
     row("open /dev/kfd*No such file or directory", AmdKernelDriverMissing, "ROCm/legacy-rocm-build#1643"),
     row("Unable to open /dev/kfd read-write", AmdKernelDriverFails, "ROCm/legacy-rocm-build#1185"),
     row("Fail to load fglrx", CatalystModuleMissing, "AMD's Catalyst driver"),
@@ -66,8 +73,8 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("could not insert 'nvidia", NvidiaKernelDriverMissing, "kmod, modprobe(8)"),
     row("FATAL: Module nvidia*not found", NvidiaKernelDriverMissing, "kmod, modprobe(8)"),
     row("NVIDIA-SMI has failed because it couldn", NvidiaKernelDriverMissing, "nvidia-smi"),
-    row("NVRM:*RmInitAdapter failed", NvidiaGpuFailed, "NVIDIA/open-gpu-kernel-modules, nv.c"),
-    row("NVRM:*fallen off the bus", NvidiaGpuFailed, "NVIDIA/open-gpu-kernel-modules"),
+    row("NVRM:*RmInitAdapter failed", NvidiaGpuFailed, "NVIDIA/open-gpu-kernel-modules, osinit.c"),
+    row("NVRM:*fallen off the bus", NvidiaGpuFailed, "NVIDIA/open-gpu-kernel-modules, osinit.c"),
     row("Failed creating base context during opening of kernel driver", MaliKernelDriverUnreachable, "Joshua-Riek/ubuntu-rockchip#1200"),
     row("The DDK*is not compatible with*Mali GPU", MaliLibraryDoesNotFit, "rockchip-linux/libmali#20"),
     row("Failed creating base context during DDK compatibility check", MaliLibraryDoesNotFit, "tsukumijima/libmali-rockchip#7"),
@@ -77,11 +84,12 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("Resizable BAR not detected", SmallBar, "intel/compute-runtime, FAQ"),
     row("PCI rejects atomics", PcieAtomicsMissing, "ROCm/legacy-rocm-build#1214"),
     row("kfd*not supported in kfd", RocmDoesNotKnowGpu, "ROCm/legacy-rocm-build#2232"),
-    row("The GPU node has an unrecognized id", RocmDoesNotKnowGpu, "ROCm/ROCR-Runtime"),
-    row("FATAL: Unknown device: deviceId", IntelDoesNotKnowGpu, "intel/compute-runtime"),
+    row("The GPU node has an unrecognized id", RocmDoesNotKnowGpu, "ROCm/ROCR-Runtime, amd_gpu_agent.cpp"),
+    row("FATAL: Unknown device: deviceId", IntelDoesNotKnowGpu, "intel/compute-runtime, drm_neo.cpp"),
     row("beignet-opencl-icd: no supported GPU found", BeignetFindsNoGpu, "yoshimoto/libk4w2#16"),
-    row("cl_get_gt_device(): error, unknown device", BeignetFindsNoGpu, "Beignet"),
+    row("cl_get_gt_device(): error, unknown device", BeignetFindsNoGpu, "intel/beignet, cl_device_id.c"),
     row("^ERROR: clGetDeviceIDs(-1)", NoDevices, "AMD's clinfo"),
+    row("gatherPlatformInfo:*number of devices : error", NoDevices, "actions/runner-images#13223"),
     row("what():*clGetDeviceIDs", NoDevices, "AMD's clinfo, through OpenCL's C++ bindings"),
     row("FINALLY: opencl*NOT AVAILABLE", DarktableWithoutOpencl, "darktable, opencl.c"),
     row("FINALLY: opencl*NOT ENABLED", DarktableWithoutOpencl, "darktable, opencl.c"),
@@ -93,8 +101,8 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("cannot open file*/clc/*.bc", LibclcFileMissing, "llvm/llvm-project#68451"),
     row("error: unknown target CPU 'generic'", ProcessorUnknownToLlvm, "lightvector/KataGo#907"),
     row("unknown argument: '-mlink-builtin-bitcode", AmdCompilerMismatch, "ROCm/ROCm#3798"),
-    row("fatal error: 'clc/clc.h' file not found", BuildFailed, "Clang, as Clover calls it"),
-    row("<getWGsizes:*create kernel : error -4", BuildFailed, "Oblomov/clinfo#63"),
+    row("fatal error: 'clc/clc.h' file not found", LibclcHeaderMissing, "Clang, as Clover calls it"),
+    row("<getWGsizes:*create kernel : error -", BuildFailed, "Oblomov/clinfo#63"),
     row("<getWGsizes:*build program : error -11", BuildFailed, "Oblomov/clinfo, clinfo.c"),
     row("^ERROR: clBuildProgram(-11)", BuildFailed, "ROCm/ROCm-OpenCL-Runtime#110"),
     row("Failed to compile source (from CL or HIP source", BuildFailed, "ROCm/ROCm#3798"),
@@ -102,6 +110,7 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("clinfo: command not found", ClinfoNotInstalled, "bash(1)"),
     row("command not found: clinfo", ClinfoNotInstalled, "zsh(1)"),
     row("Command 'clinfo' not found", ClinfoNotInstalled, "Ubuntu's command-not-found"),
+    row("'clinfo' is not recognized", ClinfoNotInstalled, "cmd.exe and PowerShell"),
     row("^ERROR: clGetDeviceInfo(", AmdClinfoQueryFailed, "AMD's clinfo"),
     row("^ERROR: clGetPlatformInfo(", AmdClinfoQueryFailed, "AMD's clinfo"),
     // No faults, but clues to one.
@@ -109,7 +118,12 @@ pub const KNOWN_MESSAGES: &[KnownMessage] = &[
     row("/com.termux/", RunsInTermux, "termux/termux-packages#13821"),
     row("^~ $ pkg ", RunsInTermux, "Termux's prompt and package manager"),
     row("^u0_a*@localhost", RunsInTermux, "A prompt with Android's name for an app's user"),
-    row("LD_LIBRARY_PATH=*/vendor/lib", RunsInTermux, "BOINC/boinc#5931"),
+    row("LD_LIBRARY_PATH=*/vendor/lib", RunsInTermux, "termux/termux-packages#7510"),
     row("^PS C:\\*>", RunsOnWindows, "PowerShell's prompt"),
     row("^C:\\*>", RunsOnWindows, "cmd.exe's prompt"),
+    row("-microsoft-standard-WSL", RunsInWsl, "microsoft/WSL#6372"),
+    row("@*:/mnt/c/*$", RunsInWsl, "A prompt in WSL's folder for drive C"),
+    row("docker run*--gpus", RunsInNvidiaContainer, "NVIDIA/nvidia-container-toolkit#1893"),
+    row("conda*/site-packages/pyopencl/", RunsInConda, "inducer/pyopencl#199"),
+    row("miniforge*/site-packages/pyopencl/", RunsInConda, "The folder of conda-forge's installer"),
 ];

@@ -98,6 +98,31 @@ fn a_package_is_named_with_where_to_get_it() {
 
 #[test]
 #[rustfmt::skip]
+fn a_command_fits_the_release_and_the_packages_that_are_there() {
+    let on = |machine: Machine, ids| machine.set("/host/distribution", ids);
+    let ubuntu = |machine| on(machine, json!(["ubuntu", "debian"]));
+    let radeon_on = |os| ubuntu(debian().radeon("1002:73bf", "allowed")).set("/host/os", json!(os));
+    let fedora = || on(debian().h100().working(&NVIDIA), json!(["fedora"])).set("/host/unversioned_loader", json!(false));
+    let lost_library = || debian().h100().driver(&NVIDIA, json!({ "problem": "not-found" }));
+    let server = ubuntu(lost_library()).set("/host/modules", json!({ "nvidia": "535.1" })).package("libnvidia-compute-535-server", "535.1");
+    let conda_on_a_mac = other_system("macos", "/opt/conda/lib/libOpenCL.1.dylib").inside("conda");
+    check(vec![
+        advice(radeon_on("Ubuntu 24.04.1 LTS"), "error no-driver", &["AMD's own ROCm repository"], &["apt install rocm"]),
+        advice(radeon_on("Ubuntu 26.04 LTS"), "error no-driver", &["apt install rocm-opencl-icd`)"], &[]),
+        advice(radeon_on("Linux Mint 22"), "error no-driver", &["apt install rocm-opencl-icd", "based on 24.04"], &[]),
+        advice(fedora(), "note loader-unversioned-missing", &["dnf install ocl-icd-devel"], &[]),
+        advice(fedora().package("OpenCL-ICD-Loader", "3.0.6"), "note loader-unversioned-missing", &["OpenCL-ICD-Loader-devel"], &["ocl-icd"]),
+        advice(lost_library(), "error icd-library-missing", &["apt reinstall nvidia-opencl-icd"], &[]),
+        advice(server, "error icd-library-missing", &["apt reinstall libnvidia-compute-535-server`"], &[]),
+        advice(on(debian().gpu("8086:56a0", Some("i915")), json!(["alpine"])), "error no-driver", &["apk add intel-compute-runtime"], &[]),
+        advice(on(debian(), json!(["alpine"])), "error no-driver", &["PoCL"], &["apk add pocl"]),
+        advice(debian().h100().inside("container"), "error no-driver", &["--gpus all", "nvidia.icd"], &[]),
+        advice(conda_on_a_mac, "error macos-icd-loader", &["ocl_icd_wrapper_apple"], &["-framework"]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
 fn intels_runtime_is_blamed_only_in_the_releases_that_have_the_fault() {
     let on_new_kernel = |version| {
         let machine = debian().gpu("8086:46a6", Some("i915")).without_platform(&INTEL);

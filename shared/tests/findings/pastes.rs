@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
+use clreport_shared::clinfo::{self, Form, Options};
 use clreport_shared::diagnose::{Finding, Severity, findings};
 use clreport_shared::import;
 use clreport_shared::known_messages::{KNOWN_MESSAGES, meaning_of};
-use clreport_shared::report::Report;
+use clreport_shared::report::{Call, Failure, Incident, Position, Report};
 
 use super::machine;
 
@@ -16,7 +17,7 @@ fn fixture(name: &str) -> String {
 }
 
 fn diagnose(text: &str) -> Vec<Finding> {
-    import::read(text).unwrap().iter().flat_map(findings).collect()
+    import::read(text).expect(text).iter().flat_map(findings).collect()
 }
 
 /// The ids of the errors and warnings.
@@ -56,6 +57,9 @@ fn each_kind_of_short_paste_names_its_one_cause() {
 const ERRORS: &[(&str, &str)] = &[
     ("dlopen failed: library \"/vendor/lib64/libOpenCL.so\" needed by \"a.so\" is not accessible for the namespace \"x\"", "android-library-blocked"),
     ("libOpenCL.so.1: cannot open shared object file: No such file or directory", "loader-missing"),
+    ("The code execution cannot proceed because OpenCL.dll was not found.", "loader-missing"),
+    ("dyld[4711]: Library not loaded: @rpath/libOpenCL.1.dylib", "loader-missing"),
+    ("dlopen failed: library \"libOpenCL.so\" not found", "loader-missing"),
     ("./app: /usr/local/cuda/lib64/libOpenCL.so.1: version OPENCL_2.0 not found (required by ./app)", "loader-outdated"),
     ("dlerror: libamd_comgr.so.2: cannot open shared object file: No such file or directory", "driver-dependency-missing"),
     ("ocl-icd(ocl_icd_loader.c:246): _load_icd: error while dlopening the IDL: 'libigdrcl.so: cannot open shared object file: No such file or directory',", "icd-library-missing"),
@@ -83,6 +87,7 @@ const ERRORS: &[(&str, &str)] = &[
     ("FATAL: Unknown device: deviceId: e223, revisionId: 0000", "gpu-unsupported"),
     ("Could not create top directory (/root/.cache/pocl) for cache.", "pocl-cache-unwritable"),
     ("fatal error: cannot open file '/usr/share/clc/gfx1031-amdgcn-mesa-mesa3d.bc': No such file or directory", "libclc-missing"),
+    ("input.cl:1:10: fatal error: 'clc/clc.h' file not found", "device-cannot-compile"),
     ("error: unknown target CPU 'generic'", "device-cannot-compile"),
     ("error: unknown argument: '-mlink-builtin-bitcode-postopt'", "device-cannot-compile"),
     ("<getWGsizes:1504: create kernel : error -46>", "device-cannot-compile"),
@@ -93,11 +98,13 @@ const ERRORS: &[(&str, &str)] = &[
 const GENERAL_ERRORS: &[(&str, &str)] = &[
     ("pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR", "no-platforms"),
     ("clGetDeviceIDs(): CL_DEVICE_NOT_FOUND", "no-devices"),
+    ("gatherPlatformInfo:1299: number of devices : error -30", "no-devices"),
     ("[opencl_init] FINALLY: opencl is NOT AVAILABLE on this system.", "program-without-opencl"),
 ];
 
 const NOTES: &[(&str, &str)] = &[
     ("beignet-opencl-icd: no supported GPU found, this is probably the wrong opencl-icd package", "no-devices"),
+    ("'clinfo' is not recognized as an internal or external command,", "report-incomplete"),
     ("bash: clinfo: command not found", "report-incomplete"),
 ];
 
@@ -176,6 +183,83 @@ fn a_prompt_shows_which_system_the_advice_is_for() {
     {
         let fix = &diagnose(&format!("{prompts}\nNumber of platforms   0\n"))[0].fix;
         assert!(fix.contains(words) && !fix.contains("Debian"), "{fix}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_odd_paste_gets_advice_that_fits_it() {
+    const NONE: &str = "Number of platforms   0\n";
+    const MESA: &str = "Number of platforms   1\n  Platform Name   Default\n  Platform Vendor   Mesa\n\n";
+    const PYOPENCL: &str = "  File \"/home/a/miniconda3/lib/python3.11/site-packages/pyopencl/__init__.py\", line 1\n\
+                            pyopencl._cl.LogicError: clGetPlatformIDs failed: PLATFORM_NOT_FOUND_KHR\n";
+    // A paste, its one problem, words that its findings hold, and words that they must not.
+    let cases = [
+        ("$ clinfo\nKilled\n".into(), "driver-crashed", "memory runs out", "reinstall"),
+        ("➜  ~ clinfo\n[1]    4711 killed     clinfo\n".into(), "driver-crashed", "SIGKILL", "reinstall"),
+        ("$ timeout 20 clinfo\nTerminated\n".into(), "driver-hung", "Reboot", "crashed"),
+        (format!("{MESA}main:689: device IDs : Out of memory\n"), "no-devices", "lists no device", "whole output"),
+        (format!("{MESA}main:699: device IDs : error -6\n"), "no-devices", "CL_OUT_OF_HOST_MEMORY", "whole output"),
+        ("% clinfo\ngatherPlatformInfo:1299: number of devices : error -30\n".into(), "no-devices", "virtual machine", "dmesg"),
+        (format!("$ uname -r\n5.15.153.1-microsoft-standard-WSL2\n$ clinfo\n{NONE}"), "wsl-no-gpu", "Windows itself", "nvidia-opencl-icd"),
+        (format!("ann@PC:/mnt/c/Users/ann$ clinfo\n{NONE}"), "wsl-no-gpu", "only some recent Radeons", "nvidia-opencl-icd"),
+        (format!("$ docker run --rm --gpus all image clinfo\n{NONE}"), "no-platforms", "nvidia.icd", "nvidia-opencl-icd"),
+        (PYOPENCL.into(), "no-platforms", "ocl-icd-system", "PoCL"),
+        ("Failed to get number of OpenCL platforms: -1001.\n".into(), "no-platforms", "Install", "conda"),
+        ("$ clinfo\nError loading shared library libOpenCL.so.1: No such file or directory\n".into(), "loader-missing", "an OpenCL loader", "out of the way"),
+        ("$ clinfo\nCANNOT LINK EXECUTABLE \"clinfo\": library \"libOpenCL.so\" not found\n".into(), "loader-missing", "/vendor/lib64", "Install"),
+        ("/usr/bin/ld: cannot find -lOpenCL: No such file or directory\n".into(), "loader-missing", "development package", "driver"),
+        ("$ rocminfo\nROCk module is NOT live, possibly no GPU devices\n".into(), "kernel-driver-missing", "amdgpu", "usermod"),
+        ("fatal error: cannot open file '/usr/lib/clc/cedar-r600--.bc': No such file\n".into(), "libclc-missing", "RUSTICL_ENABLE=r600", "radeonsi"),
+        ("$ clinfo -l\nPlatform #0: AMD Accelerated Parallel Processing\n".into(), "no-devices", "only ROCm 5", "need `ROC"),
+        ("$ ./app\n: CommandLine Error: Option 'h' registered more than once!\n".into(), "drivers-clash", "the program itself", "its own LLVM"),
+    ];
+    for (text, id, says, never_says) in cases {
+        let found = diagnose(&text);
+        let words: String = found.iter().map(|finding| format!("{} {}\n", finding.evidence, finding.fix)).collect();
+        assert_eq!(problems(&found), [id], "{text}");
+        assert!(words.contains(says) && !words.contains(never_says), "{text}{words}");
+    }
+}
+
+#[test]
+fn another_programs_end_is_not_clinfos() {
+    let healthy = fixture("samples/nvidia-h100.txt");
+    for ending in ["Killed", "Terminated"] {
+        assert_eq!(diagnose(&format!("{healthy}$ ./train\n{ending}\n")), diagnose(&healthy));
+        assert_eq!(diagnose(&format!("{healthy}\nMy program ends with\n{ending}\n")), diagnose(&healthy));
+    }
+}
+
+#[test]
+fn no_printout_reads_back_as_healthy_after_a_crash() {
+    let healthy = import::read(&fixture("samples/nvidia-h100.txt")).unwrap().remove(0);
+    let after = |call| {
+        let failure = Failure::Crash("SIGSEGV".into());
+        let incident = Incident { driver: Some("libx.so".into()), call, failure, ..Incident::default() };
+        Report { incidents: vec![incident], ..healthy.clone() }
+    };
+    let mut whole = [Form::Human, Form::Raw, Form::Json].map(|form| Options { form, ..Options::default() }).to_vec();
+    whole.push(Options { list: true, ..Options::default() });
+    for options in &whole {
+        assert!(!clinfo::print(&healthy, options).contains("a driver failed"));
+        for (call, severity) in [(Call::Load, Severity::Error), (Call::Exit, Severity::Warning)] {
+            let report = after(call);
+            let printed = clinfo::print(&report, options);
+            let found = diagnose(&printed);
+            assert_eq!((problems(&found), found[0].severity), (vec!["driver-crashed"], severity), "{options:?}");
+
+            let with_warnings = diagnose(&format!("{}\n{printed}", clinfo::remarks(&report, options).join("\n")));
+            assert_eq!(problems(&with_warnings), ["driver-crashed"], "{options:?}");
+            assert!(with_warnings[0].evidence.contains("libx.so"), "{with_warnings:?}");
+        }
+    }
+    let one_device = Options { devices: vec![Position::default()], ..Options::default() };
+    let one_property = Options { form: Form::Raw, properties: vec!["NAME".into()], ..Options::default() };
+    for options in [one_device, one_property] {
+        let printed = clinfo::print(&after(Call::Load), &options);
+        assert_eq!(printed, clinfo::print(&healthy, &options));
+        assert!(diagnose(&printed).iter().any(|finding| finding.id == "report-incomplete"), "{printed}");
     }
 }
 

@@ -5,6 +5,7 @@ use super::rusticl::{caution, use_rusticl};
 use crate::diagnose::case::Case;
 use crate::diagnose::mesa::{IRIS, R600, RADEONSI};
 use crate::identity::{Generation, Vendor};
+use crate::known_messages::Meaning;
 use crate::report::{Enclosure, System};
 
 /// Sources: the Resizable BAR section of Intel's compute runtime FAQ, and intel/compute-runtime#831.
@@ -12,10 +13,18 @@ pub const ENABLE_RESIZABLE_BAR: &str = "Switch on \"Above 4G Decoding\" and \"Re
     settings; if the machine then does not start, switch them off again. On the `i915` kernel driver, release 25.27 or \
     later of Intel's runtime also works without them.";
 
-/// Sources: the `opencl-vendor-driver` package of Termux, and termux/termux-packages#16852 and #8575.
+/// Sources: the `opencl-vendor-driver` package of Termux, and termux/termux-packages#7510, #16852 and #8575.
 pub const ANDROID_VENDOR_LIBRARY: &str = "Start the one program with `LD_LIBRARY_PATH=/vendor/lib64:$PREFIX/lib` in \
     front of it, as in `LD_LIBRARY_PATH=/vendor/lib64:$PREFIX/lib clreport doctor --library \
     /vendor/lib64/libOpenCL.so`. Do not export that variable: it breaks Termux's other programs.";
+
+/// Source: the history of `ROC_ENABLE_PRE_VEGA` in ROCm/clr, which ROCm 6.0 dropped.
+pub const BEFORE_VEGA: &str =
+    "For a card older than Vega, use Mesa's rusticl; only ROCm 5 takes a Polaris with `ROC_ENABLE_PRE_VEGA=1`.";
+
+/// Source: NVIDIA/nvidia-container-toolkit#1893, which is in release 1.20.
+const NVIDIA_ENTRY_IN_CONTAINER: &str = "The container also needs a file `/etc/OpenCL/vendors/nvidia.icd` that holds \
+    `libnvidia-opencl.so.1`, which NVIDIA's container toolkit often leaves out.";
 
 /// How to get a driver for a maker's GPU.
 pub fn driver_advice(case: &Case, vendor: Vendor) -> String {
@@ -53,9 +62,10 @@ pub fn driver_advice_for_chip(case: &Case, vendor: Vendor, generation: Generatio
 
 fn nvidia(case: &Case) -> String {
     if case.inside(Enclosure::Container) {
-        return "The driver has to come from the host: start the container with `--gpus all -e \
-                NVIDIA_DRIVER_CAPABILITIES=compute,utility`."
-            .into();
+        return format!(
+            "The driver has to come from the host: start the container with `--gpus all -e \
+             NVIDIA_DRIVER_CAPABILITIES=compute,utility`. {NVIDIA_ENTRY_IN_CONTAINER}"
+        );
     }
     let install = format!("Install {}.", package(case, Package::Nvidia));
     if case.nvidia_module().is_some() {
@@ -94,6 +104,20 @@ pub fn intel_legacy_runtime(case: &Case) -> String {
 
 pub fn on_the_processor(case: &Case) -> String {
     format!("To run on the processor, install {}.", package(case, Package::Pocl))
+}
+
+/// What to do about a missing platform, when a paste shows a place in which installing a driver would not help.
+///
+/// Source: inducer/pyopencl#199 and #399, and conda-forge's recipe of `ocl-icd-system`.
+pub fn advice_for_pasted_place(case: &Case) -> Option<String> {
+    if case.message(Meaning::RunsInNvidiaContainer).is_some() {
+        return Some(format!("Install no driver in a container: it comes from the host. {NVIDIA_ENTRY_IN_CONTAINER}"));
+    }
+    case.message(Meaning::RunsInConda)?;
+    let advice = "The program ran in conda, whose own loader does not see the system's drivers. If `clinfo` lists them \
+                  outside conda, install `ocl-icd-system` from conda-forge (`ocl_icd_wrapper_apple` on macOS). If not, \
+                  install the OpenCL driver for your GPU.";
+    (!case.runs_on(System::Windows)).then(|| advice.into())
 }
 
 /// How to get any driver, when no GPU is known.

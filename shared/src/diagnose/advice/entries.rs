@@ -2,7 +2,7 @@
 //!
 //! Source: the `cl_khr_icd` specification, on how loaders find drivers on each system.
 
-use super::packages::{Package, package};
+use super::packages::{Package, package_again};
 use crate::diagnose::case::Case;
 use crate::diagnose::wording::{code, file_name, list, shell};
 use crate::identity::DriverFamily;
@@ -95,7 +95,7 @@ pub fn rewrite(case: &Case, driver: &Driver, library: &str) -> Option<String> {
 
 pub fn reinstall(case: &Case, driver: &Driver) -> String {
     let software = match case.family_of(driver).and_then(Package::of) {
-        Some(known) => package(case, known),
+        Some(known) => package_again(case, known),
         None => "that driver".into(),
     };
     format!("Reinstall {software}. If it is a leftover, {}.", switch_off(case, driver))

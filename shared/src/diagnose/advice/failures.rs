@@ -1,8 +1,10 @@
 //! What to try when a driver fails and the report does not say why.
 
+use super::rusticl::{caution, use_rusticl};
 use crate::diagnose::case::Case;
+use crate::diagnose::mesa::{R600, RADEONSI};
 use crate::diagnose::wording::list;
-use crate::identity::{DriverFamily, Vendor};
+use crate::identity::{DriverFamily, Generation, Vendor, is_terascale};
 use crate::known_messages::Meaning;
 use crate::report::System;
 
@@ -57,15 +59,35 @@ pub fn last_resort(case: &Case, family: Option<DriverFamily>) -> String {
     }
 }
 
-/// The fix for a known message in a build log.
+/// The fix for a known message in a build log. `known_messages` names the source of each.
 pub fn for_compiler_message(meaning: Meaning) -> Option<&'static str> {
     match meaning {
         Meaning::ProcessorUnknownToLlvm => Some("PoCL's LLVM is older than this processor: update PoCL."),
         Meaning::AmdCompilerMismatch => {
             Some("ROCm's `comgr` was built for another LLVM: install it, the runtime and LLVM from one ROCm release.")
         }
+        Meaning::LibclcHeaderMissing => Some("Mesa's Clover needs libclc's headers: install its development package."),
         _ => None,
     }
+}
+
+/// What to do when libclc has no file for a GPU. `chip` is the device's name, or the file's.
+///
+/// Sources: llvm/llvm-project#68451 and NixOS/nixpkgs#235023.
+pub fn for_missing_libclc_file(case: &Case, chip: &str) -> String {
+    format!(
+        "libclc has none for recent GPUs; for an older one, see that its package is installed. {}",
+        instead_of_clover(case, chip)
+    )
+}
+
+pub fn instead_of_clover(case: &Case, chip: &str) -> String {
+    let generation = case.generation(Vendor::Amd);
+    if generation == Generation::TeraScale || is_terascale(chip) {
+        return format!("To use rusticl in Clover's place, {}.{}", use_rusticl(case, R600), caution(&[R600]));
+    }
+    let rocm = if generation == Generation::Current { " ROCm also drives many GPUs from Vega on." } else { "" };
+    format!("To use rusticl in Clover's place, {}.{rocm}", use_rusticl(case, RADEONSI))
 }
 
 /// Where the kernel's GPU driver writes its messages.

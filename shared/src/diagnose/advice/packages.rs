@@ -1,4 +1,7 @@
 //! The packages that hold loaders and drivers, and the command that installs each.
+//!
+//! Sources: the package pages of Debian, Ubuntu, Fedora and Alpine; Arch's wiki page GPGPU; Gentoo's `virtual/opencl`;
+//! the spec files of RPM Fusion and openSUSE; and, for names that those lack, other projects' installation steps.
 
 use crate::diagnose::case::Case;
 use crate::identity::{DriverFamily, Vendor};
@@ -88,6 +91,7 @@ impl Package {
                 (Fedora, "intel-opencl"),
                 (Arch, "intel-compute-runtime"),
                 (Suse, "intel-opencl"),
+                (Alpine, "intel-compute-runtime"),
                 (Gentoo, "dev-libs/intel-compute-runtime"),
             ],
             Self::Rusticl => &[
@@ -102,7 +106,6 @@ impl Package {
                 (Fedora, "pocl"),
                 (Arch, "pocl"),
                 (Suse, "pocl"),
-                (Alpine, "pocl"),
                 (Gentoo, "dev-libs/pocl"),
             ],
         }
@@ -133,6 +136,17 @@ impl Distribution {
             Self::Gentoo => "emerge",
         }
     }
+
+    /// Most installers leave a package alone once it is installed.
+    fn reinstaller(self) -> &'static str {
+        match self {
+            Self::Debian => "apt reinstall",
+            Self::Fedora => "dnf reinstall",
+            Self::Suse => "zypper install --force",
+            Self::Alpine => "apk fix",
+            Self::Arch | Self::Gentoo => self.installer(),
+        }
+    }
 }
 
 fn distribution(case: &Case) -> Option<Distribution> {
@@ -153,13 +167,33 @@ pub fn debian_release(case: &Case) -> Option<u32> {
     rest.split(' ').next()?.parse().ok()
 }
 
+/// The year in a name such as `Ubuntu 24.04.1 LTS`.
+fn ubuntu_year(case: &Case) -> Option<u32> {
+    let rest = case.host.os.as_deref()?.strip_prefix("Ubuntu ")?;
+    rest.split('.').next()?.parse().ok()
+}
+
 /// Completes "install …": such as "PoCL (`sudo apt install pocl-opencl-icd`)".
 pub fn package(case: &Case, package: Package) -> String {
+    with_command(case, package, Distribution::installer)
+}
+
+/// Completes "reinstall …".
+pub fn package_again(case: &Case, package: Package) -> String {
+    with_command(case, package, Distribution::reinstaller)
+}
+
+fn with_command(case: &Case, package: Package, installer: fn(Distribution) -> &'static str) -> String {
     let title = package.title();
-    if let Some(source) = source_outside_debian(case, package) {
-        return format!("{title} from {source} (this release of Debian has no package)");
+    if let Some(source) = source_outside_distribution(case, package) {
+        return format!("{title} from {source} (this release of the distribution has no package)");
     }
-    let Some(command) = install_command(case, package) else { return title.into() };
+    let Some(distribution) = distribution(case) else { return title.into() };
+    let command = match name_in(distribution, case, package) {
+        Some(name) => format!("{} {name}", installer(distribution)),
+        None if package == Package::Nvidia && is_ubuntu(case) => "ubuntu-drivers install".into(),
+        None => return title.into(),
+    };
     let sudo = case.sudo();
     match extra_repository(case, package) {
         Some(repository) => format!("{title} (`{sudo}{command}`, from {repository})"),
@@ -167,11 +201,10 @@ pub fn package(case: &Case, package: Package) -> String {
     }
 }
 
-/// Sources: Debian 12's package lists; jellyfin/jellyfin.org#1593 for Debian 13.
-fn source_outside_debian(case: &Case, package: Package) -> Option<&'static str> {
-    match (package, debian_release(case)?) {
-        (Package::Intel, 13) => Some("the releases at `github.com/intel/compute-runtime`"),
-        (Package::Rocm, ..=12) => Some("AMD's own ROCm repository"),
+fn source_outside_distribution(case: &Case, package: Package) -> Option<&'static str> {
+    match (package, debian_release(case), ubuntu_year(case)) {
+        (Package::Intel, Some(13), _) => Some("the releases at `github.com/intel/compute-runtime`"),
+        (Package::Rocm, Some(..=12), _) | (Package::Rocm, _, Some(..=24)) => Some("AMD's own ROCm repository"),
         _ => None,
     }
 }
@@ -182,24 +215,34 @@ fn extra_repository(case: &Case, package: Package) -> Option<&'static str> {
         (Package::Nvidia, Distribution::Debian) if !is_ubuntu(case) => Some("Debian's non-free component"),
         (Package::Nvidia, Distribution::Fedora) => Some("RPM Fusion's nonfree repository"),
         (Package::Nvidia, Distribution::Suse) => Some("NVIDIA's repository for openSUSE"),
+        (Package::Rocm, Distribution::Debian) if is_ubuntu(case) && ubuntu_year(case).is_none() => {
+            Some("a recent Ubuntu; on one based on 24.04, use AMD's own ROCm repository")
+        }
         _ => None,
     }
 }
 
-fn install_command(case: &Case, package: Package) -> Option<String> {
-    // Ubuntu names the package after the driver's branch.
+fn name_in(distribution: Distribution, case: &Case, package: Package) -> Option<String> {
     if package == Package::Nvidia && is_ubuntu(case) {
-        return Some(match nvidia_branch(case) {
-            Some(branch) => format!("apt install libnvidia-compute-{branch}"),
-            None => "ubuntu-drivers install".into(),
-        });
+        return ubuntu_nvidia_name(case);
     }
-    let distribution = distribution(case)?;
+    // Fedora's two loaders conflict, and so do their development packages. Source: Red Hat's bug 2332429.
+    if distribution == Distribution::Fedora && case.installed_package(&["OpenCL-ICD-Loader"]).is_some() {
+        match package {
+            Package::Loader => return Some("OpenCL-ICD-Loader".into()),
+            Package::Development => return Some("OpenCL-ICD-Loader-devel".into()),
+            _ => {}
+        }
+    }
     let (_, name) = package.names().iter().find(|(listed, _)| *listed == distribution)?;
-    Some(format!("{} {name}", distribution.installer()))
+    Some((*name).into())
 }
 
-/// The first number of the kernel module's version.
-fn nvidia_branch(case: &Case) -> Option<u16> {
-    case.nvidia_module()?.split('.').next()?.parse().ok()
+/// Ubuntu names the package after the kernel module's branch, and has a rival build of each branch for servers.
+fn ubuntu_nvidia_name(case: &Case) -> Option<String> {
+    let branch: u16 = case.nvidia_module()?.split('.').next()?.parse().ok()?;
+    let for_desktops = format!("libnvidia-compute-{branch}");
+    let for_servers = format!("{for_desktops}-server");
+    let is_server = case.host.packages.as_ref().is_some_and(|packages| packages.contains_key(&for_servers));
+    Some(if is_server { for_servers } else { for_desktops })
 }

@@ -50,6 +50,8 @@ pub fn use_rusticl(case: &Case, driver: MesaDriver) -> String {
 }
 
 /// A sentence to add where a driver's OpenCL is not to be relied on, with a space before it.
+///
+/// Source: Mesa's release notes for 23.2.1, the first in which rusticl is built with `r600`.
 pub fn caution(drivers: &[MesaDriver]) -> &'static str {
     if drivers.contains(&R600) { " OpenCL on `r600` is experimental, and needs Mesa 23.2 or later." } else { "" }
 }

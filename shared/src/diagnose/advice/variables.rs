@@ -1,4 +1,6 @@
 //! How to set and unset an environment variable.
+//!
+//! Sources: systemd.exec(5) and flatpak-override(1).
 
 use crate::diagnose::case::Case;
 use crate::diagnose::wording::shell;

@@ -126,6 +126,10 @@ impl<'a> Case<'a> {
         recorded(&self.host.inside).contains(&enclosure)
     }
 
+    pub fn is_in_wsl(&self) -> bool {
+        self.inside(Enclosure::Wsl) || (self.is_paste() && self.message(Meaning::RunsInWsl).is_some())
+    }
+
     pub fn variable(&self, name: &str) -> Option<&'a str> {
         self.host.variables.as_ref()?.get(name).map(String::as_str)
     }

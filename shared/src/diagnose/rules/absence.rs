@@ -1,7 +1,9 @@
 //! What is left to say when a device is missing and no rule has found a particular cause.
 
 use crate::diagnose::Severity::{Error, Note, Warning};
-use crate::diagnose::advice::drivers::{any_driver_advice, driver_advice, on_the_processor};
+use crate::diagnose::advice::drivers::{
+    BEFORE_VEGA, advice_for_pasted_place, any_driver_advice, driver_advice, on_the_processor,
+};
 use crate::diagnose::advice::failures::{system_log, try_without_variables};
 use crate::diagnose::advice::packages::{Package, package};
 use crate::diagnose::advice::rusticl::use_rusticl;
@@ -14,6 +16,7 @@ use crate::known_messages::Meaning;
 use crate::report::{Driver, DriverProblem, Enclosure, Failure, Platform, SourceFormat, Subject, System};
 
 const DEVICE_NOT_FOUND: Failure = Failure::Error(-1);
+const INVALID_VALUE: Failure = Failure::Error(-30);
 const RUN_COLLECTOR: &str =
     "Run `clreport doctor` on that machine: it sees the files and permissions that this report lacks.";
 
@@ -51,10 +54,10 @@ pub fn skipped(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
-/// Source: flathub/org.darktable.Darktable#158.
+/// Sources: flathub/org.darktable.Darktable#10 and #94, and darktable-org/darktable#16101.
 pub fn sandbox(case: &Case, diagnosis: &mut Diagnosis) {
     let (kind, first_step) = if case.inside(Enclosure::Flatpak) {
-        ("Flatpak", "Run `flatpak update`, which fetches the runtime's GPU drivers")
+        ("Flatpak", "Run `flatpak update`, which may fetch a GPU driver for the runtime")
     } else if case.inside(Enclosure::Snap) {
         ("Snap", "See with `snap connections` that `opengl` is connected")
     } else {
@@ -73,14 +76,15 @@ pub fn sandbox(case: &Case, diagnosis: &mut Diagnosis) {
     diagnosis.report(severity, evidence, fix).explains_everything();
 }
 
-/// Sources: DeltaGroupNJUPT/Vina-GPU-2.1#65 for NVIDIA, and the WSL column of Intel's `LEGACY_PLATFORMS.md`.
+/// Sources: microsoft/WSL#6951 for NVIDIA, #5495 and #14144 for AMD, and `WSL.md` of Intel's compute runtime.
 pub fn wsl(case: &Case, diagnosis: &mut Diagnosis) {
-    if !case.inside(Enclosure::Wsl) || case.gpu_works || diagnosis.is_everything_explained() {
+    if !case.is_in_wsl() || case.gpu_works || diagnosis.is_everything_explained() {
         return;
     }
     let evidence = "This is WSL, where the GPU belongs to Windows. NVIDIA offers CUDA there, but no OpenCL.";
     let fix = format!(
-        "With an NVIDIA GPU, run the program on Windows itself. Intel's and AMD's runtimes have builds for WSL. {}",
+        "With an NVIDIA GPU, run the program on Windows itself. Intel's compute runtime works in WSL. \
+         AMD's ROCm supports only some recent Radeons there, and its OpenCL may still list none. {}",
         on_the_processor(case)
     );
     let severity = if needs_a_reason(case, diagnosis) { Error } else { Note };
@@ -225,13 +229,15 @@ fn advice_for_idle_driver(case: &Case, family: Option<DriverFamily>) -> String {
     }
 }
 
+/// Sources: ROCm/legacy-rocm-build#2232 for the groups, and `POCL_DEBUG` in PoCL's `using.rst`.
 fn usual_causes(case: &Case, family: Option<DriverFamily>) -> String {
     match family {
         Some(DriverFamily::Maker(Vendor::Amd)) if case.is_paste() && !case.runs_on(System::Windows) => {
-            "If there is an AMD GPU, a likely cause on Linux is that this user is not in the `render` and `video` groups \
-             (`sudo usermod -aG render,video \"$USER\"`). Another is that this release does not support it: cards older \
-             than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's rusticl."
-                .into()
+            format!(
+                "If there is an AMD GPU, a likely cause on Linux is that this user is not in the `render` and `video` \
+                 groups (`sudo usermod -aG render,video \"$USER\"`). Another is that this release does not support it. \
+                 {BEFORE_VEGA}"
+            )
         }
         Some(DriverFamily::Maker(Vendor::Nvidia)) => {
             "See whether `nvidia-smi` finds the GPU; after an update or a suspend, reboot.".into()
@@ -247,6 +253,12 @@ fn usual_causes(case: &Case, family: Option<DriverFamily>) -> String {
         }
         Some(DriverFamily::Pocl) => {
             "Run `clreport` with `POCL_DEBUG=all` set, to have PoCL say why; often it cannot write to its cache.".into()
+        }
+        // Source: actions/runner-images#13223.
+        None if case.system.is_none() && case.platforms.iter().any(|it| it.device_error == Some(INVALID_VALUE)) => {
+            "Apple's driver gives this error in a virtual machine on an Arm Mac, where only real hardware helps. \
+             Elsewhere, check that this release of the driver supports the hardware."
+                .into()
         }
         _ => format!(
             "Check that this release of the driver supports the hardware, and look for its messages in the report and \
@@ -264,11 +276,13 @@ pub fn no_platforms(case: &Case, diagnosis: &mut Diagnosis) {
     }
     let why = in_brackets(error);
     let evidence = format!("The loader finds no usable platform{why}: no driver is installed, or none of them loads.");
-    let fix = if case.is_paste() && matches!(case.system, None | Some(System::Linux)) {
+    let fix = if let Some(advice) = advice_for_pasted_place(case) {
+        advice
+    } else if case.is_paste() && matches!(case.system, None | Some(System::Linux)) {
         format!(
             "Install the driver for the GPU. On Windows it is part of the maker's graphics driver. On Debian and Ubuntu, \
              look for `intel-opencl-icd` (not in Debian 13), `nvidia-opencl-icd` (in non-free), or for AMD \
-             `rocm-opencl-icd` or `mesa-opencl-icd`. Already installed? {RUN_COLLECTOR}"
+             `mesa-opencl-icd` or, in recent releases, `rocm-opencl-icd`. Already installed? {RUN_COLLECTOR}"
         )
     } else {
         any_driver_advice(case)
@@ -280,7 +294,7 @@ pub fn no_platforms(case: &Case, diagnosis: &mut Diagnosis) {
 pub fn no_gpu(case: &Case, diagnosis: &mut Diagnosis) {
     let has_only_other_devices = case.devices().all(|(_, device)| device.is_gpu() == Some(false));
     let is_already_said =
-        case.missing_vendors().next().is_some() || case.inside(Enclosure::Wsl) || diagnosis.is_everything_explained();
+        case.missing_vendors().next().is_some() || case.is_in_wsl() || diagnosis.is_everything_explained();
     if !case.something_works || !has_only_other_devices || is_already_said || case.report.source.incomplete {
         return;
     }
@@ -306,9 +320,11 @@ pub fn service(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn incomplete(case: &Case, diagnosis: &mut Diagnosis) {
-    // After a crash, or where AMD's clinfo gave up, there is no more output to ask for.
+    // After a crash, or where a clinfo gave up, there is no more output to ask for.
+    let could_not_list = case.platforms.last().is_some_and(|last| last.device_error.is_some());
     let program_stopped = !case.report.incidents.is_empty()
         || clinfo_gave_up(case)
+        || (could_not_list && case.report.source.format == SourceFormat::Clinfo)
         || case.message(Meaning::AmdClinfoQueryFailed).is_some();
     if case.report.source.incomplete && !program_stopped && !case.has_only_messages() {
         let evidence = "This report is cut off, so it may lack devices and problems.";

@@ -8,7 +8,8 @@ use crate::diagnose::wording::{code, list, shell};
 use crate::identity::{DriverFamily, Vendor};
 use crate::report::{Access, Enclosure, Node, System};
 
-/// Sources: ROCm's "Running ROCm Docker containers", the manual of NVIDIA's container toolkit, and Flatpak's.
+/// Sources: ROCm's "Running ROCm Docker containers", the manual of NVIDIA's container toolkit, and
+/// flatpak-override(1).
 pub fn not_shared(case: &Case, diagnosis: &mut Diagnosis) {
     let is_flatpak = case.inside(Enclosure::Flatpak);
     if case.host.nodes.is_none() || !(is_flatpak || case.inside(Enclosure::Container)) {
@@ -86,6 +87,7 @@ fn report_nodes(case: &Case, diagnosis: &mut Diagnosis, nodes: &[&Node]) {
     }
 }
 
+/// Sources: docker-run(1), systemd.exec(5) and systemd.resource-control(5).
 fn permission_fix(case: &Case, node: &Node) -> String {
     let group = shell(&node.group);
     let sudo = case.sudo();

@@ -3,13 +3,13 @@
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::advice::entries::is_in_a_home;
-use crate::diagnose::advice::failures::{for_compiler_message, last_resort, system_log, try_without_variables};
-use crate::diagnose::advice::rusticl::{caution, use_rusticl};
+use crate::diagnose::advice::failures::{
+    for_compiler_message, for_missing_libclc_file, instead_of_clover, last_resort, system_log, try_without_variables,
+};
 use crate::diagnose::case::{Case, lacks_compiler, probe_failure};
 use crate::diagnose::diagnosis::Diagnosis;
-use crate::diagnose::mesa::{R600, RADEONSI};
 use crate::diagnose::wording::{code, device_name, shell};
-use crate::identity::{DriverFamily, Generation, Vendor, is_terascale};
+use crate::identity::{DriverFamily, Vendor};
 use crate::known_messages::{Meaning, meaning_of};
 use crate::report::{Device, Enclosure, Platform, ProbeFailure, ProbeStep, Subject, System};
 
@@ -42,10 +42,11 @@ pub fn pocl_cache(case: &Case, diagnosis: &mut Diagnosis) {
     diagnosis.report(if case.gpu_works { Warning } else { Error }, evidence, fix).explains(pocl);
 }
 
+/// Source: `CL_DEVICE_AVAILABLE` in the OpenCL specification, which names no cause.
 pub fn unavailable(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices().filter(|(_, device)| is_unavailable(device)) {
         let evidence = format!("{} says that it is not available.", device_name(platform, device));
-        let fix = "Close any program that holds the device exclusively; failing that, reboot.";
+        let fix = "The driver does not say why. Try closing other programs that use the device, and then a reboot.";
         diagnosis.report(case.error_or(Warning), evidence, fix.into());
     }
 }
@@ -106,13 +107,8 @@ impl<'a> FailedTest<'a> {
         line.split('\'').nth(1)
     }
 
-    fn instead_of_clover(&self, case: &Case) -> String {
-        let generation = case.generation(Vendor::Amd);
-        if generation == Generation::TeraScale || self.device.name().is_some_and(is_terascale) {
-            return format!("To use rusticl in its place, {}.{}", use_rusticl(case, R600), caution(&[R600]));
-        }
-        let rocm = if generation == Generation::Current { " ROCm also drives GPUs from Vega on." } else { "" };
-        format!("To use rusticl in its place, {}.{rocm}", use_rusticl(case, RADEONSI))
+    fn chip(&self) -> &'a str {
+        self.device.name().unwrap_or_default()
     }
 }
 
@@ -134,13 +130,12 @@ pub fn no_context(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
-/// Source: llvm/llvm-project#68451.
 pub fn libclc_missing(case: &Case, diagnosis: &mut Diagnosis) {
     for test in failed_tests(case, diagnosis) {
         let Some(file) = test.missing_libclc_file() else { continue };
         let device = device_name(test.platform, test.device);
         let evidence = format!("{device} cannot compile a kernel, because libclc has no {}.", code(file));
-        let fix = format!("Clover does not support recent GPUs. {}", test.instead_of_clover(case));
+        let fix = for_missing_libclc_file(case, test.chip());
         diagnosis.report(Error, evidence, fix).explains(DriverFamily::Rusticl);
     }
 }
@@ -165,6 +160,7 @@ fn advice_for_compiler(case: &Case, test: &FailedTest) -> String {
     if let Some(advice) = try_without_variables(case, test.family) {
         return advice;
     }
+    // Source: flathub/org.darktable.Darktable#158.
     if case.inside(Enclosure::Flatpak) {
         return "The driver's compiler may not work in this Flatpak: try the program's native package.".into();
     }
@@ -178,7 +174,7 @@ fn advice_for_compiler(case: &Case, test: &FailedTest) -> String {
         Some(DriverFamily::Maker(Vendor::Intel)) => {
             format!("Make sure that the runtime and its compiler, IGC, come from one release. {update}")
         }
-        Some(DriverFamily::Clover) => format!("Mesa has retired Clover. {}", test.instead_of_clover(case)),
+        Some(DriverFamily::Clover) => format!("Mesa has retired Clover. {}", instead_of_clover(case, test.chip())),
         _ => update,
     }
 }
@@ -192,11 +188,13 @@ pub fn cannot_compute(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// Source: `CL_DEVICE_COMPILER_AVAILABLE` in the OpenCL specification.
 pub fn no_compiler(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices().filter(|(_, device)| lacks_compiler(device)) {
         let device = device_name(platform, device);
         let evidence = format!("{device} has no compiler, so it runs only programs that were built for it.");
-        let fix = "That is usual for an FPGA. For a GPU, install the driver's compiler package.";
+        let fix =
+            "That is usual for an FPGA. For a GPU, see whether its driver has a separate package for the compiler.";
         diagnosis.report(Note, evidence, fix.into());
     }
 }

@@ -24,7 +24,7 @@ fn quoted_error(driver: &Driver) -> String {
     driver.error.as_deref().map(|error| format!(": {}", code(error))).unwrap_or_default()
 }
 
-/// Source: KhronosGroup/OpenCL-ICD-Loader#84, for the registry.
+/// Source: the `cl_khr_icd` specification.
 pub fn invalid(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in with_problem(case, DriverProblem::BadEntry) {
         let evidence = format!("The loader cannot use {}{}.", code(&driver.entry), quoted_error(driver));

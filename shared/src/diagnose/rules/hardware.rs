@@ -21,7 +21,7 @@ fn report_cause(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor, evidence
     diagnosis.report(case.severity_without(vendor), evidence, fix).explains(DriverFamily::Maker(vendor));
 }
 
-/// Sources: intel/compute-runtime#317 and #507.
+/// Sources: intel/compute-runtime#317 and #507, and `crocus_pci_ids.h` and rusticl's `meson.build` in Mesa.
 pub fn unsupported(case: &Case, diagnosis: &mut Diagnosis) {
     let vendor = Vendor::Intel;
     if !case.runs_on(System::Linux) || !case.is_missing(vendor) || case.generation(vendor) != Generation::Cherryview {
@@ -98,6 +98,7 @@ fn nvidia_library_version<'a>(case: &Case<'a>) -> Option<&'a str> {
     version.contains('.').then_some(version)
 }
 
+/// Source: the version check in `osapi.c` of NVIDIA/open-gpu-kernel-modules.
 pub fn nvidia_mismatch(case: &Case, diagnosis: &mut Diagnosis) {
     let (Some(library), Some(module)) = (nvidia_library_version(case), case.nvidia_module()) else { return };
     if module.is_empty() || library == module || !needs_a_cause(case, diagnosis, Vendor::Nvidia) {
@@ -114,7 +115,8 @@ pub fn nvidia_mismatch(case: &Case, diagnosis: &mut Diagnosis) {
     report_cause(case, diagnosis, Vendor::Nvidia, evidence, fix.into());
 }
 
-/// Sources: negativo17/nvidia-driver#31 (not loaded) and pop-os/default-settings#64 (after a suspend).
+/// Sources: `option-table.h` of NVIDIA/nvidia-modprobe; negativo17/nvidia-driver#31 (not loaded); and
+/// pop-os/default-settings#64 and ollama/ollama#3282 (after a suspend).
 pub fn nvidia_uvm(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(modules) = &case.host.modules else { return };
     if !modules.contains_key("nvidia")
@@ -126,8 +128,8 @@ pub fn nvidia_uvm(case: &Case, diagnosis: &mut Diagnosis) {
     let sudo = case.sudo();
     let lacks_node = case.host.nodes.is_some() && !case.nodes().iter().any(|node| node.path == "/dev/nvidia-uvm");
     let load = format!(
-        "Run `{sudo}nvidia-modprobe -u -c 0` on the host. That lasts until a reboot; to keep it, list `nvidia_uvm` in \
-         `/etc/modules-load.d`."
+        "Run `{sudo}nvidia-modprobe -u -c 0` on the host. That lasts until a reboot; if the fault returns, run it at each \
+         start."
     );
     let (evidence, fix) = if !modules.contains_key("nvidia_uvm") {
         ("NVIDIA's driver needs the kernel module `nvidia_uvm`, which is not loaded.", load)
@@ -248,7 +250,7 @@ pub fn intel_kernel(case: &Case, diagnosis: &mut Diagnosis) {
     report_cause(case, diagnosis, Vendor::Intel, evidence, fix);
 }
 
-/// Sources: ROCm/legacy-rocm-build#1864 (the variable) and ROCm/clr#269 (Polaris in ROCm 7).
+/// Sources: `runtimeRocSupported` in ROCm/clr and its history (the variable), and ROCm/clr#269 (Polaris in ROCm 7).
 pub fn rocm_unsupported(case: &Case, diagnosis: &mut Diagnosis) {
     let generation = case.generation(Vendor::Amd);
     if generation == Generation::Current || !needs_a_cause(case, diagnosis, Vendor::Amd) {
@@ -261,7 +263,8 @@ pub fn rocm_unsupported(case: &Case, diagnosis: &mut Diagnosis) {
     let mut fix = driver_advice(case, Vendor::Amd);
     let uses_amdgpu = case.main_gpu(Vendor::Amd).and_then(BusGpu::kernel_driver) == Some("amdgpu");
     if uses_amdgpu && case.variable("ROC_ENABLE_PRE_VEGA").is_none() {
-        fix += " With ROCm 5 and a Polaris card, `export ROC_ENABLE_PRE_VEGA=1` is enough.";
+        fix +=
+            " With ROCm 5 and a Polaris card, `export ROC_ENABLE_PRE_VEGA=1` is enough; ROCm 6 dropped that variable.";
     }
     report_cause(case, diagnosis, Vendor::Amd, evidence, fix);
 }

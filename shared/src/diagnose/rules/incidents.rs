@@ -17,7 +17,7 @@ const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
 const REMOVE_ON_12: &str = "uninstall the \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" under Settings, Apps (the \
                             Microsoft Store installs it again)";
 
-/// Sources: pocl/pocl#474 and ROCm/ROCm-OpenCL-Runtime#153.
+/// Sources: pocl/pocl#474, ROCm/ROCm-OpenCL-Runtime#153, and halide/Halide#5460 for a program with LLVM in it.
 pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
     if diagnosis.are_failures_explained() {
         return;
@@ -26,11 +26,11 @@ pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
     let message = case.message(Meaning::LlvmLoadedTwice);
     let mut evidence = match (incident, message) {
         (Some(incident), _) => describe_clash(incident),
-        (None, Some(_)) => "Two drivers cannot share a process.".into(),
+        (None, Some(_)) => "Two drivers, or a driver and the program itself, cannot share a process.".into(),
         (None, None) => return,
     };
     let fix = if let Some(message) = message {
-        evidence += &format!(" Each brings its own LLVM: {}.", code(message));
+        evidence += &format!(" They clash over LLVM: {}.", code(message));
         choose_between_drivers(case, incident)
     } else if incident.is_some_and(|incident| is_sorting_bug(case, incident)) {
         evidence += " The likely cause is the loader: ocl-icd 2.3.3 corrupts some drivers when it sorts the platforms.";
@@ -211,6 +211,11 @@ fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Opt
     let log = system_log(case);
     let first_step = if incident.unkillable {
         format!("Reboot: the process is stuck in the kernel's GPU driver, and {log} may say why.")
+    } else if incident.failure == Failure::Crash("SIGKILL".into()) {
+        format!(
+            "That signal comes from outside the process: from a person or a job's limit, or from the kernel when memory \
+             runs out or its GPU driver fails. See whether {log} says which."
+        )
     } else if incident.failure == Failure::Timeout && case.is_paste() {
         format!("Reboot, then update the driver; {log} may say more.")
     } else if incident.failure == Failure::Timeout {

@@ -2,7 +2,7 @@
 
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::advice::drivers::{ANDROID_VENDOR_LIBRARY, any_driver_advice, driver_advice};
-use crate::diagnose::advice::packages::{Package, package};
+use crate::diagnose::advice::packages::{Package, package, package_again};
 use crate::diagnose::advice::variables::set_variable;
 use crate::diagnose::case::{Case, recorded};
 use crate::diagnose::diagnosis::Diagnosis;
@@ -14,7 +14,7 @@ const SYSTEM_VENDORS: &str = "/etc/OpenCL/vendors";
 const UPDATE_LOADER: &str =
     "Update the loader's package, and see that programs do not get an older copy from a GPU toolkit.";
 
-/// Source: BOINC/boinc#5931.
+/// Sources: BOINC/boinc#4315 and #5931, and termux/termux-packages#7510.
 pub fn android_blocked(case: &Case, diagnosis: &mut Diagnosis) {
     if case.gpu_works {
         return;
@@ -40,7 +40,10 @@ pub fn missing(case: &Case, diagnosis: &mut Diagnosis) {
     } else if error.contains("No such file") {
         format!("Install {}.", package(case, Package::Loader))
     } else {
-        format!("Move the file that does not load out of the way, or reinstall {}.", package(case, Package::Loader))
+        format!(
+            "Move the file that does not load out of the way, or reinstall {}.",
+            package_again(case, Package::Loader)
+        )
     };
     let has_no_driver = case.host.system_entries.as_ref().is_some_and(|entries| entries.is_empty());
     if has_no_driver && case.runs_on(System::Linux) {
@@ -127,17 +130,22 @@ fn expose_system_drivers(case: &Case) -> String {
     }
 }
 
-/// Source: KhronosGroup/OpenCL-SDK#149.
+/// Sources: KhronosGroup/OpenCL-ICD-Loader#183, and clEsperanto/clij-opencl-kernels#26 for conda.
 pub fn macos_icd(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(path) = case.loader.path.as_deref().filter(|path| !path.contains("OpenCL.framework")) else { return };
     if case.runs_on(System::Macos) && !case.platforms.iter().any(|platform| platform.name() == Some("Apple")) {
-        let evidence = format!("{} is an ICD loader, and Apple's driver cannot be reached through one.", code(path));
-        let fix = "Link programs with `-framework OpenCL`, and run `clreport` without `--library`.";
+        let evidence =
+            format!("{} is an ICD loader, and Apple's driver cannot be reached directly through one.", code(path));
+        let fix = if case.inside(Enclosure::Conda) {
+            "Install `ocl_icd_wrapper_apple` from conda-forge, which offers Apple's driver to that loader."
+        } else {
+            "Link programs with `-framework OpenCL`, and run `clreport` without `--library`."
+        };
         diagnosis.report(case.error_or(Warning), evidence, fix.into()).explains_everything();
     }
 }
 
-/// Source: actions/runner-images#13223.
+/// Sources: actions/runner-images#13223, and Homebrew's formula `pocl`.
 pub fn macos_virtual(case: &Case, diagnosis: &mut Diagnosis) {
     let is_virtual_mac = case.runs_on(System::Macos) && case.inside(Enclosure::VirtualMachine);
     if is_virtual_mac && !case.gpu_works && !diagnosis.is_everything_explained() {
@@ -184,7 +192,7 @@ pub fn shadowed(case: &Case, diagnosis: &mut Diagnosis) {
     diagnosis.report(if may_be_the_cause { Warning } else { Note }, evidence, fix);
 }
 
-/// Source: mathiasbourgoin/Sarek#44.
+/// Source: FoldingAtHome/fah-issues#1246, for a program that loads that name.
 pub fn unversioned(case: &Case, diagnosis: &mut Diagnosis) {
     if case.host.unversioned_loader == Some(false) && case.something_works {
         let evidence =

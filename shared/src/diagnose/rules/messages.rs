@@ -4,8 +4,11 @@
 
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{self, Error, Note, Warning};
-use crate::diagnose::advice::drivers::{ENABLE_RESIZABLE_BAR, any_driver_advice, intel_legacy_runtime};
-use crate::diagnose::advice::failures::{for_compiler_message, last_resort};
+use crate::diagnose::advice::drivers::{
+    ANDROID_VENDOR_LIBRARY, BEFORE_VEGA, ENABLE_RESIZABLE_BAR, advice_for_pasted_place, any_driver_advice,
+    intel_legacy_runtime,
+};
+use crate::diagnose::advice::failures::{for_compiler_message, for_missing_libclc_file, last_resort};
 use crate::diagnose::advice::packages::{Package, package};
 use crate::diagnose::advice::rusticl::use_rusticl;
 use crate::diagnose::case::{Case, probe_failure};
@@ -36,16 +39,37 @@ fn report_for_maker(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor, mean
 }
 
 pub fn loader_missing(case: &Case, diagnosis: &mut Diagnosis) {
-    let Some(line) = case.message(LoaderNotFound) else { return };
     if !case.platforms.is_empty() || diagnosis.is_everything_explained() {
         return;
     }
+    if let Some((line, fix)) = missing_loader_and_fix(case) {
+        diagnosis.report(Error, quoting("The program finds no OpenCL library", line), fix).explains_everything();
+    }
+}
+
+fn missing_loader_and_fix<'a>(case: &Case<'a>) -> Option<(&'a str, String)> {
+    if let Some(line) = case.message(LoaderNotFoundOnWindows) {
+        return Some((
+            line,
+            "Install the graphics driver from the GPU maker's own site: it brings that library.".into(),
+        ));
+    }
+    if let Some(line) = case.message(LoaderNotFoundOnAndroid) {
+        let fix = format!("If the device has one, Android hides it, from Termux too. {ANDROID_VENDOR_LIBRARY}");
+        return Some((line, fix));
+    }
+    if let Some(line) = case.message(LoaderNotFoundOnMacos) {
+        let fix = "It was linked to an ICD loader, which macOS does not have. Install the one that it was built with, or \
+                   link it with `-framework OpenCL`.";
+        return Some((line, fix.into()));
+    }
+    let line = case.message(LoaderNotFound)?;
     let fix = if line.contains("libOpenCL.so.") {
         format!("Install {}.", package(case, Package::Loader))
     } else {
         format!("The program asks for the name without a version: install {}.", package(case, Package::Development))
     };
-    diagnosis.report(Error, quoting("The program finds no OpenCL library", line), fix).explains_everything();
+    Some((line, fix))
 }
 
 /// A crash whose own line is not in the paste, or that was not clinfo's.
@@ -149,6 +173,7 @@ fn mali(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn permission(case: &Case, diagnosis: &mut Diagnosis) {
+    // Source: "Security Considerations" in VC4CL's README.
     if let Some(line) = case.message(NeedsRoot) {
         let shows = "The Raspberry Pi's driver VC4CL needs `/dev/mem`, which only root may open";
         let fix =
@@ -248,10 +273,7 @@ fn severity_of_failed_build(case: &Case) -> Severity {
 pub fn libclc_missing(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(line) = case.message(LibclcFileMissing).filter(|_| !has_failed_device(case)) else { return };
     let shows = "Mesa's Clover cannot compile a kernel, because libclc has no file for the GPU";
-    let fix = format!(
-        "Clover does not support recent GPUs. To use rusticl in its place, {}. ROCm also drives GPUs from Vega on.",
-        use_rusticl(case, RADEONSI)
-    );
+    let fix = for_missing_libclc_file(case, line);
     diagnosis.report(severity_of_failed_build(case), quoting(shows, line), fix).explains(DriverFamily::Rusticl);
 }
 
@@ -259,10 +281,10 @@ pub fn cannot_compile(case: &Case, diagnosis: &mut Diagnosis) {
     if has_failed_device(case) || case.message(LibclcFileMissing).is_some() {
         return;
     }
-    for meaning in [ProcessorUnknownToLlvm, AmdCompilerMismatch, BuildFailed] {
+    for meaning in [ProcessorUnknownToLlvm, AmdCompilerMismatch, LibclcHeaderMissing, BuildFailed] {
         let Some(line) = case.message(meaning) else { continue };
         let fix = for_compiler_message(meaning).unwrap_or(
-            "The build log says why, and `clreport` records it. Often the driver and its compiler come from different \
+            "The build log may say why, and `clreport` records it. One cause is a driver and a compiler from different \
              releases.",
         );
         diagnosis.report(severity_of_failed_build(case), quoting("A device cannot compile a kernel", line), fix.into());
@@ -312,10 +334,11 @@ pub fn rocm_opencl_lists_nothing(case: &Case, diagnosis: &mut Diagnosis) {
     let says_it_has_none = amd_platforms.any(|platform| platform.announced_devices == Some(0));
     if case.lists_no_device(AMD) && (says_it_has_none || !case.report.source.incomplete) {
         let evidence = quoting("AMD's platform lists no device, though `rocminfo` reaches the GPU", line);
-        let fix = "If both ran as the same user, the kernel driver and the permissions are in order. Likely the OpenCL \
-                   runtime does not support this GPU, or comes from another release than the rest of ROCm. Cards older \
-                   than Vega need `ROC_ENABLE_PRE_VEGA=1` or Mesa's rusticl.";
-        diagnosis.report(Error, evidence, fix.into()).explains(AMD);
+        let fix = format!(
+            "If both ran as the same user, the kernel driver and the permissions are in order. Likely the OpenCL runtime \
+             does not support this GPU, or comes from another release than the rest of ROCm. {BEFORE_VEGA}"
+        );
+        diagnosis.report(Error, evidence, fix).explains(AMD);
     }
 }
 
@@ -340,7 +363,8 @@ pub fn no_platforms(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(line) = case.message(NoPlatforms) else { return };
     if case.platforms.is_empty() && !diagnosis.has_error() {
         let shows = "The loader finds no usable platform, so no driver is installed or none of them loads";
-        let fix = format!("{} Already installed? Run `clreport doctor` on that machine.", any_driver_advice(case));
+        let advice = advice_for_pasted_place(case).unwrap_or_else(|| any_driver_advice(case));
+        let fix = format!("{advice} If that does not help, run `clreport doctor` on that machine.");
         diagnosis.report(Error, quoting(shows, line), fix);
     }
 }

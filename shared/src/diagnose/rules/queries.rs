@@ -1,4 +1,6 @@
 //! Queries that a driver promises to answer, and refuses.
+//!
+//! Source: the OpenCL specification and its extensions, as the catalogue records them.
 
 use crate::catalogue::Key;
 use crate::diagnose::Severity::{Note, Warning};

@@ -68,7 +68,7 @@ fn is_same_device(one: &Device, other: &Device) -> bool {
     one.name().is_some()
 }
 
-/// Source: NVIDIA/nvidia-container-toolkit#1893, for containers.
+/// Sources: the `cl_khr_icd` specification, and NVIDIA/nvidia-container-toolkit#1893 for containers.
 pub fn unregistered(case: &Case, diagnosis: &mut Diagnosis) {
     let mut libraries = Vec::new();
     let mut severities = Vec::new();
@@ -91,7 +91,8 @@ pub fn unregistered(case: &Case, diagnosis: &mut Diagnosis) {
         _ => format!("The drivers {} are installed, but no `.icd` file names them.", list(&paths)),
     };
     if case.inside(Enclosure::Container) && families.contains(&DriverFamily::Maker(Vendor::Nvidia)) {
-        evidence += " Older releases of NVIDIA's container toolkit mount its library without that file.";
+        evidence +=
+            " NVIDIA's container toolkit often mounts its library without that file, and before 1.20 always did.";
     }
     let names: Vec<_> = libraries.into_iter().map(name_to_load).collect();
     diagnosis.report(gravest, evidence, register(case, &names));

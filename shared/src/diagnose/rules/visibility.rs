@@ -19,7 +19,8 @@ struct Selector {
     empty_hides_all: bool,
 }
 
-/// Sources: ROCm's "GPU isolation techniques", PoCL's `using.rst`, and ProjectPhysX/OpenCL-Benchmark#3 for NVIDIA.
+/// Sources: ROCm's "GPU isolation techniques", PoCL's `using.rst`, `parseAffinityMask` in Intel's compute runtime, and
+/// ProjectPhysX/OpenCL-Benchmark#3 for NVIDIA.
 const SELECTORS: [Selector; 5] = [
     Selector { name: "CUDA_VISIBLE_DEVICES", family: DriverFamily::Maker(Vendor::Nvidia), empty_hides_all: true },
     Selector { name: "ROCR_VISIBLE_DEVICES", family: DriverFamily::Maker(Vendor::Amd), empty_hides_all: true },
