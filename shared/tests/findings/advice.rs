@@ -165,7 +165,7 @@ fn advice_fits_the_system() {
     let hang = json!([{ "driver": "amdocl64.dll", "call": "load", "failure": "timeout", "unkillable": true }]);
     let termux_paste = paste().set("/output", json!(["~ $ /data/data/com.termux/files/usr/bin/clinfo"]));
     check(vec![
-        advice(fixture("android"), "error no-driver", &["opencl-vendor-driver", "Adreno", "--library /vendor/lib64/libOpenCL.so"], &["`export"]),
+        advice(fixture("android"), "error no-driver", &["opencl-vendor-driver", "Adreno", "--library /vendor/lib64/libOpenCL.so", "not enough"], &["`export"]),
         advice(termux_paste, "error no-platforms", &["Termux"], &["Debian"]),
         advice(fixture("windows-vendors"), "note variable-ignored", &["never reads"], &["ordinary user"]),
         advice(windows().working(&ROCM).variable("OPENCL_VENDOR_PATH", r"C:\x"), "note variable-ignored", &[], &["profile", "export"]),

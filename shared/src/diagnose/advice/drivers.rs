@@ -13,10 +13,11 @@ pub const ENABLE_RESIZABLE_BAR: &str = "Switch on \"Above 4G Decoding\" and \"Re
     settings; if the machine then does not start, switch them off again. On the `i915` kernel driver, release 25.27 or \
     later of Intel's runtime also works without them.";
 
-/// Sources: the `opencl-vendor-driver` package of Termux, and termux/termux-packages#7510, #16852 and #8575.
+/// Sources: the `opencl-vendor-driver` package of Termux, and termux/termux-packages#16852, #8575 and #23866.
 pub const ANDROID_VENDOR_LIBRARY: &str = "Start the one program with `LD_LIBRARY_PATH=/vendor/lib64:$PREFIX/lib` in \
     front of it, as in `LD_LIBRARY_PATH=/vendor/lib64:$PREFIX/lib clreport doctor --library \
-    /vendor/lib64/libOpenCL.so`. Do not export that variable: it breaks Termux's other programs.";
+    /vendor/lib64/libOpenCL.so`. Do not export that variable: it breaks Termux's other programs. On some devices this \
+    is not enough.";
 
 /// Source: the history of `ROC_ENABLE_PRE_VEGA` in ROCm/clr, which ROCm 6.0 dropped.
 pub const BEFORE_VEGA: &str =

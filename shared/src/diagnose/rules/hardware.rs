@@ -21,7 +21,7 @@ fn report_cause(case: &Case, diagnosis: &mut Diagnosis, vendor: Vendor, evidence
     diagnosis.report(case.severity_without(vendor), evidence, fix).explains(DriverFamily::Maker(vendor));
 }
 
-/// Sources: intel/compute-runtime#317 and #507, and `crocus_pci_ids.h` and rusticl's `meson.build` in Mesa.
+/// Sources: intel/compute-runtime#154 and #317, and `crocus_pci_ids.h` and rusticl's `meson.build` in Mesa.
 pub fn unsupported(case: &Case, diagnosis: &mut Diagnosis) {
     let vendor = Vendor::Intel;
     if !case.runs_on(System::Linux) || !case.is_missing(vendor) || case.generation(vendor) != Generation::Cherryview {
