@@ -137,7 +137,10 @@ macro_rules! watched {
         let _open = $crate::dispatch::enter(Function::$name);
         // SAFETY: the program follows the specification, as far as it did without the layer.
         match unsafe { $handler($first $(, $rest)*) } {
-            Ok(result) => Ok(result),
+            Ok(result) => {
+                $crate::failure::went_on(Function::$name);
+                Ok(result)
+            }
             Err(failed) => {
                 let returned = (failed.code, failed.object);
                 failed.record(Function::$name, $crate::dispatch::Subject::handle($first));

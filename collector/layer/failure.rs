@@ -1,8 +1,10 @@
 //! A call that fails, on its way to the journal.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::cl::Handle;
 use crate::functions::Function;
-use crate::protocol::events::{Attempt, Details, Event, Failure};
+use crate::protocol::events::{Attempt, Details, Event, EventId, Failure};
 use crate::protocol::journal::{Recorded, Section, id_of};
 use crate::{objects, session};
 
@@ -45,6 +47,9 @@ impl Failed {
         };
         add_state(&mut failure, subject);
 
+        if let Some(journal) = session::journal().filter(|_| !function.is_release()) {
+            journal.last_failure.store(id(&failure), Relaxed);
+        }
         let mut recorded = count(Section::Failures, &failure);
         if recorded == Recorded::NoRoom {
             failure.details = Details::default();
@@ -70,9 +75,22 @@ fn add_state(failure: &mut Failure, subject: Handle) {
     }
 }
 
+fn id(failure: &Failure) -> EventId {
+    id_of((&failure.function, failure.code, &failure.details, failure.refusal.is_some()))
+}
+
 fn count(section: Section, failure: &Failure) -> Recorded {
-    let id = id_of((&failure.function, failure.code, &failure.details, failure.refusal.is_some()));
-    session::record(section, id, || Event::Failure(failure.clone()))
+    session::record(section, id(failure), || Event::Failure(failure.clone()))
+}
+
+/// Notes that the program has gone on since its last failure. One that gives up may still release what it holds.
+pub fn went_on(function: Function) {
+    if let Some(journal) = session::journal()
+        && journal.last_failure.load(Relaxed) != 0
+        && !function.is_release()
+    {
+        journal.last_failure.store(0, Relaxed);
+    }
 }
 
 /// Notes that it succeeded, if it had failed before.

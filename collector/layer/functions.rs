@@ -14,6 +14,10 @@ impl Function {
     pub fn name(self) -> &'static str {
         NAMES.get(self as usize).copied().unwrap_or_default()
     }
+
+    pub fn is_release(self) -> bool {
+        self.name().starts_with("clRelease")
+    }
 }
 
 dispatch_table! {

@@ -1,7 +1,9 @@
 /* Does what is hard on a layer: threads, forks, floods of calls. */
 
 #include <pthread.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common.h"
@@ -76,7 +78,14 @@ static void retry(void) {
     check(clFinish(queue));
 }
 
-/* With `churn`, every launch has a kernel and a buffer of its own, and a failed call. */
+static double seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+/* Prints the loop's seconds and the peak of memory in KiB.
+   With `churn`, every launch has a kernel and a buffer of its own, and a failed call. */
 static void launches(size_t count, int churn) {
     size_t one = 1;
     cl_program program;
@@ -84,6 +93,7 @@ static void launches(size_t count, int churn) {
     cl_mem shared = buffer(4);
     check(clGetKernelInfo(first, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
     check(clRetainProgram(program));
+    double start = seconds();
     for (size_t done = 1; done <= count; done++) {
         cl_kernel kernel = churn ? clCreateKernel(program, "blur", NULL) : first;
         cl_mem out = churn ? buffer(4) : shared;
@@ -97,6 +107,9 @@ static void launches(size_t count, int churn) {
         }
     }
     check(clFinish(queue));
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf("%f %ld\n", seconds() - start, usage.ru_maxrss);
 }
 
 int main(int count, char **arguments) {

@@ -42,3 +42,12 @@ fn cargo() -> Command {
     cargo.current_dir(root());
     cargo
 }
+
+/// One of the C programs in `tests/programs`, compiled into this folder. It prefers an OpenCL loader beside it.
+pub fn compile_program(name: &str, folder: &Path) -> PathBuf {
+    let program = folder.join(name);
+    let mut cc = Command::new("cc");
+    cc.arg(root().join(format!("tests/programs/{name}.c"))).arg("-o").arg(&program);
+    cc.args(["-O1", "-Wall", "-Werror", "-pthread", "-lOpenCL", "-Wl,-rpath,$ORIGIN"]).succeeds();
+    program
+}

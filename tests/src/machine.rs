@@ -107,6 +107,12 @@ impl Machine {
         path
     }
 
+    /// Compiles one of `tests/programs` into the home folder, where `./NAME` runs it.
+    pub fn program(self, name: &str) -> Self {
+        build::compile_program(name, &self.home());
+        self
+    }
+
     /// Every call that the replay driver with this name has begun so far.
     pub fn calls(&self, name: &str) -> Vec<LoggedCall> {
         let log = fs::read(self.library(name).with_extension("log")).unwrap_or_default();

@@ -36,6 +36,8 @@ pub struct Journal {
     pub peak_allocation: AtomicU64,
     /// The id of an [`Event::Kernel`], or 0.
     pub last_kernel: AtomicU64,
+    /// The id of an [`Event::Failure`] after which nothing but releases has succeeded, or 0.
+    pub last_failure: AtomicU64,
     open_calls: [CallPlace; OPEN_CALLS],
     facts: Entries,
     builds: Entries,

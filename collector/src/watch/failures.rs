@@ -13,7 +13,7 @@ use super::seen::{kernel_properties, key_of, label};
 /// How many different sets of arguments are kept for one call and error. Further ones are only counted.
 const MAX_VARIANTS: usize = 20;
 
-pub fn list(events: &[Counted], positions: &HashMap<EventId, Position>) -> Vec<FailedCall> {
+pub fn list(events: &[Counted], positions: &HashMap<EventId, Position>, last: EventId) -> Vec<FailedCall> {
     let mut recovered = HashSet::new();
     for Counted { event, .. } in events {
         if let Event::Recovered(attempt) = event {
@@ -21,7 +21,7 @@ pub fn list(events: &[Counted], positions: &HashMap<EventId, Position>) -> Vec<F
         }
     }
     let mut calls = Vec::new();
-    for Counted { event, count, .. } in events {
+    for Counted { id, count, event } in events {
         let Event::Failure(failure) = event else { continue };
         let key = failure.details.query.as_ref().and_then(key_of);
         calls.push(FailedCall {
@@ -35,6 +35,7 @@ pub fn list(events: &[Counted], positions: &HashMap<EventId, Position>) -> Vec<F
             device: failure.details.device.and_then(|device| positions.get(&device).copied()),
             arguments: arguments(failure),
             later_succeeded: failure.details.attempt.as_ref().is_some_and(|attempt| recovered.contains(attempt)),
+            was_last: *id == last,
             refusal: failure.refusal.clone(),
             ..FailedCall::default()
         });

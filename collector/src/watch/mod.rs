@@ -46,7 +46,7 @@ pub fn run(command: &[OsString], pose: Option<Pose>, drivers: &DriverArgs) -> Re
 
     let journal = layer.journal;
     let seen = Seen::from(journal.events());
-    let mut program = seen.program();
+    let mut program = seen.program(journal.last_failure.load(Relaxed));
     program.name = file.file_name().unwrap_or_default().to_string_lossy().into();
     match collect::ending(ended.status) {
         Failure::Crash(signal) => program.signal = Some(signal),

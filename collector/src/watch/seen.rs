@@ -56,10 +56,10 @@ impl From<Vec<Counted>> for Seen {
 
 impl Seen {
     /// All that the events tell. How it ended is not among it.
-    pub fn program(&self) -> Program {
+    pub fn program(&self, last_failure: EventId) -> Program {
         let (mut platforms, positions) = self.platforms();
         self.add_builds(&mut platforms, &positions);
-        let mut program = Program { failures: failures::list(&self.0, &positions), ..Program::default() };
+        let mut program = Program { failures: failures::list(&self.0, &positions, last_failure), ..Program::default() };
         program.platforms = Some(platforms);
         for Counted { event, .. } in &self.0 {
             match event {

@@ -85,6 +85,9 @@ record! {
         /// Afterwards the same kernel was launched, the same source built, or another buffer or image made.
         #[serde(default, skip_serializing_if = "is_default")]
         pub later_succeeded: bool,
+        /// The program made no other call afterwards, apart from releases.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub was_last: bool,
         /// Why `replay` refused it. Absent when the driver did.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub refusal: Option<String>,

@@ -98,6 +98,17 @@ pub fn unexplained(case: &Case, diagnosis: &mut Diagnosis) {
     if diagnosis.are_failures_explained() {
         return;
     }
+    if let Some(last) = run.calls.iter().find(|call| call.failed.was_last) {
+        let evidence = format!("{} right after {}, which is likely why.", how_it_ended(run), code(&last.title()));
+        let fix = if last.found_no_device() {
+            "It likely gives up at the first platform that lacks the device it asks for. Choose one platform in its \
+             options or settings, and tell its makers."
+        } else {
+            "Most programs carry on when this call fails. Send this report to the program's makers."
+        };
+        diagnosis.report(Warning, evidence, fix.into());
+        return;
+    }
     let mut evidence = format!("{}, and no OpenCL call is known to be the cause.", how_it_ended(run));
     if let Some(query) = run.calls.iter().rfind(|call| call.is_query()) {
         evidence += &format!(" The last query to fail was {}, which programs usually handle.", code(&query.title()));

@@ -1,0 +1,133 @@
+//! Each limit of a replayed device: what fits it runs, and what is one step beyond does not.
+
+use clreport_tests::{Machine, Real, Run};
+use shared::catalogue::Key;
+use shared::report::{Failure, Report, Value};
+
+use crate::{gpu_with, pocl, refusals};
+
+/// The program's output, and the refusals.
+#[track_caller]
+fn run(machine: &Machine, flags: &[&str], command: &[&str]) -> (String, usize) {
+    let outcome = machine.clreport(&["replay", "report.json"]).args(flags).arg("--").args(command).outcome();
+    (outcome.stdout.trim().into(), refusals(&outcome).len())
+}
+
+fn pocl_as(report: &Report) -> Machine {
+    let machine = pocl();
+    machine.write("report.json", report.to_json());
+    machine
+}
+
+/// Each case has the arguments of `needs` and what it prints. An error comes with exactly one refusal.
+#[track_caller]
+fn assert_cases(report: &Report, cases: &[(&[&str], &str)]) {
+    let machine = pocl_as(report);
+    for &(arguments, expected) in cases {
+        let refusals = usize::from(expected.starts_with("error"));
+        assert_eq!(
+            run(&machine, &[], &[&["./needs"], arguments].concat()),
+            (expected.into(), refusals),
+            "{arguments:?}"
+        );
+    }
+}
+
+#[test]
+fn launches_memory_and_images_meet_their_limits_exactly() {
+    let (rgba, float) = ("0x10B5", "0x10DE");
+    let cases: [(&[&str], &str); 12] = [
+        (&["group", "96", "1"], "groups of 96"),
+        (&["group", "128", "1"], "error -54"),
+        // The largest that divides 3,072.
+        (&["group", "0", "1"], "groups of 96"),
+        (&["local", "16384"], ""),
+        (&["local", "16385"], "error -5"),
+        (&["constant", "65536"], ""),
+        (&["constant", "65537"], "error -5"),
+        (&["buffers", "0x4000000", "0x4000000"], ""),
+        (&["buffers", "0x4000001"], "error -61"),
+        (&["buffers", "0x4000000", "0x4000000", "1"], "error -4"),
+        (&["image", rgba, float, "64"], ""),
+        (&["image", rgba, float, "65"], "error -40"),
+    ];
+    assert_cases(&gpu_with(&[(Key::CL_DEVICE_MAX_WORK_GROUP_SIZE, Value::Number(100))]), &cases);
+}
+
+#[test]
+fn the_compiler_lacks_what_the_device_lacks_and_nothing_else() {
+    let extensions = Value::Names(vec!["cl_khr_global_int32_base_atomics".into()]);
+    let report =
+        gpu_with(&[(Key::CL_DEVICE_EXTENSIONS, extensions), (Key::CL_DEVICE_IMAGE_SUPPORT, Value::Bool(false))]);
+    let guarded = "#if defined(cl_khr_fp64) || defined(__IMAGE_SUPPORT__) || __LINE__ != 1\n#error\n#endif\n\
+                   #define UNUSED double\nkernel void k(global int *a) { a[1] = atom_add(a, 1); }";
+    let cases: [(&[&str], &str); 6] = [
+        (&["source", guarded, "-Werror"], ""),
+        (&["source", "kernel void k(global float2 *a) { *a = convert_float2(convert_double2(*a)); }"], "error -11"),
+        (&["source", "kernel void k(global long *a) { atom_add(a, 1L); }"], "error -11"),
+        (&["source", "kernel void k(read_only image2d_t a) {}"], "error -11"),
+        (&["source", "kernel void k() {}", "-cl-std=CL3.0"], "error -11"),
+        (&["image", "0x10B5", "0x10DE", "4"], "error -59"),
+    ];
+    assert_cases(&report, &cases);
+}
+
+#[test]
+fn queries_give_the_report_s_errors_and_type() {
+    let mut report = gpu_with(&[]);
+    let device = &mut report.platforms[0].devices[0];
+    device.properties.remove(Key::CL_DEVICE_PROFILE);
+    device.errors.insert(Key::CL_DEVICE_PROFILE, Failure::Error(-5));
+    let machine = pocl_as(&report);
+    assert_eq!(run(&machine, &[], &["./needs", "full-profile"]).0, "error -5");
+    assert_eq!(run(&machine, &[], &["./needs", "gpu"]).0, "");
+}
+
+#[test]
+fn limits_only_keeps_the_local_names_and_drops_the_vendor_s_extensions() {
+    let extensions = Value::Names(vec!["cl_khr_fp64".into(), "cl_nv_pragma_unroll".into()]);
+    let machine = pocl_as(&gpu_with(&[(Key::CL_DEVICE_EXTENSIONS, extensions)]));
+    let (whole, _) = run(&machine, &[], &["clinfo", "--raw"]);
+    assert!(whole.contains("Small GPU") && whole.contains("cl_nv_") && !whole.contains("pthread-"), "{whole}");
+    let (limited, _) = run(&machine, &["--limits-only"], &["clinfo", "--raw"]);
+    assert!(!limited.contains("Small") && !limited.contains("cl_nv_") && limited.contains("pthread-"), "{limited}");
+    assert_eq!(run(&machine, &["--limits-only"], &["./needs", "local", "16385"]), ("error -5".into(), 1));
+}
+
+#[test]
+fn it_says_first_what_the_local_driver_cannot_honour() {
+    let mut report = gpu_with(&[
+        (Key::CL_DEVICE_EXTENSIONS, Value::Names(vec!["cl_khr_fp16".into()])),
+        (Key::CL_DEVICE_MAX_WORK_GROUP_SIZE, Value::Number(1 << 20)),
+    ]);
+    report.platforms[0].devices[0].image_formats = None;
+    let said = pocl_as(&report).clreport(&["replay", "report.json", "--", "sh", "-c", "echo ran >&2"]).exits(0).stderr;
+    let (before, _) = said.split_once("ran\n").unwrap();
+    for part in ["poses as Small GPU", "CL_DEVICE_MAX_WORK_GROUP_SIZE (4096", "cl_khr_fp16", "are used: image formats"]
+    {
+        assert!(before.contains(part), "no {part:?} in {said}");
+    }
+}
+
+#[test]
+fn devices_are_chosen_by_number_or_name_and_a_wrong_choice_lists_them() {
+    let mut report = gpu_with(&[]);
+    report.platforms.extend(clreport_tests::synthetic_gpu("Large").platforms);
+    let machine = pocl_as(&report).real(Real::Oclgrind);
+    for flags in [&["-d", "1:0"][..], &["-d", "large"], &["-d", "large", "--on", "oclgrind"]] {
+        let (listed, _) = run(&machine, flags, &["clinfo", "-l"]);
+        assert_eq!(listed, "Platform #0: Large\n `-- Device #0: Large GPU", "{flags:?}");
+    }
+    let refused = |machine: &Machine, flags: &[&str]| {
+        machine.clreport(&["replay", "report.json"]).args(flags).args(["--", "true"]).exits(2).stderr
+    };
+    assert!(
+        refused(&machine, &["-d", "GPU"]).contains("several devices; choose from 0:0 Small GPU (Small); 1:0 Large")
+    );
+    assert!(refused(&machine, &["--on", "nvidia"]).contains("matches no device"));
+    let bare = Machine::new();
+    bare.write("report.json", report.to_json());
+    assert!(refused(&bare, &[]).contains("install PoCL"));
+    machine.write("report.json", Report::default().to_json());
+    assert!(refused(&machine, &[]).contains("report.json: lists no device"));
+}
