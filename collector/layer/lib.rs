@@ -19,6 +19,8 @@ mod objects;
 mod protocol;
 mod session;
 mod system;
+#[cfg(test)]
+mod tests;
 
 use cl::{Info, Opaque};
 

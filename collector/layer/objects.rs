@@ -56,6 +56,7 @@ pub struct Program {
 #[derive(Clone)]
 pub struct Kernel {
     pub identity: Arc<KernelIdentity>,
+    /// Those beyond its end are not set.
     pub arguments: Vec<Argument>,
 }
 

@@ -51,7 +51,7 @@ unsafe fn remember(kernel: Handle, name: String, program: Handle) {
         event = record(kernel, &name, posed, device, build);
     }
     let identity = Arc::new(KernelIdentity { launch: Attempt::Launch(name.clone()), name, event, posed });
-    let arguments = arguments(kernel);
+    let arguments = if session::pose().is_some() { qualified_arguments(kernel) } else { Vec::new() };
     objects::lock().kernels.add(kernel, Kernel { identity, arguments });
 }
 
@@ -67,16 +67,24 @@ unsafe fn record(kernel: Handle, name: &str, posed: Option<&PosedKernel>, device
     event
 }
 
-unsafe fn arguments(kernel: Handle) -> Vec<Argument> {
-    let count: u32 = ask::value(ask::kernel(kernel, cl::KERNEL_NUM_ARGS)).unwrap_or(0);
-    let is_constant = |index| {
-        session::pose().is_some()
-            && ask::value(ask::argument(kernel, index, cl::KERNEL_ARG_ADDRESS_QUALIFIER))
-                == Some(cl::KERNEL_ARG_ADDRESS_CONSTANT)
-    };
-    (0..count.min(MAX_ARGUMENTS))
-        .map(|index| Argument { is_constant: is_constant(index), ..Argument::default() })
-        .collect()
+unsafe fn argument_count(kernel: Handle) -> u32 {
+    ask::value(ask::kernel(kernel, cl::KERNEL_NUM_ARGS)).unwrap_or(0).min(MAX_ARGUMENTS)
+}
+
+/// All of a new kernel's arguments, with those that are `constant` marked.
+unsafe fn qualified_arguments(kernel: Handle) -> Vec<Argument> {
+    let mut arguments = Vec::new();
+    for index in 0..argument_count(kernel) {
+        let qualifier = ask::value(ask::argument(kernel, index, cl::KERNEL_ARG_ADDRESS_QUALIFIER));
+        arguments
+            .push(Argument { is_constant: qualifier == Some(cl::KERNEL_ARG_ADDRESS_CONSTANT), ..Argument::default() });
+    }
+    arguments
+}
+
+pub unsafe fn unset_arguments(kernel: Handle, state: &Kernel) -> Vec<u64> {
+    let is_set = |index: u32| state.arguments.get(index as usize).is_some_and(|argument| argument.is_set);
+    (0..argument_count(kernel)).filter(|&index| !is_set(index)).map(u64::from).collect()
 }
 
 pub unsafe fn copy(kernel: Handle) -> Outcome<Handle> {
@@ -104,6 +112,9 @@ pub unsafe fn set_shared_argument(kernel: Handle, index: u32, value: Opaque) -> 
 fn note_set(kernel: Handle, index: u32, buffer: Handle) {
     let objects = &mut *objects::lock();
     let Some(state) = objects.kernels.get_mut(kernel) else { return };
+    if index < MAX_ARGUMENTS && state.arguments.len() <= index as usize {
+        state.arguments.resize((index as usize).saturating_add(1), Argument::default());
+    }
     let Some(argument) = state.arguments.get_mut(index as usize) else { return };
     argument.is_set = true;
     if argument.is_constant {

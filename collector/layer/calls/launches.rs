@@ -3,7 +3,7 @@
 use std::ptr::null;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{ask, listing};
+use super::{ask, kernels, listing};
 use crate::cl::{self, Handle, Opaque};
 use crate::failure::{self, Outcome};
 use crate::functions::driver;
@@ -89,8 +89,7 @@ unsafe fn describe(queue: Handle, kernel: Handle, global: &[usize], local: &[usi
     details.kernel = Some(state.identity.name.clone());
     details.attempt = Some(state.identity.launch.clone());
     if code == cl::INVALID_KERNEL_ARGS {
-        let unset = state.arguments.iter().enumerate().filter(|(_, argument)| !argument.is_set);
-        details.unset_arguments = unset.map(|(index, _)| index as u64).collect();
+        details.unset_arguments = kernels::unset_arguments(kernel, &state);
     }
     let Some(queue) = objects::lock().queues.get(queue).copied() else { return details };
     let limits = ask::kernel_limits(kernel, queue.device);

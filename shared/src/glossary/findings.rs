@@ -51,7 +51,7 @@ pub static FINDINGS: &[FindingText] = &[
     },
     FindingText {
         id: "program-fails-otherwise",
-        evidence: "A note: it failed, and no OpenCL call explains that.",
+        evidence: "It failed right after a call that programs usually handle. Only a note when no OpenCL call explains it.",
         fix: "Read its own messages.",
     },
     FindingText {

@@ -45,11 +45,13 @@ fn assert_clinfo_repeats(machine: &Machine, posed: DeviceRef) -> usize {
     for &key in Key::ALL.iter().filter(|key| !matches!(key.ty, Type::Handle | Type::Handles | Type::Bytes(_))) {
         let value = |at: DeviceRef| match key.scope() {
             Scope::Platform => at.platform.properties().get(key).cloned(),
-            Scope::Device => at.device.properties().get(key).cloned(),
+            // Spaces around a text do not survive printing.
+            Scope::Device => {
+                at.device.text(key).map(|text| Value::Text(text.into())).or(at.device.properties().get(key).cloned())
+            }
         };
         if let (Some(reported), Some(printed)) = (value(posed), value(again)) {
-            let [reported, printed] = [reported, printed].map(|value| shared::display::readable(key, &value).text);
-            assert_eq!(printed.trim(), reported.trim(), "{key} of {}", posed.name());
+            assert_eq!(printed, reported, "{key} of {}", posed.name());
             compared += 1;
         }
     }

@@ -89,7 +89,7 @@ fn a_buffer_over_the_largest_allocation() {
 fn a_kernel_over_local_memory() {
     let command = ["./needs", "local", "49152"];
     let reporter = watch(&Machine::new().real(Real::Oclgrind).program("needs"), &command);
-    reporter.assert_only_finding(CALL_FAILS, &["`sum`", "48 KiB", "32 KiB"]);
+    reporter.assert_only_finding(CALL_FAILS, &["`sum`", "49,152 bytes", "32,768 bytes"]);
     reproduced(&reporter.report, &command, -5, "needs 49152 bytes of local memory, but the device has 32768");
 }
 

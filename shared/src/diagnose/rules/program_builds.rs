@@ -109,6 +109,9 @@ fn evidence(problem: &Problem, run: &Overview) -> String {
         (None, None) if build.options.trim().is_empty() => {}
         (None, None) => sentences.push(format!("Its options were {}.", code(build.options.trim()))),
     }
+    if run.program.replayed.is_some() && problem.assumption.is_none() && calls().all(|call| call.refusal.is_none()) {
+        sentences.push("The local compiler refused it, not `replay`.".into());
+    }
     if problem.count > 1 {
         sentences.push(format!("{} failed in the same way.", counted(problem.count - 1, "more build")));
     }

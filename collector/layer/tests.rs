@@ -1,0 +1,130 @@
+//! What needs no driver. `tests/tests/programs` tries the layer inside real programs.
+
+use std::{env, fs, process, thread};
+
+use crate::limits::compiler;
+use crate::limits::launch::{Launch, find_kernel};
+use crate::protocol::codec::Message;
+use crate::protocol::events::{Attempt, Details, Event, Failure, KernelLimits, Origin};
+use crate::protocol::journal::{Journal, Recorded, Section, id_of};
+use crate::protocol::settings::{Compiler, Lack, LaunchLimits, PosedKernel};
+
+fn journal(name: &str) -> &'static Journal {
+    let path = env::temp_dir().join(format!("clreport-journal-{}-{name}", process::id()));
+    let journal = Journal::create(&path).unwrap();
+    let _ = fs::remove_file(path);
+    journal
+}
+
+#[test]
+fn a_message_reads_back_and_a_cut_one_does_not() {
+    let attempt = Some(Attempt::Build(Origin::Linked(u64::MAX)));
+    let details = Details { attempt, kernel: Some("größe".into()), local_size: vec![8, 8], ..Details::default() };
+    let event = Event::Failure(Failure { code: -54, details, ..Failure::default() });
+    let bytes = event.to_bytes();
+    assert_eq!(Event::from_bytes(&bytes), Some(event));
+    assert!((0..bytes.len()).all(|length| Event::from_bytes(&bytes[..length]).is_none()));
+    assert_eq!(Vec::<u64>::from_bytes(&[0xFF; 12]), None);
+}
+
+#[test]
+fn threads_that_race_for_an_event_write_it_once_and_are_all_counted() {
+    let journal = journal("race");
+    thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                for number in 0..1000 {
+                    journal.record(Section::Facts, id_of(number), || Event::Chose(number));
+                }
+            });
+        }
+    });
+    let events = journal.events();
+    assert_eq!(events.len(), 1000);
+    assert!(events.iter().all(|counted| counted.count == 4) && !journal.has_overflowed());
+}
+
+#[test]
+fn a_full_section_still_counts_what_it_holds_and_leaves_the_others_room() {
+    let journal = journal("full");
+    let record =
+        |section, number: u64| journal.record(section, id_of(number), || Event::LoaderIgnored("x".repeat(1 << 16)));
+    let kept = (0..100).take_while(|&number| record(Section::Builds, number) == Recorded::New).count();
+    assert_eq!((kept, journal.events().len(), journal.has_overflowed()), (31, 31, true));
+    assert_eq!((record(Section::Builds, 0), record(Section::Failures, 99)), (Recorded::Again, Recorded::New));
+}
+
+#[test]
+fn nested_calls_are_open_until_each_returns() {
+    let journal = journal("open");
+    let outer = journal.enter(0, 255);
+    let inner = journal.enter(7, 255);
+    assert_eq!(journal.open_calls(), [7, 0]);
+    drop(inner);
+    assert_eq!(journal.open_calls(), [0]);
+    drop(outer);
+    assert_eq!(journal.open_calls(), []);
+}
+
+fn launch(global: &[u64], local: &[u64], required: &[u64]) -> Launch<'static> {
+    Launch {
+        kernel: "k",
+        posed: None,
+        local_limits: KernelLimits {
+            work_group_size: Some(4096),
+            required_size: required.into(),
+            ..Default::default()
+        },
+        constant_buffers: Vec::new(),
+        global: global.into(),
+        local: local.into(),
+    }
+}
+
+#[test]
+fn a_launch_is_refused_or_given_a_local_size_as_the_device_would() {
+    let limits = LaunchLimits {
+        work_group_size: Some(256),
+        work_item_sizes: vec![64, 64, 2],
+        uniform_only: true,
+        ..LaunchLimits::default()
+    };
+    let cases = [
+        (launch(&[640, 480], &[], &[]), Ok(vec![64, 4])),
+        (launch(&[257, 1, 8], &[], &[]), Ok(vec![1, 1, 2])),
+        (launch(&[0], &[], &[]), Ok(vec![1])),
+        (launch(&[64], &[], &[32, 1, 1]), Ok(vec![])),
+        (launch(&[64], &[0], &[]), Ok(vec![])),
+        (launch(&[64, 64], &[], &[32, 16, 1]), Err(-54)),
+        (launch(&[u64::MAX; 3], &[u64::MAX; 3], &[]), Err(-54)),
+        (launch(&[100], &[64], &[]), Err(-54)),
+        (launch(&[4, 4, 4], &[4, 4, 4], &[]), Err(-55)),
+    ];
+    for (launch, expected) in cases {
+        let outcome = launch.check(&limits).map(|()| launch.chosen_local_size(&limits));
+        assert_eq!(outcome.map_err(|failed| failed.code), expected, "{:?} in {:?}", launch.global, launch.local);
+    }
+}
+
+#[test]
+fn a_kernel_is_matched_by_its_options_and_otherwise_given_the_benefit_of_the_doubt() {
+    let kernel = |options: &str, work_group_size| PosedKernel {
+        name: "k".into(),
+        options: options.into(),
+        work_group_size,
+        preferred_multiple: None,
+    };
+    let limits = LaunchLimits { kernels: vec![kernel("-DA", 64), kernel("-DB", 512)], ..LaunchLimits::default() };
+    let size = |name, options| find_kernel(&limits, name, options).map(|kernel| kernel.work_group_size);
+    assert_eq!([size("k", "-DA "), size("k", ""), size("other", "-DA")], [Some(64), Some(512), None]);
+}
+
+#[test]
+fn only_the_pragma_of_a_missing_extension_is_rewritten() {
+    let lacks = vec![Lack { name: "cl_x".into(), marker: "gone".into() }];
+    let compiler = Compiler { prefix: "first\n".into(), lacks, ..Compiler::default() };
+    let source =
+        b"\xEF\xBB\xBF# pragma OPENCL EXTENSION cl_x:enable\r\n#pragma OPENCL EXTENSION cl_xy : enable\ncl_x \xFF";
+    let posed = b"first\n# pragma OPENCL EXTENSION gone:enable\r\n#pragma OPENCL EXTENSION cl_xy : enable\ncl_x \xFF";
+    assert_eq!(compiler::source(&compiler, source), posed);
+}
