@@ -65,7 +65,6 @@ pub struct KernelIdentity {
     pub name: String,
     /// An [`Attempt::Launch`] of it, made once so that a launch allocates nothing.
     pub launch: Attempt,
-    /// 0 when its build is not known.
     pub event: EventId,
     pub posed: Option<&'static PosedKernel>,
 }

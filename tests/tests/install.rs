@@ -61,6 +61,8 @@ fn run_every_command(machine: &Machine, binary: &Path) -> (String, String) {
         ("check --require cl_khr_fp16 dump.json", 1, "cl_khr_fp16"),
         ("explain -5 --format json", 0, "CL_OUT_OF_RESOURCES"),
         ("clinfo -l", 0, "Device #0: installed GPU"),
+        ("watch -o watched.json -- clinfo -l", 0, "none of the 1 that it saw"),
+        ("replay paste.txt -- clinfo -l", 0, "Device #0: NVIDIA H100"),
     ];
     for (arguments, code, expected) in cases {
         let outcome = run(arguments, code);

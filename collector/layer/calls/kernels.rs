@@ -46,10 +46,11 @@ unsafe fn remember(kernel: Handle, name: String, program: Handle) {
         None => Default::default(),
     };
     let posed = session::pose().and_then(|pose| limits::launch::find_kernel(&pose.launches, &name, &options));
-    let mut event = 0;
+    let mut event = None;
     for (device, build) in builds {
-        event = record(kernel, &name, posed, device, build);
+        event = Some(record(kernel, &name, posed, device, build));
     }
+    let event = event.unwrap_or_else(|| record_name(&name));
     let identity = Arc::new(KernelIdentity { launch: Attempt::Launch(name.clone()), name, event, posed });
     let arguments = if session::pose().is_some() { qualified_arguments(kernel) } else { Vec::new() };
     objects::lock().kernels.add(kernel, Kernel { identity, arguments });
@@ -63,6 +64,15 @@ unsafe fn record(kernel: Handle, name: &str, posed: Option<&PosedKernel>, device
             limits = limits::launch::posed_kernel(&pose.launches, posed, limits);
         }
         Event::Kernel(events::Kernel { build, name: name.into(), limits })
+    });
+    event
+}
+
+/// For a kernel whose build is not known, so that it can still be named as the last one launched.
+fn record_name(name: &str) -> EventId {
+    let event = id_of(name);
+    session::record(Section::Builds, event, || {
+        Event::Kernel(events::Kernel { name: name.into(), ..Default::default() })
     });
     event
 }
