@@ -1,16 +1,18 @@
 //! The command line: which command runs.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{self, Answer};
+use crate::{input, manual};
 
 /// Dumps, compares and diagnoses a machine's OpenCL set-up, even when its drivers crash.
 #[derive(Parser)]
 #[command(name = "clreport", version, args_conflicts_with_subcommands = true)]
+#[command(override_usage = "clreport [OPTIONS]\n       clreport FILE...\n       clreport <COMMAND>")]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -23,6 +25,7 @@ enum Command {
     Collect(commands::collect::Args),
     Watch(commands::watch::Args),
     Replay(commands::replay::Args),
+    Show(commands::show::Args),
     View(commands::view::Args),
     Convert(commands::convert::Args),
     Diff(commands::diff::Args),
@@ -34,11 +37,13 @@ enum Command {
 }
 
 pub fn run() -> anyhow::Result<Answer> {
-    let cli = Cli::parse_from(arguments());
+    let matches = manual::with_examples(Cli::command()).get_matches_from(in_full(env::args_os().collect()));
+    let cli = Cli::from_arg_matches(&matches)?;
     match cli.command.unwrap_or(Command::Collect(cli.collect)) {
         Command::Collect(args) => commands::collect::run(args),
         Command::Watch(args) => commands::watch::run(args),
         Command::Replay(args) => commands::replay::run(args),
+        Command::Show(args) => commands::show::run(args),
         Command::View(args) => commands::view::run(args),
         Command::Convert(args) => commands::convert::run(args),
         Command::Diff(args) => commands::diff::run(args),
@@ -50,9 +55,9 @@ pub fn run() -> anyhow::Result<Answer> {
     }
 }
 
-/// Under a name such as `clinfo`, `clinfo.exe` or `clinfo-raw`, the arguments are all the `clinfo` command's.
-fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<_> = env::args_os().collect();
+/// The arguments with the command that they leave unsaid.
+pub fn in_full(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    // Under a name such as `clinfo`, `clinfo.exe` or `clinfo-raw`, the arguments are all the `clinfo` command's.
     let name = arguments.first().and_then(|program| Path::new(program).file_name());
     if name.is_some_and(|name| name.to_string_lossy().to_lowercase().contains("clinfo")) {
         arguments.splice(..1, ["clreport".into(), "clinfo".into()]);
@@ -62,5 +67,21 @@ fn arguments() -> Vec<OsString> {
         let rest = arguments.split_off(2);
         arguments.extend(commands::clinfo::known_arguments(rest));
     }
+    if arguments.get(1).is_some_and(|first| belongs_to_show(first)) {
+        arguments.insert(1, "show".into());
+    }
     arguments
+}
+
+/// A file, or a flag of `show`. Any other word is left to clap, which suggests the command that was meant.
+fn belongs_to_show(first: &OsStr) -> bool {
+    let word = first.to_string_lossy();
+    if let Some(flag) = word.strip_prefix("--") {
+        let name = flag.split('=').next();
+        let show = commands::show::Args::augment_args(clap::Command::new("show"));
+        return show.get_arguments().any(|argument| argument.get_long() == name);
+    }
+    let is_short_flag = word.starts_with('-') && word != "-";
+    let is_command = Command::has_subcommand(&word) || word == "help";
+    !is_short_flag && !is_command && input::is_meant_as_file(Path::new(first))
 }

@@ -9,6 +9,7 @@ mod host;
 mod input;
 mod manual;
 mod output;
+mod profiles;
 mod replay;
 mod self_tests;
 mod watch;

@@ -69,7 +69,7 @@ pub(crate) fn gpu_name(gpu: &Gpu) -> String {
     }
 }
 
-fn gpu_line(gpu: &Gpu) -> String {
+pub(crate) fn gpu_line(gpu: &Gpu) -> String {
     let mut line = gpu_name(gpu);
     if let Some(address) = &gpu.address {
         line += &format!(" at {address}");
@@ -113,7 +113,7 @@ fn node_line(node: &Node) -> String {
     format!("{} (group {}, mode {}): {access}", node.path, node.group, node.mode)
 }
 
-fn loader_lines(loader: &Loader) -> Option<Vec<String>> {
+pub(crate) fn loader_lines(loader: &Loader) -> Option<Vec<String>> {
     if let Some(error) = &loader.error {
         return Some(vec![format!("none: {error}")]);
     }
@@ -153,7 +153,7 @@ fn driver_line(report: &Report, driver: &Driver) -> String {
     format!("{} → {file}: {outcome}", driver.entry)
 }
 
-fn problem_words(problem: &DriverProblem) -> &str {
+pub(crate) fn problem_words(problem: &DriverProblem) -> &str {
     match problem {
         DriverProblem::BadEntry => "unusable entry",
         DriverProblem::Disabled => "switched off",

@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod explain;
 pub mod inspect;
 pub mod replay;
+pub mod show;
 pub mod view;
 pub mod watch;
 

@@ -15,7 +15,6 @@ const WIDEST: usize = 100;
 /// When every report has a finding, more than this many are counted instead of named.
 const MOST_NAMES_OF_ALL: usize = 10;
 const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
 
 /// Each finding with an empty line after it, in colour, and wrapped when there is a width.
 pub fn text(findings: &[Finding], width: Option<usize>) -> String {

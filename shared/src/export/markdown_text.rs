@@ -14,11 +14,35 @@ pub(super) fn name(name: &str) -> String {
     if is_plain { format!("`{name}`") } else { escape(name) }
 }
 
+/// GitHub makes nothing of what is in a code span, so a command can be copied from it as it is.
+pub(super) fn code(text: &str) -> String {
+    format!("`{}`", printable(text).replace('`', "'"))
+}
+
+/// A finding's words, whole, with its `code` kept as code.
+pub(super) fn prose(text: &str) -> String {
+    let mut out = String::new();
+    for (index, part) in text.split('`').enumerate() {
+        let is_code = index % 2 == 1 && !part.trim().is_empty();
+        out += &if is_code { code(part) } else { inert(&printable(part)) };
+    }
+    out
+}
+
 /// One line of inert text, shortened if it is very long.
 pub(super) fn escape(text: &str) -> String {
     let text = printable(text.trim());
-    let chars: Vec<char> = text.chars().take(MAX_CELL).collect();
+    match text.char_indices().nth(MAX_CELL) {
+        Some((end, _)) => inert(&text[..end]) + "…",
+        None => inert(&text),
+    }
+}
+
+fn inert(text: &str) -> String {
+    let chars: Vec<char> = text.chars().collect();
     let is_alphanumeric = |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(|c| c.is_alphanumeric());
+    let follows =
+        |at: usize, word: &str| String::from_iter(&chars[at.saturating_sub(word.len())..at]).eq_ignore_ascii_case(word);
     let mut out = String::new();
     for (at, &c) in chars.iter().enumerate() {
         let is_before_space = chars.get(at + 1).is_none_or(|next| *next == ' ');
@@ -33,9 +57,10 @@ pub(super) fn escape(text: &str) -> String {
             // GitHub makes mentions, links and emoji from text even when it is escaped. A word joiner stops that.
             '@' | '#' if !is_before_space => out += &format!("{c}&#8288;"),
             ':' if !is_before_space && !is_before_digit => out += ":&#8288;",
-            '.' if out.to_ascii_lowercase().ends_with("www") => out += "&#8288;.",
+            '.' if follows(at, "www") => out += "&#8288;.",
+            '-' if follows(at, "gh") && is_before_digit => out += "&#8288;-",
             _ => out.push(c),
         }
     }
-    if text.chars().nth(MAX_CELL).is_some() { out + "…" } else { out }
+    out
 }

@@ -7,9 +7,9 @@ mod csv;
 mod html;
 mod json;
 mod markdown;
-mod markdown_summary;
 mod markdown_text;
 mod overview;
+mod summary;
 mod text;
 mod wording;
 
@@ -17,8 +17,8 @@ pub use csv::csv;
 pub use html::html;
 pub use json::json;
 pub use markdown::markdown;
-pub use markdown_summary::markdown_summary;
 pub use markdown_text::ISSUE_LIMIT;
+pub use summary::{Summary, summaries_as_markdown, summaries_as_text};
 pub use text::text;
 
 use crate::compare::Filter;

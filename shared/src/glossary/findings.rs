@@ -366,6 +366,6 @@ pub static FINDINGS: &[FindingText] = &[
     FindingText {
         id: "report-incomplete",
         evidence: "The report is cut off. Or the text holds only error messages.",
-        fix: "Ask for the whole of it.",
+        fix: "Post the whole of it, or a dump.",
     },
 ];

@@ -1,5 +1,5 @@
 use clreport_shared::compare::{Comparison, Filter, Mark};
-use clreport_shared::export::{self, Options};
+use clreport_shared::export::{self, Options, Summary};
 use clreport_shared::report::Report;
 use clreport_shared::requirements::{Requirement, verdict};
 use serde_json::{Value as Json, json};
@@ -69,7 +69,8 @@ fn a_difference_that_rounding_hides_is_given_exactly() {
 #[test]
 fn a_report_s_text_stays_text() {
     let (comparison, options) = (comparison(&[gpu(json!({})), hostile()]), Options::default());
-    let markdown = export::markdown(&comparison, &options) + &export::markdown_summary(HOSTILE, &hostile());
+    let markdown = export::markdown(&comparison, &options)
+        + &export::summaries_as_markdown(&[Summary::new(HOSTILE, &hostile(), &[])]);
     let (csv, html) = (export::csv(&comparison, &options), export::html(&comparison, &options, Some(HOSTILE)));
     let text = without_colours(&export::text(&comparison, &options, 100));
     for output in [&markdown, &csv, &html, &text] {
@@ -111,7 +112,7 @@ fn markdown_fits_an_issue_and_says_what_it_leaves_out() {
     );
     let mut crowded = reports[0].clone();
     crowded.platforms = vec![crowded.platforms[0].clone(); 100];
-    let summary = export::markdown_summary("crowded", &crowded);
+    let summary = export::summaries_as_markdown(&[Summary::new("crowded", &crowded, &[])]);
     assert!(summary.len() <= export::ISSUE_LIMIT && summary.contains("left out"));
 }
 

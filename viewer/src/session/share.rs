@@ -6,6 +6,7 @@ use std::rc::Rc;
 use shared::compare::{Comparison, Layout, Table};
 use shared::display::grouped;
 use shared::export;
+use shared::requirements::Profile;
 use shared::workspace::{Entry, Packer, dump_file_name, page};
 use wasm_bindgen_futures::spawn_local;
 
@@ -69,8 +70,11 @@ fn exported(
 }
 
 pub fn copy_summary(scene: &Scene, entry: &Entry) {
-    let summary = export::markdown_summary(&entry.name, &entry.report);
-    spawn_local(copy(scene.dispatch.clone(), summary.into(), "Copied the summary as Markdown"));
+    // Requirements that are empty or half typed give no verdict.
+    let profiles = Vec::from_iter(Profile::parse(&scene.view.requirements));
+    let summary = export::Summary::new(scene.library.short_name(&entry.name), &entry.report, &profiles);
+    let markdown = export::summaries_as_markdown(&[summary]);
+    spawn_local(copy(scene.dispatch.clone(), markdown.into(), "Copied the summary as Markdown"));
 }
 
 pub fn save_dump(scene: &Scene, entry: &Entry) {

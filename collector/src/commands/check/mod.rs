@@ -6,16 +6,14 @@ mod text;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ArgGroup;
-use shared::archive;
-use shared::display::printable;
-use shared::requirements::{Profile, Requirement};
 
 use super::Answer;
 use crate::collect::{self, DriverArgs, Request};
 use crate::input::{self, Inputs, Named};
 use crate::output;
+use crate::profiles::ProfileArgs;
 use results::{Goal, Results};
 
 /// Say which devices meet a program's requirements, and why the others do not
@@ -23,19 +21,13 @@ use results::{Goal, Results};
 /// A device must work, and meet all that are given. Exits with 1 when no device is known to or, with --every, when
 /// any report has too few.
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("needs").required(true).multiple(true)))]
+#[command(group(ArgGroup::new("needs").args(["app", "require", "requirements"]).required(true).multiple(true)))]
 pub struct Args {
     /// Dumps, clinfo pastes, folders or archives; - is standard input [default: this machine]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    #[arg(long, value_name = "NAME", group = "needs", help = app_help())]
-    app: Vec<String>,
-    /// A requirement, such as cl_khr_fp64 or "CL_DEVICE_GLOBAL_MEM_SIZE >= 4GiB"
-    #[arg(long, value_name = "EXPR", group = "needs")]
-    require: Vec<String>,
-    /// A file of requirements, one on each line
-    #[arg(long, value_name = "FILE", group = "needs")]
-    requirements: Vec<PathBuf>,
+    #[command(flatten)]
+    profiles: ProfileArgs,
     /// Succeed only when each report has a suitable device, and no file was skipped
     #[arg(long)]
     every: bool,
@@ -56,15 +48,8 @@ enum Format {
     Json,
 }
 
-fn app_help() -> String {
-    format!("A program's requirements: {}", Profile::shipped_names().join(", "))
-}
-
 pub fn run(args: Args) -> Result<Answer> {
-    let profiles = profiles(&args)?;
-    for hint in profiles.iter().flat_map(Profile::spelling_hints) {
-        output::remark(&printable(&format!("warning: {hint}")));
-    }
+    let profiles = args.profiles.read()?;
     let inputs = if args.files.is_empty() { this_machine(&args.drivers)? } else { input::read_all(&args.files)? };
     let goal = match args.min_devices {
         Some(count) => Goal::EveryReport { devices: count.get() },
@@ -83,20 +68,4 @@ fn this_machine(drivers: &DriverArgs) -> Result<Inputs> {
     // No dump is written, and a requirement may name a UUID.
     let report = collect::collect(drivers, &Request { keep_identifiers: true, ..Request::everything() })?;
     Ok(Inputs { reports: vec![Named { name: "this machine".into(), report }], ..Inputs::default() })
-}
-
-fn profiles(args: &Args) -> Result<Vec<Profile>> {
-    let mut profiles = Vec::new();
-    for name in &args.app {
-        profiles.push(Profile::shipped(name)?);
-    }
-    for path in &args.requirements {
-        let bytes = input::read(path)?;
-        profiles.push(Profile::parse(&archive::decode(&bytes)).with_context(|| input::name(path))?);
-    }
-    for text in &args.require {
-        let requirement = Requirement::parse(text).context("--require")?;
-        profiles.push(Profile { requirements: vec![requirement], ..Profile::default() });
-    }
-    Ok(profiles)
 }

@@ -328,7 +328,7 @@ pub fn incomplete(case: &Case, diagnosis: &mut Diagnosis) {
         || case.message(Meaning::AmdClinfoQueryFailed).is_some();
     if case.report.source.incomplete && !program_stopped && !case.has_only_messages() {
         let evidence = "This report is cut off, so it may lack devices and problems.";
-        let fix = "Ask for the whole output, or for the file that `clreport` writes.";
+        let fix = "Post the whole output, or run `clreport` on that machine and attach the file that it writes.";
         diagnosis.report(Note, evidence.into(), fix.into());
     }
 }

@@ -377,5 +377,5 @@ pub fn no_report(case: &Case, diagnosis: &mut Diagnosis) {
         Some(line) => quoting("clinfo is not installed, which says nothing about OpenCL", line),
         None => "This text shows error messages, but no platforms or devices.".into(),
     };
-    diagnosis.report(Note, evidence, "Ask for the file that `clreport` writes.".into());
+    diagnosis.report(Note, evidence, "Run `clreport` on that machine, and attach the file that it writes.".into());
 }

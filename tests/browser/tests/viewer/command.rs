@@ -19,6 +19,32 @@ fn view_writes_one_page_with_the_reports_inside_and_a_reload_shows_a_new_one() {
 }
 
 #[test]
+fn copy_summary_gives_what_show_prints_with_and_without_requirements() {
+    let browser = Browser::chromium();
+    let (page, dump) = (browser.folder().join("page.html"), fixture("frozen/v1-faults.json"));
+    Command::new(binary()).arg("view").arg(&dump).arg("-o").arg(&page).succeeds();
+    let shown = |flags: &[&str]| {
+        Command::new(binary()).arg("show").arg(&dump).args(["--format", "markdown"]).args(flags).succeeds()
+    };
+    let copied = || {
+        browser.tab("Reports");
+        browser.click("Copy summary");
+        browser.see(".toast", "Copied the summary");
+        browser.clipboard()
+    };
+    browser.visit(&format!("file://{}", page.display()));
+    assert_eq!(copied(), shown(&[]));
+
+    // Without the first toast, the second is proof of a new copy.
+    browser.reload();
+    browser.tab("Requirements");
+    browser.click("darktable");
+    let with_verdict = copied();
+    assert!(with_verdict.contains("**Verdict:**"), "{with_verdict}");
+    assert_eq!(with_verdict, shown(&["--app", "darktable"]));
+}
+
+#[test]
 fn without_a_desktop_view_prints_the_path_of_this_machines_page() {
     let browser = Browser::chromium();
     let mut view = Command::new(binary());

@@ -1,0 +1,92 @@
+//! What matters most about one report, for one screen or for a reply to its author.
+
+mod devices;
+mod machine;
+mod markdown;
+mod suitability;
+mod text;
+
+pub use markdown::summaries_as_markdown;
+pub use text::summaries_as_text;
+
+use crate::diagnose::{self, Finding};
+use crate::program::{Ending, main_facts};
+use crate::report::{Program, Report, SourceFormat};
+use crate::requirements::Profile;
+use devices::{Description, Runs};
+use suitability::Suitability;
+
+/// The most items of any one list that are spelled out.
+const MOST_ITEMS: usize = 16;
+
+/// Its text is the report's own. Each format makes it inert.
+pub struct Summary<'a> {
+    name: &'a str,
+    report: &'a Report,
+    findings: Vec<Finding>,
+    machine: Vec<Topic>,
+    devices: Runs<Description>,
+    /// What a watched program met. Empty without one.
+    program: Vec<String>,
+    /// `None` without requirements.
+    suitability: Option<Suitability>,
+}
+
+/// Such as "Drivers", with a line for each.
+#[derive(PartialEq)]
+struct Topic {
+    label: &'static str,
+    lines: Vec<String>,
+}
+
+impl<'a> Summary<'a> {
+    /// A suitable device meets all of the profiles.
+    pub fn new(name: &'a str, report: &'a Report, profiles: &[Profile]) -> Self {
+        Self {
+            name,
+            report,
+            findings: diagnose::findings(report),
+            machine: machine::topics_of(report),
+            devices: devices::describe_all(report),
+            program: report.program.as_ref().map(program_lines).unwrap_or_default(),
+            suitability: (!profiles.is_empty()).then(|| Suitability::of(report, profiles)),
+        }
+    }
+
+    /// Such as "clreport dump of 2026-12-01" or "clinfo, cut off".
+    fn source(&self) -> String {
+        let source = &self.report.source;
+        let mut words = source.format.title().to_string();
+        if let Some(date) = source.time.as_deref().and_then(|time| time.split('T').next()) {
+            words += &format!(" of {date}");
+        }
+        if source.incomplete && source.format != SourceFormat::Messages {
+            words += ", cut off";
+        }
+        words
+    }
+
+    fn tally(&self) -> String {
+        diagnose::summary(self.report, &self.findings)
+    }
+}
+
+fn program_lines(program: &Program) -> Vec<String> {
+    let mut lines = vec![format!("{} {}", program.name, Ending::of(program))];
+    lines.extend(main_facts(program).into_iter().map(|(label, text)| format!("{label}: {text}")));
+    lines
+}
+
+/// Without the topics that have nothing to say.
+fn topics(all: impl IntoIterator<Item = (&'static str, Vec<String>)>) -> Vec<Topic> {
+    let filled = all.into_iter().filter(|(_, lines)| !lines.is_empty());
+    filled.map(|(label, lines)| Topic { label, lines: shortened(lines) }).collect()
+}
+
+fn shortened(mut lines: Vec<String>) -> Vec<String> {
+    if lines.len() > MOST_ITEMS {
+        let rest = lines.split_off(MOST_ITEMS);
+        lines.push(format!("and {} more", rest.len()));
+    }
+    lines
+}

@@ -1,0 +1,61 @@
+//! `clreport show`, and `clreport FILE`.
+
+use std::fs;
+
+use clreport_tests::{Call, Effect, Machine, Replay, Run, fixture};
+
+#[test]
+fn a_file_alone_is_shown_however_the_command_is_put() {
+    let machine = Machine::new();
+    let paste = fs::read(fixture("samples/nvidia-h100.txt")).unwrap();
+    machine.write("theirs", &paste);
+    let screen = machine.clreport(&["show", "theirs"]).succeeds();
+    assert!(screen.contains("0:0 NVIDIA H100 80GB HBM3") && screen.lines().count() <= 24, "{screen}");
+    assert_eq!(machine.clreport(&["theirs"]).succeeds(), screen);
+    assert_eq!(machine.clreport(&["-"]).input(&paste).succeeds(), screen.replace("theirs", "standard input"));
+
+    let reply = machine.clreport(&["show", "theirs", "--format", "markdown"]).succeeds();
+    for arguments in [&["theirs", "--format", "markdown"][..], &["--format=markdown", "theirs"]] {
+        assert_eq!(machine.clreport(arguments).succeeds(), reply, "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_mistyped_command_gets_a_suggestion_and_a_mistyped_file_is_named() {
+    let machine = Machine::new();
+    let cases: [(&[&str], &str); 5] = [
+        (&["docter"], "'doctor'"),
+        (&["shwo", "a.json"], "'show'"),
+        (&["absent.json"], "absent.json: cannot be read"),
+        (&["show"], "<FILE>"),
+        (&["show", "a.json", "--app", "darktabel"], "did you mean `darktable`?"),
+    ];
+    for (arguments, expected) in cases {
+        let message = machine.clreport(arguments).exits(2).stderr;
+        assert!(message.contains(expected), "{arguments:?}: {message}");
+    }
+}
+
+#[test]
+fn a_file_with_the_name_of_a_command_does_not_hide_it() {
+    let machine = Machine::new();
+    for name in ["explain", "help"] {
+        machine.write(name, "");
+    }
+    assert!(machine.clreport(&["explain", "-5"]).succeeds().contains("CL_OUT_OF_RESOURCES"));
+    assert!(machine.clreport(&["help"]).succeeds().contains("Examples:"));
+}
+
+#[test]
+fn the_reply_to_a_broken_machine_has_the_fix_and_the_verdict_and_no_folder() {
+    let machine = Machine::new().replay(Replay::gpu("bad").fault(Call::clBuildProgram, Effect::Crash));
+    let dump = machine.home().join("dump.json.gz");
+    machine.clreport(&["-o"]).arg(&dump).succeeds();
+    machine.write("needs.txt", "name: Tracer\ngpu\n");
+    let reply = machine.clreport(&["show", "--format", "markdown", "--requirements", "needs.txt"]).arg(dump).succeeds();
+    assert!(reply.starts_with("### dump.json.gz (clreport dump of "), "{reply}");
+    for part in ["**Error** `driver-crashed`", "**Fix:**", "No device meets the requirements of Tracer.", "| bad GPU |"]
+    {
+        assert!(reply.contains(part), "{part} in {reply}");
+    }
+}
