@@ -20,6 +20,7 @@ pub const FOR_TESTS: &[Package] = &[
     Package { name: "clinfo", provides: &["clinfo"] },
     Package { name: "jq", provides: &["jq"] },
     Package { name: "git", provides: &["git"] },
+    Package { name: "python3", provides: &["python3"] },
     Package { name: "chromium", provides: &["chromium", "google-chrome"] },
     Package { name: "chromium-driver", provides: &["chromedriver"] },
     Package { name: "firefox-esr", provides: &["firefox-esr", "firefox"] },

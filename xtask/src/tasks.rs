@@ -70,7 +70,9 @@ fn check_this_system() -> Result<()> {
 
 fn check_other_systems() -> Result<()> {
     say("Checking the workflows, and linting for the browser, Windows, macOS and Android");
-    command(tools::actionlint()?, "").args(files_in(Path::new(".github/workflows"))?).run()?;
+    command(tools::actionlint()?, "docs/github/clreport-reply.yml")
+        .args(files_in(Path::new(".github/workflows"))?)
+        .run()?;
     system::ensure(&[system::MINGW])?;
     tools::ensure_target(tools::WASM)?;
     clippy(&format!("--package clreport-viewer --target {}", tools::WASM))?;
