@@ -24,6 +24,15 @@ const EXAMPLES: &[(&str, &[Example])] = &[
         example("clreport collect --deep --speed", "Also test and measure each device."),
         example("clreport collect --kernel blur.cl --build-options -DN=4", "Also build that source on each device."),
     ]),
+    ("watch", &[
+        example("clreport watch -- darktable -d opencl", "Run the program until it fails, then attach the file."),
+        example("clreport watch -o run.json -- python3 train.py", "Watch a script, and name the dump."),
+    ]),
+    ("replay", &[
+        example("clreport replay theirs.json -- ./myprogram", "Run a program within the limits of their GPU."),
+        example("clreport replay clinfo.txt -d 1:0 --limits-only -- hashcat -b", "Keep the local vendor and name."),
+        example("clreport replay theirs.json -o run.json -- ./myprogram", "Also write a dump of what it met."),
+    ]),
     ("show", &[
         example("clreport show theirs.json", "See a report on one screen."),
         example("clreport show issue.txt --format markdown --app darktable", "Write a reply to a pasted report."),

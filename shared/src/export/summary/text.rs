@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::devices::{Description, FIELDS, Run, Runs};
+use super::devices::{FIELDS, Run};
 use super::suitability::Suitability;
 use super::{Summary, shortened};
 use crate::diagnose::{self, Finding, Severity};
@@ -27,7 +27,7 @@ fn screen(summary: &Summary, width: Option<usize>) -> String {
     for topic in &summary.machine {
         text += &section(topic.label, &topic.lines, width);
     }
-    text += &section("Devices", &device_lines(&summary.devices), width);
+    text += &section("Devices", &device_lines(summary), width);
     text += &section("Program", &summary.program, width);
     if let Some(suitability) = &summary.suitability {
         text += &section("Verdict", &verdict_lines(suitability), width);
@@ -67,13 +67,21 @@ fn section(label: &str, lines: &[String], width: Option<usize>) -> String {
     text
 }
 
-fn device_lines(devices: &Runs<Description>) -> Vec<String> {
+fn device_lines(summary: &Summary) -> Vec<String> {
+    let devices = &summary.devices;
+    let has_one_platform = summary.report.platforms.len() == 1;
     let mut lines = Vec::new();
     for run @ Run { common: device, .. } in &devices.shown {
         lines.push(format!("{} {}", run.positions(), device.name));
-        let phrases =
-            FIELDS.iter().zip(&device.values).filter_map(|(field, value)| Some(phrase(*field, value.as_ref()?)));
-        let phrases: Vec<_> = phrases.collect();
+        let mut phrases = Vec::new();
+        for (field, value) in FIELDS.into_iter().zip(&device.values) {
+            let goes_without_saying = field == Field::Platform && has_one_platform;
+            if let Some(value) = value
+                && !goes_without_saying
+            {
+                phrases.push(phrase(field, value));
+            }
+        }
         if !phrases.is_empty() {
             lines.push(format!("{INDENT}{}", phrases.join(", ")));
         }
