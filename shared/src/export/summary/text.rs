@@ -6,7 +6,7 @@ use super::devices::{FIELDS, Run};
 use super::suitability::Suitability;
 use super::{Summary, shortened};
 use crate::diagnose::{self, Finding, Severity};
-use crate::display::{counted, printable, wrap};
+use crate::display::{counted, printable, wrap, wrap_prose};
 use crate::fleet::Field;
 use crate::requirements::Unmet;
 
@@ -35,9 +35,10 @@ fn screen(summary: &Summary, width: Option<usize>) -> String {
     text.push('\n');
     let without_reproducer = |finding: &Finding| Finding { reproducer: None, ..finding.clone() };
     text += &diagnose::brief(&Vec::from_iter(summary.findings.iter().map(without_reproducer)), width);
-    text += &format!("{}\n", summary.tally());
-    if let Some(what) = left_to_doctor(&summary.findings) {
-        text += &format!("{DIM}`clreport doctor FILE` adds {what}.{DIM:#}\n");
+    let mut closing = vec![summary.tally()];
+    closing.extend(left_to_doctor(&summary.findings).map(|what| format!("`clreport doctor FILE` adds {what}.")));
+    for line in closing.iter().flat_map(|sentence| wrap_prose(sentence, width.unwrap_or(usize::MAX))) {
+        text += &format!("{line}\n");
     }
     text
 }
