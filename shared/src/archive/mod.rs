@@ -74,11 +74,27 @@ impl Iterator for Members {
     }
 }
 
-/// A byte-order mark chooses UTF-16; anything else is UTF-8.
+/// A byte-order mark chooses UTF-16; anything else is UTF-8. Bytes that are neither become `U+FFFD`.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, _encoding) = encoding::decode(bytes, encoding::DecoderTrap::Replace, encoding::all::UTF_8);
-    // Nothing fails where bad bytes are replaced.
-    text.unwrap_or_default()
+    match bytes {
+        [0xFF, 0xFE, text @ ..] => decode_utf16(text, u16::from_le_bytes),
+        [0xFE, 0xFF, text @ ..] => decode_utf16(text, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, text @ ..] | text => match str::from_utf8(text) {
+            // Nearly all texts are valid, and checking that is several times quicker than mending.
+            Ok(valid) => valid.into(),
+            Err(_) => String::from_utf8_lossy(text).into(),
+        },
+    }
+}
+
+fn decode_utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> String {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(to_unit).collect();
+    let mut text = String::from_utf16_lossy(&units);
+    if !odd_byte.is_empty() {
+        text.push(char::REPLACEMENT_CHARACTER);
+    }
+    text
 }
 
 /// The most that is worth reading of a file that starts with these bytes.

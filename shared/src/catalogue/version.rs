@@ -30,11 +30,8 @@ impl Version {
 
     /// Reads `3.0` or `3.0.14`.
     pub fn parse(text: &str) -> Option<Self> {
-        let (major, minor, patch) = match text.split('.').collect::<Vec<_>>()[..] {
-            [major, minor] => (major, minor, "0"),
-            [major, minor, patch] => (major, minor, patch),
-            _ => return None,
-        };
+        let (major, rest) = text.split_once('.')?;
+        let (minor, patch) = rest.split_once('.').unwrap_or((rest, "0"));
         Some(Self::new(major.parse().ok()?, minor.parse().ok()?, patch.parse().ok()?))
     }
 

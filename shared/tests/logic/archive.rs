@@ -96,3 +96,18 @@ fn bombs_are_refused() {
     archive.finish().unwrap();
     assert_eq!(unpack(crowded), [("in".into(), Err(ArchiveError::ArchiveTooLarge))]);
 }
+
+#[test]
+fn a_byte_order_mark_chooses_the_encoding_and_bad_bytes_are_replaced() {
+    let cases: [(&[u8], &str); 6] = [
+        (b"a\xC3\xA9", "aé"),
+        (b"\xEF\xBB\xBFa", "a"),
+        (b"a\xE9b", "a\u{FFFD}b"),
+        (b"\xFF\xFEa\0\xE9\0", "aé"),
+        (b"\xFE\xFF\0a\xD8\0\0b", "a\u{FFFD}b"),
+        (b"\xFF\xFEa\0b", "a\u{FFFD}"),
+    ];
+    for (bytes, expected) in cases {
+        assert_eq!(clreport_shared::archive::decode(bytes), expected, "{bytes:?}");
+    }
+}
