@@ -10,25 +10,34 @@ pub(super) struct Distinct<T> {
     pub values: Vec<T>,
     /// For each item of the sequence, its index in `values`.
     pub indices: Vec<usize>,
+    index_of_value: HashMap<T, usize>,
+}
+
+impl<T: Clone + Eq + Hash> Distinct<T> {
+    pub fn new() -> Self {
+        Self { values: Vec::new(), indices: Vec::new(), index_of_value: HashMap::new() }
+    }
+
+    pub fn push(&mut self, item: T) {
+        let index = match self.indices.last() {
+            // Neighbours are mostly equal, and comparing is quicker than hashing.
+            Some(&previous) if self.values[previous] == item => previous,
+            _ => *self.index_of_value.entry(item).or_insert_with_key(|item| {
+                self.values.push(item.clone());
+                self.values.len() - 1
+            }),
+        };
+        self.indices.push(index);
+    }
 }
 
 impl<T: Clone + Eq + Hash> FromIterator<T> for Distinct<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut known = HashMap::new();
-        let mut values: Vec<T> = Vec::new();
-        let mut indices: Vec<usize> = Vec::new();
+        let mut distinct = Self::new();
         for item in items {
-            let index = match indices.last() {
-                // Neighbours are mostly equal, and comparing is quicker than hashing.
-                Some(&previous) if values[previous] == item => previous,
-                _ => *known.entry(item).or_insert_with_key(|item| {
-                    values.push(item.clone());
-                    values.len() - 1
-                }),
-            };
-            indices.push(index);
+            distinct.push(item);
         }
-        Self { values, indices }
+        distinct
     }
 }
 

@@ -54,17 +54,13 @@ impl TableRow {
         values: impl IntoIterator<Item = T>,
         entry: impl Fn(T) -> Entry,
     ) -> Self {
-        let Distinct { values, indices } = values.into_iter().collect();
-        let entries: Vec<Entry> = values.into_iter().map(entry).collect();
+        let Distinct { values, indices, .. } = values.into_iter().collect();
+        Self::of_entries(kind, label, values.into_iter().map(entry).collect(), indices)
+    }
+
+    pub fn of_entries(kind: RowKind, label: &str, entries: Vec<Entry>, entry_of_column: Vec<usize>) -> Self {
         let search_text = SearchText::new(kind, label, entries.iter().map(|entry| &*entry.cell));
-        Self {
-            kind,
-            label: label.into(),
-            qualifier: None,
-            entries,
-            entry_of_column: indices,
-            search_text: Rc::new(search_text),
-        }
+        Self { kind, label: label.into(), qualifier: None, entries, entry_of_column, search_text: Rc::new(search_text) }
     }
 
     pub fn with_qualifier(mut self, qualifier: String) -> Self {

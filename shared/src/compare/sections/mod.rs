@@ -23,6 +23,7 @@ use super::Column;
 use super::table::TableSection;
 use crate::catalogue::Group;
 use machine::MachineRows;
+use properties::PropertyRows;
 
 pub(super) const EXTENSIONS: &str = "Extensions";
 pub(super) const FEATURES: &str = "OpenCL C features";
@@ -32,7 +33,8 @@ pub(super) const MACHINE_SECTION: &str = "Machine";
 
 pub(super) fn all(columns: &[Column]) -> Vec<TableSection> {
     let section = |title, rows| TableSection { title, rows };
-    let property_section = |group: Group| section(group.title(), properties::rows(columns, group));
+    let properties = PropertyRows::new(columns);
+    let property_section = |group: Group| section(group.title(), properties.of_group(group));
     let machines = MachineRows::new(columns);
 
     let mut sections = vec![section(FINDINGS_SECTION, machines.findings()), section("Program", machines.program())];

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::catalogue::{Group, Key, Nature};
 use crate::compare::basis::{Basis, Precision};
+use crate::compare::distinct::Distinct;
 use crate::compare::table::{Entry, TableRow};
 use crate::compare::{Cell, Column, Content, RowKind, canonical};
 use crate::display;
@@ -31,20 +32,44 @@ enum Answer<'a> {
     NoDevice,
 }
 
-pub(super) fn rows(columns: &[Column], group: Group) -> Vec<TableRow> {
-    let mut rows = Vec::new();
-    for &key in Key::ALL.iter().filter(|key| key.group == group && !MATRICES.contains(key)) {
-        rows.push(row(columns, key));
-        if key == Key::CL_DEVICE_NAME {
-            rows.extend(derived_rows(columns));
+/// Every column's answer for every property that has a row.
+pub(super) struct PropertyRows<'a> {
+    columns: &'a [Column<'a>],
+    answers: Vec<(Key, Distinct<Answer<'a>>)>,
+}
+
+impl<'a> PropertyRows<'a> {
+    pub fn new(columns: &'a [Column]) -> Self {
+        let keys = Key::ALL.iter().filter(|key| !MATRICES.contains(key));
+        let mut answers: Vec<_> = keys.map(|&key| (key, Distinct::new())).collect();
+        // Device by device: thousands do not fit in the processor's cache, so row by row is several times slower.
+        for column in columns {
+            for (key, of_key) in &mut answers {
+                of_key.push(answer(column, *key));
+            }
         }
+        Self { columns, answers }
     }
-    rows
+
+    pub fn of_group(&self, group: Group) -> Vec<TableRow> {
+        let mut rows = Vec::new();
+        for (key, answers) in self.answers.iter().filter(|(key, _)| key.group == group) {
+            rows.push(row_of_answers(*key, answers));
+            if *key == Key::CL_DEVICE_NAME {
+                rows.extend(derived_rows(self.columns));
+            }
+        }
+        rows
+    }
 }
 
 pub(super) fn row(columns: &[Column], key: Key) -> TableRow {
-    let answers = columns.iter().map(|column| answer(column, key));
-    TableRow::new(RowKind::Property(key), key.label, answers, |answer| entry(key, answer))
+    row_of_answers(key, &columns.iter().map(|column| answer(column, key)).collect())
+}
+
+fn row_of_answers(key: Key, answers: &Distinct<Answer>) -> TableRow {
+    let entries = answers.values.iter().map(|answer| entry(key, answer.clone())).collect();
+    TableRow::of_entries(RowKind::Property(key), key.label, entries, answers.indices.clone())
 }
 
 fn answer<'a>(column: &Column<'a>, key: Key) -> Answer<'a> {
