@@ -10,7 +10,10 @@ use crate::report::Position;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Relatives {
     None,
+    /// At most a quarter, as happens by chance among reports from many people.
     Few,
+    /// Less than half, as in a fleet with several kinds of node.
+    Several,
     /// At least half. A report without a device is then taken for one of them that has lost its devices.
     Most,
 }
@@ -38,9 +41,14 @@ impl Relatives {
         match (related, unrelated) {
             (0, 0) if groups.len() > 1 => Self::Most,
             (0, _) => Self::None,
-            _ if related < unrelated => Self::Few,
+            _ if 3 * related <= unrelated => Self::Few,
+            _ if related < unrelated => Self::Several,
             _ => Self::Most,
         }
+    }
+
+    pub fn are_enough_to_pair(self) -> bool {
+        matches!(self, Self::Several | Self::Most)
     }
 }
 

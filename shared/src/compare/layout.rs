@@ -43,8 +43,8 @@ impl Layout {
         let machines = ChosenMachine::all(columns);
         let Some((baseline, baseline_column)) = choose_baseline(&machines, options) else { return Self::default() };
         let groups = group_machines(&machines, baseline, options.fold);
-        let relatives = Relatives::among(&groups);
-        let is_paired = !options.side_by_side && relatives != Relatives::None;
+        let relatives = if options.side_by_side { Relatives::None } else { Relatives::among(&groups) };
+        let is_paired = relatives.are_enough_to_pair();
         let anchors = Anchors::new(baseline, baseline_column, options.fold);
 
         let mut placements = Vec::new();
@@ -53,6 +53,10 @@ impl Layout {
             let mut changes = Vec::new();
             for &machine in members {
                 let against = if !is_paired {
+                    // A lost device is worth naming, even where too few machines are related to pair the columns.
+                    if group > 0 && relatives == Relatives::Few {
+                        changes.push(pair_with_baseline(machine, baseline, &anchors, relatives).1);
+                    }
                     vec![Some(anchors.main); machine.columns.len()]
                 } else if group == 0 {
                     machine.columns.iter().map(|column| Some(anchors.of_baseline_column(column))).collect()

@@ -183,6 +183,18 @@ fn an_unrelated_machine_in_a_fleet_is_held_against_devices_of_its_kind() {
 }
 
 #[test]
+fn one_related_machine_among_unrelated_ones_pairs_nothing_and_its_loss_is_named() {
+    let node = |name| machine(&[card(name, 1), card(name, 2)]);
+    let reports = [node("H100"), machine(&[card("H100", 1)]), node("T4"), node("L4"), node("A100")];
+    for options in [PLAIN, FOLDED] {
+        let layout = Layout::new(&columns(&reports), options);
+        assert!(!layout.is_paired && layout.headings.iter().all(|heading| heading.against == 0), "{options:?}");
+        assert_eq!(changes(&layout), ["Lost: H100 at 0000:02:00.0, on CUDA"], "{options:?}");
+        assert!(Layout::new(&columns(&reports[..4]), options).is_paired, "{options:?}");
+    }
+}
+
+#[test]
 fn a_report_without_devices_has_lost_them_only_among_like_machines() {
     let lost_among = |names: &[&str]| {
         let mut reports: Vec<_> = names.iter().map(|name| machine(&[card(name, 1)])).collect();

@@ -13,7 +13,7 @@ pub struct MachineGroup {
     pub columns: Vec<Vec<usize>>,
     /// The chosen devices of one machine, such as `Tahiti ×4`.
     pub devices: Vec<String>,
-    /// Empty unless its devices are paired with the baseline's.
+    /// Empty unless it is related to the baseline.
     pub changes: Vec<DeviceChange>,
     /// Errors and warnings that the baseline does not have: of each rule the first.
     pub new_findings: Vec<Finding>,
