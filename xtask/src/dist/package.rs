@@ -36,6 +36,8 @@ fn manifest() -> Result<Table> {
     table(&mut manifest, "workspace")?.retain(|key, _| !key.ends_with("members"));
     table(table(&mut manifest, "workspace")?, "dependencies")?.remove("shared");
     table(&mut manifest, "profile")?.retain(|name, _| name == "release");
+    // There the collector holds `shared`, which is optimised for speed.
+    table(table(&mut manifest, "profile")?, "release")?.remove("package");
     manifest.extend(read("collector/Cargo.toml")?);
     add_shared_dependencies(table(&mut manifest, "dependencies")?)?;
     let included = table(&mut manifest, "package")?.get_mut("include").and_then(Value::as_array_mut);
