@@ -112,7 +112,7 @@ fn a_kernel_is_matched_by_its_options_and_otherwise_given_the_benefit_of_the_dou
         name: "k".into(),
         options: options.into(),
         work_group_size,
-        preferred_multiple: None,
+        ..PosedKernel::default()
     };
     let limits = LaunchLimits { kernels: vec![kernel("-DA", 64), kernel("-DB", 512)], ..LaunchLimits::default() };
     let size = |name, options| find_kernel(&limits, name, options).map(|kernel| kernel.work_group_size);

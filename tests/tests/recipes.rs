@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
-use clreport_tests::{Machine, Replay, Run, binary, root};
+use clreport_tests::{Machine, Real, Replay, Run, binary, root, synthetic_gpu};
 
 /// Stand-ins that run the remote command here. `ssh` cannot reach the host called `down`.
 const PROGRAMS: [(&str, &str); 3] = [
@@ -63,4 +63,17 @@ fn the_gate_passes_only_a_suitable_machine() {
     recipe(&machine, heading).succeeds();
     machine.write("opencl.txt", block(heading, "text") + "cl_khr_fp16\n");
     assert!(recipe(&machine, heading).exits(1).stdout.contains("cl_khr_fp16"));
+}
+
+#[test]
+fn replaying_small_devices_fails_the_job_only_when_the_tests_exceed_one() {
+    let machine = machine().real(Real::Pocl).program("needs");
+    fs::create_dir(machine.home().join("devices")).unwrap();
+    // It has 64 bytes of local memory.
+    machine.write("devices/small.json", synthetic_gpu("small").to_json());
+    for (tests, status) in [("./needs local 64", 0), ("./needs local 65", 1), ("true", 1)] {
+        let script = machine.write("run-tests", format!("#!/bin/sh\n{tests}\n"));
+        fs::set_permissions(script, fs::Permissions::from_mode(0o755)).unwrap();
+        recipe(&machine, "Test against small devices in CI").exits(status);
+    }
 }

@@ -52,7 +52,8 @@ impl Launch<'_> {
         if group.iter().zip(&limits.work_item_sizes).any(|(size, limit)| size > limit) {
             return refuse(cl::INVALID_WORK_ITEM_SIZE, format!("the device allows {}", shape(&limits.work_item_sizes)));
         }
-        if let Some(limit) = exceeded(self.posed.map(|kernel| kernel.work_group_size), items) {
+        let own_limit = self.posed.filter(|kernel| kernel.is_enforced).map(|kernel| kernel.work_group_size);
+        if let Some(limit) = exceeded(own_limit, items) {
             return refuse(cl::INVALID_WORK_GROUP_SIZE, format!("its own limit on the device is {limit} work-items"));
         }
         let is_uniform = self.global.iter().zip(group).all(|(&all, &size)| size == 0 || all.is_multiple_of(size));

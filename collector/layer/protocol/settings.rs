@@ -80,6 +80,8 @@ message! {
         pub name: String,
         pub options: String,
         pub work_group_size: u64,
+        /// Otherwise that size is only the answer to a query.
+        pub is_enforced: bool,
         pub preferred_multiple: Option<u64>,
     }
 }

@@ -58,6 +58,7 @@ fn loader(reader: &HostReader, path: String, off_path: bool) -> Library {
         let contents = String::from_utf8_lossy(&bytes);
         let known = LOADER_VARIABLES.into_iter().filter(|name| contents.contains(name));
         loader.reads = Some(known.map(Into::into).collect());
+        loader.layers = Some(contents.contains("OPENCL_LAYERS"));
         loader.vendors = built_in_vendors_directory(&contents);
     }
     loader

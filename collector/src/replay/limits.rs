@@ -1,12 +1,12 @@
 //! The posed device's limits on launches, memory and images.
 
 use opencl_sys::{
-    CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_MEM_OBJECT_IMAGE2D,
-    CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D,
+    CL_INVALID_WORK_GROUP_SIZE, CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE1D_BUFFER,
+    CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D, CL_OUT_OF_RESOURCES,
 };
 use shared::catalogue::Key;
 use shared::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
-use shared::report::{Code, Device, DeviceRef, ImageQuery, Reading, Subject, Value};
+use shared::report::{Code, Device, DeviceRef, Failure, ImageQuery, Reading, Subject, Value};
 
 use super::answers::error_code;
 use crate::watch::protocol::events::ImageFormat;
@@ -55,7 +55,7 @@ pub fn work_item_sizes(device: &Device) -> &[u64] {
 }
 
 /// From the builds of `--kernel`, and those of a program that was watched on this device.
-pub fn kernels(posed: DeviceRef) -> Vec<PosedKernel> {
+fn kernels(posed: DeviceRef) -> Vec<PosedKernel> {
     let watched = posed.report.program.iter().filter(|program| program.replayed.is_none());
     let seen = watched.flat_map(|program| program.devices()).map(|(_, device)| device);
     let same_devices = seen.filter(|device| device.name() == posed.device.name()).chain([posed.device]);
@@ -67,11 +67,26 @@ pub fn kernels(posed: DeviceRef) -> Vec<PosedKernel> {
                 name: kernel.name.clone(),
                 options: build.options.clone(),
                 work_group_size,
+                is_enforced: is_limit_enforced(posed, &kernel.name),
                 preferred_multiple: kernel.properties.preferred_multiple,
             });
         }
     }
     kernels
+}
+
+/// NVIDIA's driver 580 gives a small kernel a limit of 256, and launches it with 1,024 all the same. So there a
+/// kernel's limit counts only if the report shows that its launch failed.
+fn is_limit_enforced(posed: DeviceRef, kernel: &str) -> bool {
+    let mut failures = posed.report.program.iter().flat_map(|program| &program.failures);
+    posed.platform.name() != Some("NVIDIA CUDA")
+        || failures.any(|failed| {
+            let is_about_size =
+                matches!(failed.error, Failure::Error(CL_INVALID_WORK_GROUP_SIZE | CL_OUT_OF_RESOURCES));
+            let group = failed.arguments.local_size.iter().copied().fold(1, u64::saturating_mul);
+            let fits_device = posed.device.number(Key::CL_DEVICE_MAX_WORK_GROUP_SIZE).is_none_or(|most| group <= most);
+            is_about_size && fits_device && failed.arguments.kernel.as_deref() == Some(kernel)
+        })
 }
 
 pub fn memory(device: &Device) -> MemoryLimits {

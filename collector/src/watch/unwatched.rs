@@ -1,28 +1,22 @@
 //! Says why the layer never started in a program.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use shared::report::{Device, Platform, Program, Properties, Unwatched};
 
-use super::layer;
 use super::seen::{DEVICE_KEYS, PLATFORM_KEYS};
 use crate::collect::{self, DriverArgs, Request};
+use crate::host;
 
 pub fn explain(program: &mut Program, loader: Option<PathBuf>, drivers: &DriverArgs) {
     program.platforms = loader.as_deref().and_then(|loader| platforms_of(loader, drivers));
     program.unwatched = Some(match &loader {
         None => Unwatched::NoLoader,
-        Some(loader) if lacks_layers(loader) => Unwatched::NoLayers,
+        Some(loader) if host::inspect_loader(loader).layers == Some(false) => Unwatched::NoLayers,
         Some(_) if program.platforms.as_ref().is_some_and(Vec::is_empty) => Unwatched::NoDrivers,
         Some(_) => Unwatched::LayerNotStarted,
     });
     program.loader = loader.map(|loader| loader.to_string_lossy().into());
-}
-
-/// A loader with layers holds the name of their variable.
-fn lacks_layers(loader: &Path) -> bool {
-    fs::read(loader).is_ok_and(|bytes| !String::from_utf8_lossy(&bytes).contains(layer::VARIABLE))
 }
 
 /// What that loader lists when a worker asks it. `None` if it cannot be asked.

@@ -138,6 +138,9 @@ record! {
         /// For a loader, the vendors directory that is built into it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub vendors: Option<String>,
+        /// For a loader, whether it supports layers, which `watch` and `replay` need.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub layers: Option<bool>,
     }
 }
 

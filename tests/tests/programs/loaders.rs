@@ -54,6 +54,10 @@ fn a_loader_without_layers_is_named_and_nothing_is_called_healthy() {
     run.assert_only_finding("program-not-watched", &["libOpenCL.so.1", "does not support layers"]);
     assert!(!run.outcome.stderr.contains("No problems"), "{}", run.outcome.stderr);
 
+    let fix = run.findings().remove(0).fix;
+    let preloaded = fix.split('`').find(|part| part.starts_with("LD_PRELOAD=")).expect(&fix);
+    watch(&machine, &["env", preloaded, "./needs"]).assert_healthy();
+
     machine.write("report.json", gpu_with(&[]).to_json());
     let said = machine.clreport(&["replay", "report.json", "--", "./needs"]).exits(0).stderr;
     assert!(said.contains("NOTHING WAS REPLAYED") && said.contains("does not support layers"), "{said}");

@@ -52,8 +52,15 @@ fn a_kernel_whose_own_limit_is_below_the_device_s() {
     let properties = KernelProperties { work_group_size: Some(256), ..KernelProperties::default() };
     let kernels = vec![BuiltKernel { name: "blur".into(), properties, ..BuiltKernel::default() }];
     report.platforms[0].devices[0].builds.push(Build { built: true, kernels, ..Build::default() });
-    let run = reproduced(&report, &["./needs", "group", "1024", "1"], -54, "its own limit on the device is 256");
+    let command = ["./needs", "group", "1024", "1"];
+    let run = reproduced(&report, &command, -54, "its own limit on the device is 256");
     run.assert_only_finding(CALL_FAILS, &["`blur` was launched with groups of 1024, but allows 256 here"]);
+
+    // NVIDIA's driver launches beyond the limit that it states, so there it takes a failed launch to prove one.
+    report.platforms[0].properties.insert(Key::CL_PLATFORM_NAME, Value::Text("NVIDIA CUDA".into()));
+    replay(&pocl(), &report, &command).assert_healthy();
+    report.program = run.report.program;
+    reproduced(&report, &command, -54, "its own limit on the device is 256");
 }
 
 /// xmrig/xmrig#3576

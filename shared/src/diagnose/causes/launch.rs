@@ -52,7 +52,8 @@ impl Launch<'_> {
         let exceeded = |limit: &u64| !self.arguments.local_size.is_empty() && self.group_size() > *limit;
         let of_device = self.device.number(Key::CL_DEVICE_MAX_WORK_GROUP_SIZE);
         let of_kernel = self.arguments.kernel_properties.as_ref().and_then(|limits| limits.work_group_size);
-        if let Some(own) = of_kernel.filter(exceeded).filter(|&own| of_device.is_none_or(|limit| own < limit)) {
+        // The device's limit comes first: NVIDIA's driver gives kernels a limit of 256 that it does not enforce.
+        if let Some(own) = of_kernel.filter(exceeded).filter(|_| of_device.filter(exceeded).is_none()) {
             let others = of_device.map(|limit| format!(" The device allows other kernels up to {}.", grouped(limit)));
             return cause(
                 format!("{}, but allows {} here.{}", self.launched(), grouped(own), others.unwrap_or_default()),
@@ -60,8 +61,11 @@ impl Launch<'_> {
                  kernel's own `CL_KERNEL_WORK_GROUP_SIZE`, which can be below the device's limit.",
             );
         }
+        let limit = of_device.filter(exceeded)?;
+        let own =
+            of_kernel.filter(|&own| own < limit).map(|own| format!(" The driver gives this kernel {}.", grouped(own)));
         cause(
-            format!("{}, but the device allows {}.", self.launched(), grouped(of_device.filter(exceeded)?)),
+            format!("{}, but the device allows {}.{}", self.launched(), grouped(limit), own.unwrap_or_default()),
             "If the program has a setting for its work-group size, lower it. Its makers should keep to \
              `CL_KERNEL_WORK_GROUP_SIZE`, or leave the size to the driver.",
         )

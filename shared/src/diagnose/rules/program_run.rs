@@ -3,9 +3,9 @@
 use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
-use crate::diagnose::wording::{code, list};
+use crate::diagnose::wording::{code, list, shell};
 use crate::program::{Ending, Overview};
-use crate::report::{Call, Unwatched};
+use crate::report::{Call, System, Unwatched};
 
 pub fn not_watched(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(Overview { program, .. }) = &case.run else { return };
@@ -19,7 +19,8 @@ pub fn not_watched(case: &Case, diagnosis: &mut Diagnosis) {
     if let Some(unwatched) = &program.unwatched {
         let (reason, fix) = reason_and_fix(unwatched, &loader);
         let evidence = format!("The calls of {name} could not be seen: {reason}. {unknown}");
-        diagnosis.report(Warning, evidence, fix.into()).explains_failures();
+        let other_loader = preloading(case).filter(|_| *unwatched == Unwatched::NoLayers);
+        diagnosis.report(Warning, evidence, other_loader.unwrap_or(fix.into())).explains_failures();
     } else if !program.unwatched_loaders.is_empty() {
         let others = list(&program.unwatched_loaders);
         let evidence =
@@ -27,6 +28,17 @@ pub fn not_watched(case: &Case, diagnosis: &mut Diagnosis) {
         let fix = "If the fault may lie in the part that uses the other loader, run that part by itself.";
         diagnosis.report(Warning, evidence, fix.into()).explains_failures();
     }
+}
+
+/// The loader that comes with CUDA 13 has no layers, and stands before the system's on the search path.
+fn preloading(case: &Case) -> Option<String> {
+    let host = case.report.host.as_ref().filter(|host| host.system == Some(System::Linux))?;
+    let loader = host.loaders.iter().flatten().find(|loader| loader.layers == Some(true))?;
+    Some(format!(
+        "Another loader on this machine has layers. To use it for one run, put {} before the same command. \
+         It may find other drivers, and it does not replace a loader that the program has under another name.",
+        code(&format!("LD_PRELOAD={}", shell(&loader.path)))
+    ))
 }
 
 fn reason_and_fix(unwatched: &Unwatched, loader: &str) -> (String, &'static str) {
