@@ -72,6 +72,8 @@ pub struct KernelIdentity {
 #[derive(Clone, Copy, Default)]
 pub struct Argument {
     pub is_set: bool,
+    /// What it takes of local memory.
+    pub local_bytes: u64,
     /// It points to `constant` memory. Known only under `replay`.
     pub is_constant: bool,
     /// The size of that buffer.

@@ -121,10 +121,24 @@ fn a_kernel_is_matched_by_its_options_and_otherwise_given_the_benefit_of_the_dou
 
 #[test]
 fn only_the_pragma_of_a_missing_extension_is_rewritten() {
-    let lacks = vec![Lack { name: "cl_x".into(), marker: "gone".into() }];
+    let lacks = vec![Lack { name: "cl_x".into(), marker: "gone".into(), signs: Vec::new() }];
     let compiler = Compiler { prefix: "first\n".into(), lacks, ..Compiler::default() };
     let source =
         b"\xEF\xBB\xBF# pragma OPENCL EXTENSION cl_x:enable\r\n#pragma OPENCL EXTENSION cl_xy : enable\ncl_x \xFF";
     let posed = b"first\n# pragma OPENCL EXTENSION gone:enable\r\n#pragma OPENCL EXTENSION cl_xy : enable\ncl_x \xFF";
     assert_eq!(compiler::source(&compiler, source), posed);
+}
+
+#[test]
+fn a_build_is_refused_only_when_an_error_comes_from_what_is_missing() {
+    let lacks = vec![Lack { name: "cl_x".into(), marker: "gone".into(), signs: vec!["half'".into()] }];
+    let compiler = Compiler { lacks, ..Compiler::default() };
+    let cases = [
+        ("warning: unknown extension 'gone'\nerror: expected ';'", false),
+        ("error: unknown type name 'gone'", true),
+        ("error: declaring variable of type 'half' is not allowed", true),
+    ];
+    for (log, is_refused) in cases {
+        assert_eq!(compiler::refusal(&compiler, "", log).is_some(), is_refused, "{log}");
+    }
 }

@@ -8,7 +8,7 @@ use crate::cl::{self, Handle, Opaque};
 use crate::failure::{Failed, Outcome};
 use crate::functions::driver;
 use crate::objects::{self, Argument, Kernel, KernelIdentity};
-use crate::protocol::events::{self, Attempt, Details, Event, EventId};
+use crate::protocol::events::{self, Attempt, Details, Event, EventId, KernelLimits};
 use crate::protocol::journal::{Section, id_of};
 use crate::protocol::settings::PosedKernel;
 use crate::{limits, session};
@@ -97,6 +97,14 @@ pub unsafe fn unset_arguments(kernel: Handle, state: &Kernel) -> Vec<u64> {
     (0..argument_count(kernel)).filter(|&index| !is_set(index)).map(u64::from).collect()
 }
 
+/// Its limits with its arguments as they are now. Mesa 22's rusticl leaves those out of the local memory.
+pub unsafe fn limits_at_launch(kernel: Handle, state: &Kernel, device: Handle) -> KernelLimits {
+    let limits = ask::kernel_limits(kernel, device);
+    let of_arguments = state.arguments.iter().map(|argument| argument.local_bytes).fold(0, u64::saturating_add);
+    let whole = |stated: u64| if stated < of_arguments { stated.saturating_add(of_arguments) } else { stated };
+    KernelLimits { local_memory: limits.local_memory.map(whole), ..limits }
+}
+
 pub unsafe fn copy(kernel: Handle) -> Outcome<Handle> {
     let copy = driver::clCloneKernel(kernel)?;
     let mut objects = objects::lock();
@@ -109,17 +117,20 @@ pub unsafe fn copy(kernel: Handle) -> Outcome<Handle> {
 pub unsafe fn set_argument(kernel: Handle, index: u32, size: usize, value: Opaque) -> Outcome<()> {
     driver::clSetKernelArg(kernel, index, size, value).map_err(about_argument(kernel, index, Some(size as u64)))?;
     let is_handle = size == size_of::<Handle>() && !value.is_null();
-    note_set(kernel, index, if is_handle { value.cast::<Handle>().read_unaligned() } else { Handle::NULL });
+    let buffer = if is_handle { value.cast::<Handle>().read_unaligned() } else { Handle::NULL };
+    // With a handle's size, no value may also mean no buffer.
+    let is_local = value.is_null() && size != size_of::<Handle>();
+    note_set(kernel, index, buffer, if is_local { size as u64 } else { 0 });
     Ok(())
 }
 
 pub unsafe fn set_shared_argument(kernel: Handle, index: u32, value: Opaque) -> Outcome<()> {
     driver::clSetKernelArgSVMPointer(kernel, index, value).map_err(about_argument(kernel, index, None))?;
-    note_set(kernel, index, Handle::NULL);
+    note_set(kernel, index, Handle::NULL, 0);
     Ok(())
 }
 
-fn note_set(kernel: Handle, index: u32, buffer: Handle) {
+fn note_set(kernel: Handle, index: u32, buffer: Handle, local_bytes: u64) {
     let objects = &mut *objects::lock();
     let Some(state) = objects.kernels.get_mut(kernel) else { return };
     if index < MAX_ARGUMENTS && state.arguments.len() <= index as usize {
@@ -127,6 +138,7 @@ fn note_set(kernel: Handle, index: u32, buffer: Handle) {
     }
     let Some(argument) = state.arguments.get_mut(index as usize) else { return };
     argument.is_set = true;
+    argument.local_bytes = local_bytes;
     if argument.is_constant {
         argument.constant_bytes = objects.memory.get(buffer).map_or(0, |memory| memory.size);
     }

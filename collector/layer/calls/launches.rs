@@ -3,7 +3,7 @@
 use std::ptr::null;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{ask, kernels, listing};
+use super::{kernels, listing};
 use crate::cl::{self, Handle, Opaque};
 use crate::failure::{self, Outcome};
 use crate::functions::driver;
@@ -74,7 +74,7 @@ unsafe fn within_limits(pose: &Pose, kernel: Handle, global: &[usize], local: &[
     let launch = Launch {
         kernel: &state.identity.name,
         posed: state.identity.posed,
-        local_limits: ask::kernel_limits(kernel, device),
+        local_limits: kernels::limits_at_launch(kernel, &state, device),
         constant_buffers: constant.map(|argument| argument.constant_bytes).collect(),
         global: widened(global),
         local: widened(local),
@@ -92,7 +92,7 @@ unsafe fn describe(queue: Handle, kernel: Handle, global: &[usize], local: &[usi
         details.unset_arguments = kernels::unset_arguments(kernel, &state);
     }
     let Some(queue) = objects::lock().queues.get(queue).copied() else { return details };
-    let limits = ask::kernel_limits(kernel, queue.device);
+    let limits = kernels::limits_at_launch(kernel, &state, queue.device);
     details.kernel_limits = Some(match session::pose() {
         Some(pose) => launch::posed_kernel(&pose.launches, state.identity.posed, limits),
         None => limits,

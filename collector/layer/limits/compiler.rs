@@ -1,6 +1,6 @@
 //! Makes the local compiler lack what the posed one lacks. Drivers reject the options that would do it.
 
-use crate::protocol::settings::Compiler;
+use crate::protocol::settings::{Compiler, Lack};
 
 pub fn source(compiler: &Compiler, original: &[u8]) -> Vec<u8> {
     let mut posed = compiler.prefix.clone().into_bytes();
@@ -36,11 +36,11 @@ pub fn options(compiler: &Compiler, original: &[u8]) -> Vec<u8> {
     posed
 }
 
-/// Why a build with this log failed, if the pose is why. An error counts before a warning about a pragma.
+/// Why a build with this log failed, if the pose is why. A warning about a pragma is no cause.
 pub fn refusal(compiler: &Compiler, options: &str, log: &str) -> Option<String> {
     let in_options = compiler.lacks.iter().find(|lack| options.split_whitespace().any(|option| option == lack.name));
-    let errors = log.lines().filter(|line| line.contains("error"));
-    let mut lines = errors.chain(log.lines());
-    let in_log = lines.find_map(|line| compiler.lacks.iter().find(|lack| line.contains(&lack.marker)));
+    let shows = |line: &str, lack: &Lack| lack.signs.iter().chain([&lack.marker]).any(|sign| line.contains(sign));
+    let mut errors = log.lines().filter(|line| line.contains("error"));
+    let in_log = errors.find_map(|line| compiler.lacks.iter().find(|lack| shows(line, lack)));
     Some(format!("the build asks for {}, which the device lacks", in_options.or(in_log)?.name))
 }

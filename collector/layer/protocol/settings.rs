@@ -148,5 +148,7 @@ message! {
         pub name: String,
         /// An unknown identifier, which the prefix turns each use into. It shows in the log of a build that fails.
         pub marker: String,
+        /// Other words by which a compiler's error shows that this is what it lacks.
+        pub signs: Vec<String>,
     }
 }

@@ -34,7 +34,7 @@ use shared::report::{Host, Library, Loader, Report, Source};
 pub use builds::{KernelArgs, tidy_log};
 pub use mask::{RemainingPaths, mask, remaining_paths};
 pub use protocol::WORKER_ARGUMENT;
-pub use request::{DriverArgs, ExtraArgs, Kernel, NullPlatform, Request};
+pub use request::{DriverArgs, ExtraArgs, Kernel, NullPlatform, Request, TimeoutArgs};
 pub use system::{ending, owns_its_window};
 pub use worker::serve;
 

@@ -19,6 +19,20 @@ pub struct DriverArgs {
     pub library: Option<PathBuf>,
 }
 
+/// The same, for commands that run a program. That chooses its own library.
+#[derive(clap::Args, Clone, Debug)]
+pub struct TimeoutArgs {
+    /// The longest that one of clreport's own driver calls may take. The program's calls have no limit
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+}
+
+impl TimeoutArgs {
+    pub fn drivers(&self) -> DriverArgs {
+        DriverArgs { timeout: self.timeout, library: None }
+    }
+}
+
 /// The flags for slow work, which `collect` and `doctor` share.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct ExtraArgs {

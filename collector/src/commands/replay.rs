@@ -8,7 +8,7 @@ use shared::display::printable;
 use shared::report::{DeviceRef, Program, Subject};
 
 use super::Answer;
-use crate::collect::{self, DriverArgs, Request};
+use crate::collect::{self, Request, TimeoutArgs};
 use crate::replay::{self, Disguise};
 use crate::{input, output, watch};
 
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    drivers: DriverArgs,
+    timeout: TimeoutArgs,
     /// The program and its arguments
     #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = clap::ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
@@ -42,6 +42,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     watch::check_system()?;
+    let drivers = args.timeout.drivers();
     let reports = input::reports(&args.report)?;
     let posed = replay::posed_device(&reports, args.device.as_deref());
     let posed = posed.with_context(|| args.report.display().to_string())?;
@@ -51,13 +52,13 @@ pub fn run(args: Args) -> Result<Answer> {
     } else {
         Request { image_formats: true, ..Request::default() }
     };
-    let machine = collect::collect(&args.drivers, &Request { keep_identifiers: true, ..request })?;
+    let machine = collect::collect(&drivers, &Request { keep_identifiers: true, ..request })?;
     let local = replay::local_device(&machine, args.on.as_deref(), posed)?;
 
     let disguise = if args.limits_only { Disguise::LimitsOnly } else { Disguise::Whole };
     let has_others = reports.iter().flat_map(|report| report.devices()).count() > 1 && args.device.is_none();
     announce(posed, local, disguise, has_others);
-    let run = watch::run(&args.command, Some(replay::pose(posed, local, disguise)), &args.drivers)?;
+    let run = watch::run(&args.command, Some(replay::pose(posed, local, disguise)), &drivers)?;
     for caveat in replay::caveats(&run.program) {
         say(&caveat);
     }

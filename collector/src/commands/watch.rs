@@ -7,7 +7,7 @@ use anyhow::Result;
 use shared::report::{Program, Report};
 
 use super::Answer;
-use crate::collect::{self, DriverArgs, Request};
+use crate::collect::{self, Request, TimeoutArgs};
 use crate::{dump, output, watch};
 
 /// Run a program, then write a dump that also holds what it met: its loader, devices, builds and failed calls
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     keep_identifiers: bool,
     #[command(flatten)]
-    drivers: DriverArgs,
+    timeout: TimeoutArgs,
     /// The program and its arguments
     #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = clap::ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
@@ -31,14 +31,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     watch::check_system()?;
+    let drivers = args.timeout.drivers();
     let path = args.output.as_deref();
     output::check_writable(path)?;
-    let run = watch::run(&args.command, None, &args.drivers)?;
+    let run = watch::run(&args.command, None, &drivers)?;
     if run.program.interrupted {
         output::remark("\nclreport: the program has ended. Examining the drivers, for the dump.");
     }
     // The status is the program's, whatever becomes of the dump.
-    let machine = collect::collect(&args.drivers, &Request { keep_identifiers: true, ..Request::everything() });
+    let machine = collect::collect(&drivers, &Request { keep_identifiers: true, ..Request::everything() });
     if let Err(error) = machine.and_then(|machine| write_dump(machine, run.program, path, args.keep_identifiers)) {
         output::complain(&error);
     }

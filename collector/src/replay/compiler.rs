@@ -85,7 +85,9 @@ pub fn compiler(posed: &Device, local: &Device) -> Compiler {
     names.extend(local.extensions().into_iter().flat_map(Value::names).chain(local.features().unwrap_or_default()));
     for name in names.into_iter().filter(|name| is_identifier(name) && has(posed, name) == Some(false)) {
         lines.push(format!("#undef {name}"));
-        lacks.push(Lack { name: name.into(), marker: marker(name) });
+        // Clang's own errors quote the type, as in `'__private half'`.
+        let signs = if name == "cl_khr_fp16" { vec!["half'".into()] } else { Vec::new() };
+        lacks.push(Lack { name: name.into(), marker: marker(name), signs });
     }
     for words in VOCABULARIES.iter().filter(|words| words.is_lacking_on(posed)) {
         lines.extend(words.removal());
@@ -93,7 +95,7 @@ pub fn compiler(posed: &Device, local: &Device) -> Compiler {
     for version in VERSIONS.into_iter().filter(|&version| compiles(posed, version) == Some(false)) {
         let marker = marker(&format!("opencl_c_{}_{}", version.major, version.minor));
         lines.push(format!("#if __OPENCL_C_VERSION__ == {}\n#error {marker}\n#endif", as_macro(version)));
-        lacks.push(Lack { name: format!("-cl-std=CL{}", version.short()), marker });
+        lacks.push(Lack { name: format!("-cl-std=CL{}", version.short()), marker, signs: Vec::new() });
     }
     lines.extend(device_macros(posed));
     lines.push("#endif\n#line 1\n".into());

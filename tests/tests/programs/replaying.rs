@@ -131,3 +131,10 @@ fn devices_are_chosen_by_number_or_name_and_a_wrong_choice_lists_them() {
     machine.write("report.json", Report::default().to_json());
     assert!(refused(&machine, &[]).contains("report.json: lists no device"));
 }
+
+#[test]
+fn local_arguments_count_on_a_driver_that_leaves_them_out_of_its_answer() {
+    let machine = Machine::new().real(Real::Rusticl).program("needs");
+    machine.write("report.json", gpu_with(&[]).to_json());
+    assert_eq!(run(&machine, &[], &["./needs", "local", "16385"]), ("error -5".into(), 1));
+}
