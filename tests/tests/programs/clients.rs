@@ -42,7 +42,11 @@ fn assert_clinfo_repeats(machine: &Machine, posed: DeviceRef) -> usize {
     let again = import::read(&printed).unwrap().remove(0);
     let again = again.devices().next().unwrap();
     let mut compared = 0;
-    for &key in Key::ALL.iter().filter(|key| !matches!(key.ty, Type::Handle | Type::Handles | Type::Bytes(_))) {
+    let is_compared = |&&key: &&Key| {
+        // Today's clinfo prints two numbers for it, even when an older one's report has given only the first.
+        key != Key::CL_DEVICE_GLOBAL_FREE_MEMORY_AMD && !matches!(key.ty, Type::Handle | Type::Handles | Type::Bytes(_))
+    };
+    for &key in Key::ALL.iter().filter(is_compared) {
         let value = |at: DeviceRef| match key.scope() {
             Scope::Platform => at.platform.properties().get(key).cloned(),
             // Spaces around a text do not survive printing.
