@@ -98,9 +98,11 @@ pub unsafe fn info(
 
 /// `None` for a program that the layer does not know.
 unsafe fn begin(program: Handle, options: *const c_char) -> Option<Origin> {
+    // A bad pointer must not crash the program while the lock is held: its crash handler may fork.
+    let options = String::from_utf8_lossy(cl::string(options)).into_owned();
     let mut objects = objects::lock();
     let state = objects.programs.get_mut(program)?;
-    state.options = String::from_utf8_lossy(cl::string(options)).into_owned();
+    state.options = options;
     state.is_building = true;
     Some(state.origin)
 }
