@@ -217,7 +217,8 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         files, remarks = save_sources([opening, *by_author[-MOST_COMMENTS:]], Path(folder))
-        reports = [file for file in files if holds_report(file)]
+        # A dump that was asked for later says more than the first paste, so it leads the reply.
+        reports = [file for file in reversed(files) if holds_report(file)]
         summary = summarise(reports, sys.argv[1:]) if reports else NO_REPORT
     for remark in remarks:
         print(remark)

@@ -120,6 +120,22 @@ fn every_command_of_a_fix_can_be_copied_from_the_reply() {
 }
 
 #[test]
+fn findings_with_the_same_fix_give_it_once() {
+    let mut report = gpu(json!({ "CL_DEVICE_AVAILABLE": false }));
+    report.platforms.extend(gpu(json!({ "CL_DEVICE_AVAILABLE": false, "CL_DEVICE_NAME": "Second" })).platforms);
+    let reply = markdown(&report, "");
+    assert_eq!(reply.matches("`device-unavailable`").count(), 2, "{reply}");
+    assert_eq!(reply.matches(&findings(&report)[0].fix[..20]).count(), 1, "{reply}");
+}
+
+#[test]
+fn a_driver_that_was_passed_over_is_not_said_to_lack_a_platform() {
+    let drivers = json!([{ "entry": "pocl.icd", "library": "libpocl.so" }]);
+    let screen = text(&report_with(json!({ "drivers": drivers }), json!({})), "", None);
+    assert!(screen.contains("libpocl.so: registered, but not listed\n"), "{screen}");
+}
+
+#[test]
 fn nothing_in_a_report_comes_to_life() {
     let live = format!("{LIVE} ` {LIVE}");
     let report = report_with(

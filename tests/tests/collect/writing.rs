@@ -60,7 +60,10 @@ fn a_working_machine_reads_as_one_and_the_last_line_says_what_to_do() {
     ] {
         assert!(summary.contains(words), "{words} in {summary}");
     }
-    assert!(!summary.contains("no devices") && !summary.contains("no-gpu"), "{summary}");
+    assert!(
+        !summary.contains("lists no device") && !summary.contains("no devices") && !summary.contains("no-gpu"),
+        "{summary}"
+    );
     assert!(summary.ends_with("Attach this file to your bug report.\n"), "{summary}");
 }
 

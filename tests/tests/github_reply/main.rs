@@ -185,7 +185,7 @@ fn attachments_are_limited_in_number_and_size() {
 
     let reply = last_comment(&github);
     let titles: Vec<_> = reply.lines().filter_map(|line| line.strip_prefix("### ")?.split(' ').next()).collect();
-    assert_eq!(titles, ["3.txt", "4.txt", "5.txt", "6.txt"]);
+    assert_eq!(titles, ["6.txt", "5.txt", "4.txt", "3.txt"]);
     assert!(reply.contains("Only the last 5 attachments") && reply.contains("larger than 10 MiB"), "{reply}");
 }
 

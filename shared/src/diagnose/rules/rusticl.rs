@@ -64,9 +64,14 @@ fn report_without_gpu(case: &Case, diagnosis: &mut Diagnosis) {
         None => case.error_or(Note),
     };
     let state = state_of_variable(case);
-    let evidence = format!("Mesa's rusticl lists no device. It offers only what is switched on, and {state}.");
+    let (standing, step) = if severity == Note && case.something_works {
+        ("is installed but not in use, which is no fault", "To use it too, set that")
+    } else {
+        ("lists no device", "Set it")
+    };
+    let evidence = format!("Mesa's rusticl {standing}. It offers only what is switched on, and {state}.");
     let fix = format!(
-        "Set it to the name of Mesa's driver: `radeonsi` for most AMD GPUs, or `iris` for most of Intel's. To use the \
+        "{step} to the name of Mesa's driver: `radeonsi` for most AMD GPUs, or `iris` for most of Intel's. To use the \
          processor, {}.",
         enable_in_rusticl(case, &[LLVMPIPE])
     );

@@ -50,5 +50,5 @@ fn platform_line(report: &Report, platform: &Platform) -> String {
 
 fn driver_line(driver: &Driver) -> String {
     let name = if driver.library.trim().is_empty() { &driver.entry } else { &driver.library };
-    format!("{name}: {}", driver.problem.as_ref().map_or("no platform", problem_words))
+    format!("{name}: {}", driver.problem.as_ref().map_or("registered, but not listed", problem_words))
 }

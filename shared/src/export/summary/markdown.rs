@@ -52,9 +52,9 @@ fn main_blocks(summary: &Summary) -> Vec<String> {
     let (title, source) = (escape(summary.name), escape(&summary.source()));
     let mut blocks = vec![format!("### {title} ({source})\n\n{}\n", prose(&summary.tally()))];
     blocks.extend(summary.suitability.as_ref().map(verdict));
-    for each in &summary.findings {
-        blocks.push(finding(each));
-        blocks.extend(each.reproducer.as_deref().map(reproducer));
+    for alike in summary.findings.chunk_by(share_their_advice) {
+        blocks.push(findings_and_fix(alike));
+        blocks.extend(alike[0].reproducer.as_deref().map(reproducer));
     }
     if !summary.devices.shown.is_empty() {
         blocks.push(device_table(&summary.devices));
@@ -81,13 +81,23 @@ fn item(label: &str, lines: &[String]) -> String {
     format!("- **{label}:** {}\n", lines.join("; "))
 }
 
-fn finding(finding: &Finding) -> String {
-    let severity = match finding.severity {
-        Severity::Error => "Error",
-        Severity::Warning => "Warning",
-        Severity::Note => "Note",
-    };
-    format!("**{severity}** `{}`: {}\n\n> **Fix:** {}\n", finding.id, prose(&finding.evidence), prose(&finding.fix))
+fn share_their_advice(one: &Finding, other: &Finding) -> bool {
+    one.id == other.id && one.fix == other.fix && one.reproducer == other.reproducer
+}
+
+fn findings_and_fix(alike: &[Finding]) -> String {
+    let mut block = String::new();
+    for finding in alike {
+        let severity = match finding.severity {
+            Severity::Error => "Error",
+            Severity::Warning => "Warning",
+            Severity::Note => "Note",
+        };
+        block += &format!("**{severity}** `{}`: {}\n\n", finding.id, prose(&finding.evidence));
+    }
+    // A note is no fault, so there is nothing to fix.
+    let label = if alike[0].severity == Severity::Note { "Advice" } else { "Fix" };
+    block + &format!("> **{label}:** {}\n", prose(&alike[0].fix))
 }
 
 fn verdict(suitability: &Suitability) -> String {
