@@ -34,13 +34,12 @@ pub static FINDINGS: &[FindingText] = &[
     },
     FindingText {
         id: "program-crashed",
-        evidence: "It crashed, or ended with an error in the middle of a call. A crash outside any call is not laid \
-            on the driver.",
+        evidence: "It crashed, or a build ended it. A crash outside any call is not blamed on the driver.",
         fix: "Try another driver, and get a backtrace.",
     },
     FindingText {
         id: "program-interrupted",
-        evidence: "It was stopped while a call had not returned.",
+        evidence: "It was stopped, or exited with an error, while a call had not returned.",
         fix: "Nothing, unless it hung.",
     },
     FindingText {
@@ -51,7 +50,8 @@ pub static FINDINGS: &[FindingText] = &[
     },
     FindingText {
         id: "program-fails-otherwise",
-        evidence: "It failed right after a call that programs usually handle. Only a note when no OpenCL call explains it.",
+        evidence: "It failed, and no rule above says why. A warning when it stumbled over a routine call, such as a \
+            search for devices on an empty platform; otherwise a note.",
         fix: "Read its own messages.",
     },
     FindingText {

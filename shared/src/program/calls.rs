@@ -20,6 +20,8 @@ pub enum Standing {
     Problem,
     /// It failed because the call at this index had.
     Follows(usize),
+    /// It is routine, but the program failed right after it, or went on as if it had succeeded.
+    Suspect,
     /// A query, a release, or an attempt that the program got over.
     Harmless,
 }
@@ -60,6 +62,10 @@ impl JudgedCall<'_> {
         matches!(self.function.as_str(), "clEnqueueNDRangeKernel" | "clEnqueueTask")
     }
 
+    pub fn is_command(&self) -> bool {
+        self.product() == Some(Product::Command)
+    }
+
     /// Whether it asked for platforms or devices, and there were none of that kind.
     pub fn found_no_device(&self) -> bool {
         let is_search = ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContextFromType"].contains(&&*self.function);
@@ -68,13 +74,9 @@ impl JudgedCall<'_> {
         is_search && errors.contains(&self.error_name())
     }
 
-    pub fn is_query(&self) -> bool {
-        self.function.starts_with("clGet")
-    }
-
     /// Programs ask for what a driver may not have, and release what they never made.
     fn is_routine(&self) -> bool {
-        self.is_query() || self.found_no_device() || self.function.starts_with("clRelease")
+        self.function.starts_with("clGet") || self.found_no_device() || self.function.starts_with("clRelease")
     }
 
     fn product(&self) -> Option<Product> {
@@ -161,13 +163,15 @@ pub(super) fn judge(program: &Program) -> Vec<JudgedCall<'_>> {
         }
         calls.push(call);
     }
-    if !Ending::of(program).is_failure() {
-        for index in 0..calls.len() {
-            let had_consequences = calls.iter().any(|later| later.standing == Standing::Follows(index));
-            if calls[index].standing == Standing::Problem && calls[index].was_retried(program) && !had_consequences {
-                calls[index].standing = Standing::Harmless;
-            }
-        }
+    let has_failed = Ending::of(program).is_failure();
+    for index in 0..calls.len() {
+        let had_consequences = calls.iter().any(|later| later.standing == Standing::Follows(index));
+        let call = &mut calls[index];
+        call.standing = match call.standing {
+            Standing::Harmless if had_consequences || (has_failed && call.failed.was_last) => Standing::Suspect,
+            Standing::Problem if !had_consequences && !has_failed && call.was_retried(program) => Standing::Harmless,
+            unchanged => unchanged,
+        };
     }
     calls
 }

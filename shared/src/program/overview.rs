@@ -1,7 +1,7 @@
 //! A watched program's run, sorted out for showing.
 
 use super::calls::judge;
-use super::{Ending, JudgedCall};
+use super::{Ending, JudgedCall, Standing};
 use crate::catalogue::Unit;
 use crate::display::{counted, grouped, quantity};
 use crate::evidence::Fact;
@@ -41,6 +41,11 @@ impl<'a> Overview<'a> {
     /// Whether its calls were seen. If not, it says nothing that none failed.
     pub fn was_watched(&self) -> bool {
         self.program.unwatched.is_none()
+    }
+
+    /// The routine call that likely made the program fail.
+    pub(crate) fn suspect(&self) -> Option<&JudgedCall<'a>> {
+        self.calls.iter().find(|call| call.standing == Standing::Suspect)
     }
 
     /// Whether that call is a build's, and the build was recorded too.

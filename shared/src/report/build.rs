@@ -7,8 +7,6 @@ use crate::catalogue::{Key, Unit};
 
 /// The most kernels of one build that are judged and compared. Each is looked up among the binary's.
 const MAX_KERNELS: usize = 1024;
-/// For building, compiling and linking.
-const INVALID_OPTIONS: [Failure; 3] = [Failure::Error(-43), Failure::Error(-66), Failure::Error(-67)];
 
 record! {
     pub struct Build {
@@ -146,10 +144,6 @@ impl Build {
     /// Whether a watched program made it from a binary, as from a cache.
     pub fn is_from_binary(&self) -> bool {
         self.source.starts_with("binary ")
-    }
-
-    pub fn rejects_options(&self) -> bool {
-        self.error.as_ref().is_some_and(|error| INVALID_OPTIONS.contains(error))
     }
 
     /// The lines of its log that speak of an error.

@@ -168,6 +168,7 @@ fn memory() -> Vec<Case> {
         case(image("CL_INVALID_IMAGE_SIZE", [8, 8], Some(300), true), CALL_ERROR, "300 images was asked for, but the device allows 256"),
         case(image("CL_INVALID_OPERATION", [8, 8], None, false).set(&format!("{DEVICE}/properties/CL_DEVICE_IMAGE_SUPPORT"), json!(false)), CALL_ERROR, "does not support images"),
         case(read(37), CALL_ERROR, "64 bytes at offset 37 goes beyond the end of its buffer, which has 100 bytes"),
+        case(read(37).with("exit_status", json!(0)), CALL_ERROR, ""),
         case(read(36), CALL_ERROR, "The report does not show the cause"),
     ]
 }
@@ -185,6 +186,7 @@ fn chains() -> Vec<Case> {
     let faulted = watched(1).fails("clFinish", "CL_OUT_OF_RESOURCES", json!({})).fails("clEnqueueReadBuffer", "CL_INVALID_COMMAND_QUEUE", json!({}));
     vec![
         case(unchecked, CALL_ERROR, "so `clSetKernelArg`, `clEnqueueNDRangeKernel` and `clWaitForEvents` failed too"),
+        case(unbuilt.clone().killed_by("SIGSEGV").with("open_calls", json!([LAUNCH])), BUILD_ERROR, ""),
         case(unbuilt, BUILD_ERROR, "`error: oops`"),
         case(faulted, CALL_ERROR, "so `clEnqueueReadBuffer` failed too"),
         case(too_wide(too_wide(watched(1), "blur"), "sharpen"), CALL_ERROR, "2 times. The same happened to `sharpen`."),
@@ -205,6 +207,7 @@ fn builds() -> Vec<Case> {
         case(log("error: 'sub_group_any' requires cl_khr_subgroups"), BUILD_ERROR, "assumes `cl_khr_subgroups`, which the device lacks"),
         case(log(needs_double).set(&format!("{DEVICE}/properties/CL_DEVICE_EXTENSIONS"), json!(["cl_khr_fp64"])), BUILD_ERROR, "it holds the compiler's log"),
         case(watched(1).not_built("source 1", "-cl-std=CL2.0", ""), BUILD_ERROR, "asks for OpenCL C 2.0, but the device's newest is 1.2"),
+        case(log("").and("error", json!("CL_INVALID_BUILD_OPTIONS")), BUILD_ERROR, "refuses one of the build options"),
         case(log("a.cl:1:1: error: no such thing").not_built("source 2", "", "b.cl:9:9: error: no such thing"), BUILD_ERROR, "1 more build failed in the same way"),
         case(watched(0).not_built("source 1", "", "error: oops"), BUILD_ERROR, ""),
         case(watched(0).not_built("source 1", "", "error: oops").built("source 2"), "warning program-build-fails", "may have handled this"),
@@ -215,13 +218,23 @@ fn builds() -> Vec<Case> {
 fn endings() -> Vec<Case> {
     let inside = |call: &str| watched(139).with("open_calls", json!([call])).with("last_kernel", json!("blur"));
     let unwatched = |why: &str| watched(0).without_context().with("unwatched", json!(why));
+    let empty_platform = || {
+        let machine = watched(0).without_context().set("/program/platforms/0/devices", json!([]));
+        machine.with("asked", json!(["CL_PLATFORM_NAME"])).fails("clGetDeviceIDs", "CL_DEVICE_NOT_FOUND", json!({}))
+    };
+    let otherwise = "warning program-fails-otherwise";
     let not_watched = "warning program-not-watched";
     vec![
         case(inside("clFinish").killed_by("SIGSEGV"), "error program-crashed", "crashed with `SIGSEGV` while it was in `clFinish`. The last kernel that it launched was `blur`"),
         case(inside("clBuildProgram"), "error program-crashed", "the driver is likely at fault"),
-        case(watched(0).killed_by("SIGSEGV"), "error program-crashed", "Nothing here points to the driver"),
+        case(watched(0).killed_by("SIGSEGV"), "error program-crashed", "does not show a fault of the driver"),
         case(inside("clFinish").with("interrupted", json!(true)), "warning program-interrupted", "was interrupted while it was in `clFinish`"),
         case(inside("clFinish").killed_by("SIGTERM"), "warning program-interrupted", "stopped by `SIGTERM`"),
+        case(inside("clFinish"), "error program-crashed", "exited with status 139 while"),
+        case(inside("clFinish").with("exit_status", json!(124)), "warning program-interrupted", "only if it hung"),
+        case(too_large(inside("clSetKernelArg")), "error program-call-fails, error program-crashed", "mend the other errors first"),
+        case(empty_platform().and("was_last", json!(true)).killed_by("SIGABRT"), otherwise, "`SIGABRT` right after `clGetDeviceIDs: CL_DEVICE_NOT_FOUND`"),
+        case(empty_platform().fails("clCreateContext", "CL_INVALID_DEVICE", json!({})), otherwise, "It went on after `clGetDeviceIDs"),
         case(watched(3), "note program-fails-otherwise", "exited with status 3"),
         case(unwatched("no-layers"), not_watched, "`/usr/lib/x86_64-linux-gnu/libOpenCL.so.1` does not support layers. It is not known whether calls failed"),
         case(unwatched("no-loader").with("loader", Json::Null).with("exit_status", json!(1)), not_watched, "not seen to load"),

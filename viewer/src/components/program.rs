@@ -38,7 +38,11 @@ fn call_line(call: &JudgedCall, run: &Overview) -> Html {
         failed.refusal.as_ref().map(|refusal| format!("refused by replay: {refusal}")),
     ];
     let remarks: Vec<String> = remarks.into_iter().flatten().filter(|remark| !remark.is_empty()).collect();
-    let badge = if call.standing == Standing::Problem { "badge error" } else { "badge" };
+    let badge = match call.standing {
+        Standing::Problem => "badge error",
+        Standing::Suspect => "badge warning",
+        Standing::Follows(_) | Standing::Harmless => "badge",
+    };
     html! {
         <>
             <code>{ text(&failed.call.to_string()) }</code>

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::builds::exact_text;
-use crate::compare::basis::Basis;
+use crate::compare::basis::{Basis, as_set};
 use crate::compare::table::{Entry, TableRow};
 use crate::compare::{Content, RowKind};
 use crate::evidence::Fact;
@@ -113,7 +113,7 @@ pub(super) fn rows(programs: &[Option<&Program>]) -> Vec<TableRow> {
     let mut rows = Vec::new();
     for (index, fact) in first.facts.iter().enumerate() {
         let lines = runs.iter().map(|run| run.as_ref()?.facts[index].lines.clone());
-        rows.push(TableRow::new(RowKind::Other, fact.label, lines, Entry::list));
+        rows.push(TableRow::new(RowKind::Other, fact.label, lines, fact_entry));
     }
     for name in row_names(&runs) {
         let row = TableRow::new(RowKind::Other, &name.label, runs.iter().map(|run| run.as_ref()?.lines(name)), entry);
@@ -141,8 +141,19 @@ fn row_names(runs: &[Option<Run>]) -> BTreeSet<&RowName> {
     names
 }
 
+fn fact_entry(lines: Option<Vec<String>>) -> Entry {
+    let Some(lines) = lines else { return Entry::uncompared(Content::NotRecorded) };
+    let basis = Basis::exactly(Value::Names(as_set(&lines)));
+    Entry::new(content(lines), basis)
+}
+
+fn content(mut lines: Vec<String>) -> Content {
+    if lines.len() == 1 { Content::Text(lines.remove(0)) } else { Content::list(lines) }
+}
+
 fn entry(lines: Option<Lines>) -> Entry {
     let Some(Lines { shown, compared }) = lines else { return Entry::uncompared(Content::NotRecorded) };
-    let content = if shown.is_empty() { Content::Text("no failure".into()) } else { Content::list(shown) };
+    let content =
+        if shown.is_empty() { Content::Text("no failure".into()) } else { content(shown.into_iter().collect()) };
     Entry::new(content, Basis::exactly(Value::Names(compared.into_iter().collect())))
 }

@@ -5,7 +5,9 @@ use crate::diagnose::case::{Case, bounded, probe_failure};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, device_name};
 use crate::display::grouped;
-use crate::report::{Build, BuildOutcome, Device, Misfit, ProbeStep};
+use crate::report::{Build, BuildOutcome, Device, Failure, Misfit, ProbeStep};
+
+const INVALID_BUILD_OPTIONS: Failure = Failure::Error(-43);
 
 /// One source file on one device.
 struct Attempt<'a> {
@@ -40,7 +42,7 @@ pub fn does_not_build(case: &Case, diagnosis: &mut Diagnosis) {
         let elsewhere =
             built.iter().find(|other| (&other.build.source, &other.build.options) == (&build.source, &build.options));
         let fix = match elsewhere {
-            _ if build.rejects_options() => {
+            _ if build.error == Some(INVALID_BUILD_OPTIONS) => {
                 "This driver refuses one of the build options. Leave out those that belong to another vendor.".into()
             }
             Some(other) => format!(

@@ -53,7 +53,7 @@ pub const PROGRAM_RULES: &[Rule] = &[
     Rule::new("program-build-fails", program_builds::failing),
     Rule::new("program-call-fails", program_calls::failing),
     Rule::new("program-crashed", program_run::crashed).depends_on(&[Errors]),
-    Rule::new("program-interrupted", program_run::interrupted),
+    Rule::new("program-interrupted", program_run::interrupted).depends_on(&[Errors]),
     Rule::new("program-uses-no-device", program_devices::uses_none).depends_on(&[Failures]),
     Rule::new("program-fails-otherwise", program_run::unexplained).depends_on(&[Failures]),
 ];

@@ -27,7 +27,7 @@ pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
     problems.sort_by_key(|problem| problem.severity);
     let (described, others) = problems.split_at(problems.len().min(MOST_DESCRIBED));
     for problem in described {
-        diagnosis.report(problem.severity, evidence(problem, run), fix(problem)).explains_failures();
+        diagnosis.report(problem.severity, evidence(problem, run), fix(problem, run)).explains_failures();
     }
     if let Some(gravest) = others.first() {
         let count = counted(others.iter().map(|problem| problem.count).sum(), "more build");
@@ -95,7 +95,7 @@ fn evidence(problem: &Problem, run: &Overview) -> String {
     let DeviceBuild { device, build, .. } = problem.first;
     let device = device.name().map_or("its device".into(), code);
     let calls = || run.calls.iter().filter(|call| is_call_of(call, problem.first)).map(|call| call.failed);
-    let error = build.error.as_ref().or_else(|| calls().next().map(|call| &call.error));
+    let error = calls().next().map(|call| &call.error);
     let how = match (build.first_error(), error) {
         (Some(line), _) => format!(": {}", code(line)),
         (None, Some(error)) => format!(": {}, with an empty log", code(&error.to_string())),
@@ -121,20 +121,20 @@ fn evidence(problem: &Problem, run: &Overview) -> String {
     sentences.join(" ")
 }
 
-fn fix(problem: &Problem) -> String {
+fn fix(problem: &Problem, run: &Overview) -> String {
     let build = problem.first.build;
+    // Such as `CL_INVALID_BUILD_OPTIONS`.
+    let rejects_options =
+        |call: &JudgedCall| is_call_of(call, problem.first) && call.error_name().ends_with("_OPTIONS");
     match &problem.assumption {
         Some(assumption) => assumption.fix,
-        None if build.rejects_options() => {
+        None if run.calls.iter().any(rejects_options) => {
             "This driver refuses one of the build options. Tell the program's makers: it may belong to another vendor."
         }
         None if build.is_from_binary() => {
             "The binary is likely from another driver. If the program keeps a cache of kernels, move that aside."
         }
-        None => {
-            "Send this report to the program's makers: it holds the compiler's log. If `clreport doctor` finds that \
-             the device cannot build any kernel, mend that first."
-        }
+        None => "Send this report to the program's makers: it holds the compiler's log.",
     }
     .into()
 }

@@ -80,7 +80,9 @@ impl Problem<'_> {
 fn severity(problem: &Problem, run: &Overview) -> Severity {
     let was_ignored = problem.consequences(run).next().is_some();
     let never_succeeded = problem.calls(run).any(|call| !call.failed.later_succeeded);
-    let did_harm = run.ending.is_failure() || problem.first.is_launch();
+    // Programs try out sizes of buffers, but they do not launch a kernel or overrun a buffer to see what happens.
+    let lost_work = problem.first.is_launch() || (problem.first.is_command() && problem.cause.is_some());
+    let did_harm = run.ending.is_failure() || lost_work;
     if was_ignored || (never_succeeded && did_harm) { Error } else { Warning }
 }
 

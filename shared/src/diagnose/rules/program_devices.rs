@@ -7,7 +7,7 @@ use crate::diagnose::case::{Case, bounded};
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, joined, list, shell};
 use crate::display::readable;
-use crate::program::{Overview, Standing, device_type_label};
+use crate::program::{Overview, device_type_label};
 use crate::report::{Code, Device, Platform, Subject, System};
 
 const MOST_DEVICES: usize = 3;
@@ -94,17 +94,18 @@ fn use_system_loader(case: &Case, its_loader: &str, system_loader: &str) -> Stri
 /// Source: Khanattila/KNLMeansCL#55.
 pub fn uses_none(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(run) = case.run.as_ref().filter(|run| run.program.chosen.is_empty()) else { return };
-    let went_on_without = run.calls.iter().any(|call| matches!(call.standing, Standing::Follows(_)));
-    if !(run.ending.is_failure() || went_on_without) || diagnosis.are_failures_explained() {
+    if !(run.ending.is_failure() || run.suspect().is_some()) || diagnosis.are_failures_explained() {
         return;
     }
     let ended = format!("{} {} without using a device", code(&run.program.name), run.ending.words(code));
     let types = types_not_found(run);
-    if run.program.devices().next().is_some() || (types.is_empty() && !run.program.asked.is_empty()) {
+    let was_given_devices = run.program.devices().next().is_some();
+    let refuses_platforms = types.is_empty() && !run.program.asked.is_empty();
+    if run.suspect().is_none() && (was_given_devices || refuses_platforms) {
         let fix = "This is only likely: a program can also stop for a reason of its own, so read its messages. Compare \
                    these values with what it requires, and try another driver or a newer release of the program.";
         diagnosis.report(Warning, format!("{ended}. {}", what_it_was_told(run)), fix.into()).explains_failures();
-    } else if !types.is_empty() {
+    } else if !was_given_devices && !types.is_empty() {
         let labels: Vec<_> = types.iter().map(|&kind| device_type_label(kind)).collect();
         let (reason, fix) = why_type_not_found(case, run, &types);
         let evidence = format!("{ended}. It asked for a device of the type {}, {reason}.", list(&labels));

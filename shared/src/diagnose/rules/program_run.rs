@@ -4,8 +4,11 @@ use crate::diagnose::Severity::{Error, Note, Warning};
 use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list, shell};
-use crate::program::{Ending, Overview};
+use crate::program::{Ending, Overview, Standing};
 use crate::report::{Call, System, Unwatched};
+
+/// What a script exits with when its command met `SIGILL`, `SIGABRT`, `SIGBUS`, `SIGFPE` or `SIGSEGV`.
+const STATUSES_AFTER_A_CRASH: [i32; 5] = [132, 134, 135, 136, 139];
 
 pub fn not_watched(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(Overview { program, .. }) = &case.run else { return };
@@ -58,31 +61,37 @@ fn reason_and_fix(unwatched: &Unwatched, loader: &str) -> (String, &'static str)
         ),
         Unwatched::LayerNotStarted => (
             format!("{loader} supports layers, but did not start ours"),
-            "See that this run gets as far as using OpenCL. Otherwise the program likely clears `OPENCL_LAYERS`, runs \
-             in a sandbox or with privileges, or is built for another processor: start its own executable directly.",
+            "See that this run gets as far as using OpenCL. Otherwise something likely clears `OPENCL_LAYERS` or hides \
+             the drivers from it, or it runs in a sandbox, with privileges or on another architecture. Start its own \
+             executable directly.",
         ),
         Unwatched::Other(word) => (code(word), "Open the report in a newer release of clreport."),
     }
 }
 
 pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
-    let Some(run) = case.run.as_ref().filter(|run| run.ending.is_failure()) else { return };
+    let Some(run) = case.run.as_ref().filter(|run| has_crashed(run)) else { return };
+    // A program that goes on with the results of failed calls crashes sooner or later.
+    if run.calls.last().is_some_and(|call| matches!(call.standing, Standing::Follows(_))) {
+        return;
+    }
     let ended = how_it_ended(run);
     if !run.program.open_calls.is_empty() {
-        let evidence = format!("{ended} {}", where_it_was(run));
-        let fix = if run.program.open_calls.iter().all(is_build) {
+        let fix = if diagnosis.has_error() {
+            "It may have used the result of a call that failed, so mend the other errors first."
+        } else if is_building(run) {
             "No source should end a compiler, so the driver is likely at fault. Update it, and if that does not help, \
              send this report to its maker and to the program's."
         } else {
             "The cause can be the driver, a bad pointer from the program, or a kernel that goes out of bounds. Try \
              another driver, and send this report with a backtrace to the program's makers."
         };
-        diagnosis.report(Error, evidence, fix.into()).explains_failures();
-    } else if matches!(run.ending, Ending::Crashed(_)) && !diagnosis.has_error() {
-        // After an error above, the crash is most likely how the program gave up.
+        diagnosis.report(Error, format!("{ended} {}", where_it_was(run)), fix.into()).explains_failures();
+    } else if !diagnosis.has_error() && run.suspect().is_none() {
+        // After either of those, a crash is most likely how the program gave up.
         let place = if run.was_watched() { ", outside any OpenCL call that was seen" } else { "" };
-        let mut fix =
-            "Nothing here points to the driver. Get a backtrace, and send it to the program's makers.".to_string();
+        let mut fix = "This does not show a fault of the driver. Get a backtrace, and send it to the program's makers."
+            .to_string();
         if run.program.last_kernel.is_some() {
             fix += " On a CPU device, a kernel that goes out of bounds also ends the program in this way.";
         }
@@ -90,13 +99,29 @@ pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+fn has_crashed(run: &Overview) -> bool {
+    match run.ending {
+        Ending::Crashed(_) => true,
+        Ending::Failed(_) if run.program.open_calls.is_empty() => false,
+        // A compiler that gives up ends the process with an ordinary status.
+        Ending::Failed(status) => STATUSES_AFTER_A_CRASH.contains(&status) || is_building(run),
+        _ => false,
+    }
+}
+
 pub fn interrupted(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(run) = case.run.as_ref().filter(|run| !run.program.open_calls.is_empty()) else { return };
-    if !matches!(run.ending, Ending::Interrupted | Ending::Stopped(_)) {
+    let was_cut_short = match run.ending {
+        Ending::Interrupted | Ending::Stopped(_) => true,
+        // As by `timeout`, or by another of its own threads.
+        Ending::Failed(_) => !has_crashed(run) && !diagnosis.has_error(),
+        _ => false,
+    };
+    if !was_cut_short {
         return;
     }
     let evidence = format!("{} {}", how_it_ended(run), where_it_was(run));
-    let fix = if run.program.open_calls.iter().all(is_build) {
+    let fix = if is_building(run) {
         "A large build can take minutes. If it never ends, update the driver, and send this report to its maker."
     } else {
         "A busy program spends most of its time in such calls, so this matters only if it hung. Then a kernel likely \
@@ -106,27 +131,27 @@ pub fn interrupted(case: &Case, diagnosis: &mut Diagnosis) {
 }
 
 pub fn unexplained(case: &Case, diagnosis: &mut Diagnosis) {
-    let Some(run) = case.run.as_ref().filter(|run| matches!(run.ending, Ending::Failed(_))) else { return };
-    if diagnosis.are_failures_explained() {
-        return;
-    }
-    if let Some(last) = run.calls.iter().find(|call| call.failed.was_last) {
-        let evidence = format!("{} right after {}, which is likely why.", how_it_ended(run), code(&last.title()));
-        let fix = if last.found_no_device() {
-            "It likely gives up at the first platform that lacks the device it asks for. Choose one platform in its \
-             options or settings, and tell its makers."
+    let Some(run) = case.run.as_ref().filter(|_| !diagnosis.are_failures_explained()) else { return };
+    let ended = how_it_ended(run);
+    if let Some(suspect) = run.suspect() {
+        let call = code(&suspect.title());
+        let evidence = if suspect.failed.was_last {
+            format!("{ended} right after {call}, which is likely why.")
+        } else {
+            format!("{ended}. It went on after {call}, and so its later calls failed.")
+        };
+        let fix = if suspect.found_no_device() {
+            "It likely expects every platform, or the first, to have the device that it asks for. Choose one platform \
+             in its options or settings, and tell its makers."
         } else {
             "Most programs carry on when this call fails. Send this report to the program's makers."
         };
         diagnosis.report(Warning, evidence, fix.into());
-        return;
+    } else if run.ending.is_failure() {
+        let evidence = format!("{ended}, and no OpenCL call is known to be the cause.");
+        let fix = "Read the program's own messages. If its results are wrong, `clreport --deep` tests the driver.";
+        diagnosis.report(Note, evidence, fix.into());
     }
-    let mut evidence = format!("{}, and no OpenCL call is known to be the cause.", how_it_ended(run));
-    if let Some(query) = run.calls.iter().rfind(|call| call.is_query()) {
-        evidence += &format!(" The last query to fail was {}, which programs usually handle.", code(&query.title()));
-    }
-    let fix = "Read the program's own messages. If its results are wrong, `clreport --deep` tests the driver.";
-    diagnosis.report(Note, evidence, fix.into());
 }
 
 /// Such as "`blur` exited with status 1".
@@ -144,6 +169,7 @@ fn last_kernel(run: &Overview) -> String {
     run.program.last_kernel.as_ref().map(sentence).unwrap_or_default()
 }
 
-fn is_build(call: &Call) -> bool {
-    matches!(call, Call::clBuildProgram | Call::clCompileProgram | Call::clLinkProgram)
+fn is_building(run: &Overview) -> bool {
+    let is_build = |call: &Call| matches!(call, Call::clBuildProgram | Call::clCompileProgram | Call::clLinkProgram);
+    !run.program.open_calls.is_empty() && run.program.open_calls.iter().all(is_build)
 }
