@@ -19,6 +19,8 @@ pub fn assumption(build: &Build, device: &Device) -> Option<Cause> {
 }
 
 fn missing_extension(name: &str) -> Option<Cause> {
+    // `replay` names a version of the language in the same way, as in `opencl_c_2_0`.
+    let version = name.strip_prefix("opencl_c_").and_then(|number| Version::parse(&number.replace('_', ".")));
     let (need, fix) = match name {
         "cl_khr_fp64" | "__opencl_c_fp64" => (
             format!("double precision ({})", code(name)),
@@ -29,7 +31,7 @@ fn missing_extension(name: &str) -> Option<Cause> {
             "If the program has a setting that turns half precision off, use it. Otherwise it needs another device.",
         ),
         _ => (
-            code(name),
+            version.map_or(code(name), |version| format!("OpenCL C {}", version.short())),
             "Use another device, or a newer driver. The program's makers should check for that before they use it.",
         ),
     };

@@ -19,7 +19,9 @@ pub fn of_launch(error: &str, arguments: &Arguments, device: &Device) -> Option<
             .or_else(|| launch.long_side())
             .or_else(|| launch.uneven_groups()),
         "CL_OUT_OF_RESOURCES" | "CL_MEM_OBJECT_ALLOCATION_FAILURE" => {
-            launch.too_much_local_memory().or_else(|| launch.large_group())
+            // These errors have many causes, and drivers often launch beyond the limit that they state.
+            let likely = |large: Cause| Cause { evidence: large.evidence + " That is the likely cause.", ..large };
+            launch.too_much_local_memory().or_else(|| launch.large_group().map(likely))
         }
         _ => None,
     }

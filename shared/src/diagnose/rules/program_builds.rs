@@ -91,6 +91,12 @@ impl Problem<'_> {
     }
 }
 
+/// Under `replay`, whether the build failed for no limit of the replayed device.
+fn failed_locally(problem: &Problem, run: &Overview) -> bool {
+    let was_refused = run.calls.iter().any(|call| is_call_of(call, problem.first) && call.failed.refusal.is_some());
+    run.program.replayed.is_some() && problem.assumption.is_none() && !was_refused
+}
+
 fn evidence(problem: &Problem, run: &Overview) -> String {
     let DeviceBuild { device, build, .. } = problem.first;
     let device = device.name().map_or("its device".into(), code);
@@ -109,7 +115,7 @@ fn evidence(problem: &Problem, run: &Overview) -> String {
         (None, None) if build.options.trim().is_empty() => {}
         (None, None) => sentences.push(format!("Its options were {}.", code(build.options.trim()))),
     }
-    if run.program.replayed.is_some() && problem.assumption.is_none() && calls().all(|call| call.refusal.is_none()) {
+    if failed_locally(problem, run) {
         sentences.push("The local compiler refused it, not `replay`.".into());
     }
     if problem.count > 1 {
@@ -128,6 +134,10 @@ fn fix(problem: &Problem, run: &Overview) -> String {
         |call: &JudgedCall| is_call_of(call, problem.first) && call.error_name().ends_with("_OPTIONS");
     match &problem.assumption {
         Some(assumption) => assumption.fix,
+        None if failed_locally(problem, run) => {
+            "This may not happen on the real device. If the program gives that vendor code or options of its own, \
+             replay with `--limits-only`. Otherwise see whether it builds without `replay`."
+        }
         None if run.calls.iter().any(rejects_options) => {
             "This driver refuses one of the build options. Tell the program's makers: it may belong to another vendor."
         }

@@ -96,6 +96,7 @@ fn evidence(problem: &Problem, run: &Overview) -> String {
 
     let mut sentences = match &problem.cause {
         Some(cause) => vec![cause.evidence.clone(), format!("{failure}.")],
+        None if failed.refusal.is_some() => vec![format!("{failure}.")],
         None => unexplained(problem.first, failure),
     };
     match &failed.refusal {
@@ -136,8 +137,11 @@ fn fix(problem: &Problem) -> String {
         return cause.fix.into();
     }
     let failed = problem.first.failed;
+    if failed.refusal.is_some() {
+        return "The program has to keep within that limit to run on the replayed device.".into();
+    }
     let usual_cause = match failed.error {
-        Failure::Error(number) if failed.refusal.is_none() => error_text(number).and_then(|text| text.usual_cause),
+        Failure::Error(number) => error_text(number).and_then(|text| text.usual_cause),
         _ => None,
     };
     let advice = "Send this report to the program's makers. If it works on another device, watch it there too, and \
