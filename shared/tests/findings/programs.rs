@@ -126,7 +126,8 @@ fn launches() -> Vec<Case> {
     let resources = |bytes| watched(1).fails(LAUNCH, "CL_OUT_OF_RESOURCES", launch("blur", &[64], json!({ "CL_KERNEL_LOCAL_MEM_SIZE": bytes })));
     let replayed = || watched(1).with("replayed", json!("Small GPU"));
     vec![
-        case(too_wide(watched(0), "blur"), CALL_ERROR, "Kernel `blur` was launched with groups of 1024, but allows 256 here"),
+        case(too_wide(watched(0), "blur"), CALL_ERROR, "groups of 1024, but the device allows 512. The driver gives this kernel 256."),
+        case(too_wide(watched(0), "blur").set(&format!("{DEVICE}/properties/CL_DEVICE_MAX_WORK_GROUP_SIZE"), json!(1024)), CALL_ERROR, "Kernel `blur` was launched with groups of 1024, but allows 256 here"),
         case(group(&[32, 32], json!({ "CL_KERNEL_WORK_GROUP_SIZE": 512 })), CALL_ERROR, "groups of 32 × 32 = 1024, but the device allows 512."),
         case(group(&[1, 1, 8], json!({})), CALL_ERROR, "allows 4 in dimension 2: its limits are 512 × 512 × 4"),
         case(group(&[16, 4], required.clone()), CALL_ERROR, "but its source requires 8 × 8 × 1"),
