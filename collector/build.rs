@@ -1,19 +1,27 @@
-//! Finds the viewer and builds the OpenCL layer, both of which the binary carries.
+//! Packs the viewer and builds the OpenCL layer, both of which the binary carries.
 
-use std::env;
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
 fn main() {
-    find_viewer();
+    pack_viewer();
     build_layer();
 }
 
 /// A published package has the built viewer beside it; a bare checkout does not.
-fn find_viewer() {
+fn pack_viewer() {
     println!("cargo::rustc-check-cfg=cfg(viewer)");
-    if Path::new("viewer.html").is_file() {
+    if let Ok(page) = fs::read("viewer.html") {
+        let mut packed = GzEncoder::new(Vec::new(), Compression::default());
+        packed.write_all(&page).unwrap();
+        let path = Path::new(&env::var_os("OUT_DIR").unwrap()).join("viewer.html.gz");
+        fs::write(path, packed.finish().unwrap()).unwrap();
         println!("cargo::rustc-cfg=viewer");
         println!("cargo::rerun-if-changed=viewer.html");
     } else {

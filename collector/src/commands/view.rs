@@ -1,10 +1,11 @@
 //! `clreport view`.
 
-use std::env;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::{env, io};
 
 use anyhow::{Context, Result};
+use flate2::bufread::GzDecoder;
 use shared::compare::{self, Column, Comparison};
 use shared::export;
 use shared::workspace::{Entry, Packer, ReportId, View, page};
@@ -14,10 +15,11 @@ use crate::collect::{self, DriverArgs, Request};
 use crate::input::{self, Named};
 use crate::output;
 
+/// Gzipped.
 #[cfg(viewer)]
-const VIEWER: Option<&str> = Some(include_str!("../../viewer.html"));
+const VIEWER: Option<&[u8]> = Some(include_bytes!(concat!(env!("OUT_DIR"), "/viewer.html.gz")));
 #[cfg(not(viewer))]
-const VIEWER: Option<&str> = None;
+const VIEWER: Option<&[u8]> = None;
 
 const WITHOUT_VIEWER: &str = "This build of clreport shows a plain comparison. \
     For the full viewer, install a release, or run `cargo xtask dist` in a checkout.";
@@ -45,7 +47,7 @@ pub fn run(args: Args) -> Result<Answer> {
     };
     input::shorten_names(&mut reports);
     let page = match VIEWER {
-        Some(viewer) => full_page(viewer, reports)?,
+        Some(viewer) => full_page(&io::read_to_string(GzDecoder::new(viewer))?, reports)?,
         None => plain_page(&reports),
     };
     match args.output {
