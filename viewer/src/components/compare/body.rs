@@ -2,6 +2,8 @@
 //!
 //! Drawing some hundred rows anew takes many frames. So after a change the rows in sight are drawn first, and the
 //! others follow in batches. Until its turn, a row stays as it was, or absent.
+//!
+//! The browser skips the layout of rows that are out of sight, and goes by the heights that they last had.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -17,7 +19,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::Sheet;
-use super::row::{ComparisonRow, RowProps, full_width_row, section};
+use super::row::{ComparisonRow, RowProps, Stage, full_width_row, section};
 use crate::components::scrolling::use_window_height;
 use crate::scene::Same;
 
@@ -30,6 +32,8 @@ const BATCH: usize = 40;
 /// In milliseconds. The first batch waits for a pause in typing or scrolling.
 const PAUSE_BEFORE_BATCHES: u32 = 100;
 const PAUSE_BETWEEN_BATCHES: u32 = 10;
+/// Long enough for a frame.
+const TIME_TO_MEASURE: u32 = 50;
 
 /// The rows of a section that the filter leaves.
 pub struct ShownSection {
@@ -70,6 +74,7 @@ pub fn Body(props: &Props) -> Html {
     let Same(shown) = &props.shown;
     let row_count = shown.iter().map(|section| section.rows.len().min(MAX_ROWS)).sum();
     let due = use_due_rows(props, row_count);
+    let stage = use_stage(props, due.start == 0 && due.end >= row_count);
     let drawn = use_mut_ref(HashMap::<(&'static str, usize), RowProps>::new);
     if shown.is_empty() {
         let advice = "No row is left to show. Change the search, or untick “Differences only”.";
@@ -78,7 +83,6 @@ pub fn Body(props: &Props) -> Html {
 
     let mut drawn_before = drawn.take();
     drawn_before.retain(|_, row| row.sheet.0.viewport.cells_in_row() == sheet.viewport.cells_in_row());
-    let is_busy = due.start > 0 || due.end < row_count;
     let mut sections = Vec::new();
     let mut place = 0;
     for shown in shown.iter() {
@@ -99,7 +103,7 @@ pub fn Body(props: &Props) -> Html {
         let remark = (left_out > 0).then(|| {
             full_width_row(sheet, &format!("{}: search for them, or save the CSV.", counted(left_out, "more row")))
         });
-        sections.push(section(sheet, shown.title, is_busy, html! { <>{ Html::from_iter(rows) }{ remark }</> }));
+        sections.push(section(sheet, shown.title, stage, html! { <>{ Html::from_iter(rows) }{ remark }</> }));
     }
     sections.into_iter().collect()
 }
@@ -130,6 +134,27 @@ fn use_due_rows(props: &Props, row_count: usize) -> Range<usize> {
         move || drop(timeout)
     });
     due
+}
+
+/// Once every row is drawn, all are laid out for a moment, so that a scroll position always means the same row.
+#[hook]
+fn use_stage(props: &Props, is_every_row_due: bool) -> Stage {
+    let is_measured = use_memo((props.sheet.clone(), props.shown.clone()), |_| Cell::new(false));
+    let stage = match (is_every_row_due, is_measured.get()) {
+        (false, _) => Stage::Drawing,
+        (true, false) => Stage::Measuring,
+        (true, true) => Stage::Done,
+    };
+    let redraw = use_force_update();
+    use_effect(move || {
+        let finish = move || {
+            is_measured.set(true);
+            redraw.force_update();
+        };
+        let timeout = (stage == Stage::Measuring).then(|| Timeout::new(TIME_TO_MEASURE, finish));
+        move || drop(timeout)
+    });
+    stage
 }
 
 /// The place of the first row in sight. A new filter starts at the top.

@@ -88,7 +88,6 @@ fn SideBySide(scene: &Scene) -> Html {
                     }
                     if measured.is_some() {
                         <table aria-colcount={(1 + comparison.layout.headings.len().max(2)).to_string()}>
-                            { sheet.viewport.column_widths() }
                             <thead>{ heads::names(&sheet, scene) }</thead>
                             <ColumnControls sheet={Same(sheet.clone())} scene={scene.clone()} />
                             if has_summary { <summary::Summary sheet={Same(sheet.clone())} /> }

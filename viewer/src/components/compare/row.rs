@@ -101,11 +101,21 @@ pub fn full_width_row(sheet: &Sheet, words: &str) -> Html {
     html! { <tr class="remark"><td colspan={sheet.viewport.cells_in_row().to_string()}>{ span("", words) }</td></tr> }
 }
 
-/// `is_busy` says that some of the rows are still to be drawn.
-pub fn section(sheet: &Sheet, title: &'static str, is_busy: bool, rows: Html) -> Html {
+/// How far a section has got since the last change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// Some of its rows are still to be drawn.
+    Drawing,
+    /// The rows out of sight are laid out too.
+    Measuring,
+    Done,
+}
+
+pub fn section(sheet: &Sheet, title: &'static str, stage: Stage, rows: Html) -> Html {
+    let class = (stage == Stage::Measuring).then_some("measuring");
     let width = sheet.viewport.cells_in_row().to_string();
     html! {
-        <tbody key={title} id={section_id(title)} aria-busy={is_busy.then_some("true")}>
+        <tbody key={title} id={section_id(title)} {class} aria-busy={(stage != Stage::Done).then_some("true")}>
             <tr class="section"><th scope="rowgroup" colspan={width}>{ span("", title) }</th></tr>
             { rows }
         </tbody>

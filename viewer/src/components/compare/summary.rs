@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::Sheet;
 use super::cell::Folded;
-use super::row::{draw, plain_row, section};
+use super::row::{Stage, draw, plain_row, section};
 use crate::components::controls::{list, span, text};
 use crate::components::findings::badge;
 use crate::scene::Same;
@@ -58,7 +58,7 @@ pub fn Summary(Props { sheet: Same(sheet) }: &Props) -> Html {
             { plain_row(sheet, "", "Rows that differ", differences) }
         </>
     };
-    section(sheet, TITLE, false, rows)
+    section(sheet, TITLE, Stage::Done, rows)
 }
 
 fn is_headline(row: &Row, contrasts: &[Contrast]) -> bool {

@@ -1,11 +1,11 @@
 //! Scrolling sideways through any number of columns, of which only those near the window are drawn.
 //!
-//! Widths are attributes, since the page's policy forbids inline styles.
+//! The stylesheet gets the widths as variables. The page's policy lets a script set them, but forbids `style` attributes.
 
 use std::ops::Range;
 
 use shared::compare::Layout;
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use crate::components::scrolling::use_width;
@@ -26,7 +26,6 @@ struct Widths {
 
 const PHONE: Widths = Widths { label: 104, narrowest_column: 120 };
 const TABLET: Widths = Widths { label: 180, narrowest_column: 170 };
-/// The stylesheet pins the baseline beside a label of this width.
 const DESKTOP: Widths = Widths { label: 250, narrowest_column: 190 };
 
 /// Columns are counted from 0, as the layout's headings are.
@@ -44,15 +43,15 @@ pub struct Viewport {
     column_width: usize,
 }
 
-/// `None` until the scroller is measured. From then on, it keeps the scroller at the view's position.
+/// `None` until the scroller is measured. From then on, it sizes the columns and keeps the view's position.
 #[hook]
 pub fn use_viewport(scroller: &NodeRef, layout: &Layout, scene: &Scene) -> Option<Viewport> {
     let viewport = use_width(scroller).map(|width| Viewport::new(width, layout, scene.view.first_column));
     let scroller = scroller.clone();
     use_effect_with(viewport.clone(), move |viewport| {
-        if let (Some(viewport), Some(scroller)) = (viewport, scroller.cast::<Element>())
-            && viewport.first_in(&scroller) != viewport.first
-        {
+        let (Some(viewport), Some(scroller)) = (viewport, scroller.cast::<HtmlElement>()) else { return };
+        viewport.set_widths(&scroller);
+        if viewport.first_in(&scroller) != viewport.first {
             scroller.set_scroll_left((viewport.first * viewport.column_width) as i32);
         }
     });
@@ -163,16 +162,17 @@ impl Viewport {
     }
 
     /// The columns that are not drawn still take their room, so that the scroll bar spans them all.
-    pub fn column_widths(&self) -> Html {
+    fn set_widths(&self, scroller: &HtmlElement) {
         let near = self.near_window();
-        let width_of = |columns: usize| (columns * self.column_width).to_string();
-        html! {
-            <colgroup>
-                <col width={self.label_width.to_string()} />
-                if self.skips_columns() { <col width={width_of(near.start)} /> }
-                if self.scrolls() { <col span={near.len().to_string()} width={width_of(1)} /> }
-                if self.skips_columns() { <col width={width_of(self.count - near.end)} /> }
-            </colgroup>
+        let widths = [
+            ("--table-width", self.label_width + self.count * self.column_width),
+            ("--label-width", self.label_width),
+            ("--column-width", self.column_width),
+            ("--skipped-left", near.start * self.column_width),
+            ("--skipped-right", (self.count - near.end) * self.column_width),
+        ];
+        for (name, pixels) in widths {
+            let _ = scroller.style().set_property(name, &format!("{pixels}px"));
         }
     }
 }
