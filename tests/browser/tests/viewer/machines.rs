@@ -5,6 +5,7 @@ use std::process::Command;
 
 use clreport_browser_tests::*;
 use clreport_tests::binary;
+use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::{controls, old_and_new, plain};
@@ -89,22 +90,73 @@ fn the_viewer_counts_what_the_command_counts() {
         nodes(),
     ];
     for files in cases {
-        let browser = Browser::with(&files);
-        browser.tab("Devices");
-        browser.click("Compare those listed");
-        for flags in [&["--fold"][..], &[]] {
-            let paths = files.iter().map(|(name, content)| {
-                let path = browser.folder().join(name);
-                fs::write(&path, content).unwrap();
-                path
-            });
-            let diff =
-                Command::new(binary()).args(["diff", "--format", "json"]).args(flags).args(paths).output().unwrap();
-            let diff: Value = serde_json::from_slice(&diff.stdout).unwrap();
-            let columns = diff["columns"].as_array().unwrap().len();
+        see_the_commands_counts(&Browser::with(&files), &files);
+    }
+}
+
+#[test]
+fn the_viewer_counts_what_the_command_counts_in_any_fleet() {
+    let browser = Browser::with(&[]);
+    for seed in 0..6 {
+        println!("seed {seed}");
+        let files = any_fleet(&mut Rng::with_seed(seed));
+        browser.pick(&files);
+        see_the_commands_counts(&browser, &files);
+        browser.click("Clear all");
+        browser.see_count(".tabs", 0);
+    }
+}
+
+/// Copies of a few kinds of machine, of which some have lost a device or list theirs in another order.
+fn any_fleet(random: &mut Rng) -> Vec<File> {
+    let any_machine = |_| (0..random.usize(1..4)).map(|_| any_platform(random)).collect();
+    let kinds: Vec<Vec<Value>> = (0..3).map(any_machine).collect();
+    let mut files = Vec::new();
+    for number in 0..random.usize(2..7) {
+        let mut platforms = random.choice(&kinds).unwrap().clone();
+        random.shuffle(&mut platforms);
+        if random.usize(0..4) == 0 {
+            platforms.pop();
+        }
+        files.push(edited(&format!("{number}.json"), plain(""), |own| *own = platforms));
+    }
+    files
+}
+
+/// With one device. The choices are few, so that devices often coincide.
+fn any_platform(random: &mut Rng) -> Value {
+    let name = random.choice(["Card", "Other card", "llvmpipe (LLVM 15.0.6)", "llvmpipe (LLVM 17.0.1)"]).unwrap();
+    let changes = json!({
+        "CL_DEVICE_TYPE": [if name.contains("LLVM") { "CL_DEVICE_TYPE_CPU" } else { "CL_DEVICE_TYPE_GPU" }],
+        "CL_DRIVER_VERSION": random.choice(["1.0", "2.0"]),
+        "CL_DEVICE_GLOBAL_MEM_SIZE": random.u64(1..3) << 30,
+        "CL_DEVICE_EXTENSIONS": [random.choice(["cl_khr_fp16", "cl_khr_fp64"])],
+    });
+    let mut dump: Value = serde_json::from_slice(&gpu(name, changes).1).unwrap();
+    dump["platforms"][0].take()
+}
+
+/// The numbers of columns and of rows that differ, folded and unfolded. The files are those that are open.
+fn see_the_commands_counts(browser: &Browser, files: &[File]) {
+    let mut paths = Vec::new();
+    for (name, content) in files {
+        let path = browser.folder().join(name);
+        fs::write(&path, content).unwrap();
+        paths.push(path);
+    }
+    browser.tab("Devices");
+    browser.click("Compare those listed");
+    for flags in [&["--fold"][..], &[]] {
+        let diff = Command::new(binary()).args(["diff", "--format", "json"]).args(flags).args(&paths).output().unwrap();
+        let diff: Value = serde_json::from_slice(&diff.stdout).unwrap();
+        let columns = diff["columns"].as_array().unwrap().len();
+        // A single column has explanations beside it, and nothing to differ from.
+        if columns == 1 {
+            browser.see("thead", "What it means");
+        } else {
             browser.see_count(&format!("table[aria-colcount='{}']", columns + 1), 1);
             browser.see(".options", &format!("Differences only ({})", diff["differences"]));
-            browser.click("Fold identical");
         }
+        browser.click("Fold identical");
     }
 }
