@@ -27,6 +27,7 @@ pub const LLVMPIPE: MesaDriver = MesaDriver::other("llvmpipe", &["lp", "swrast"]
 const ZINK: MesaDriver = MesaDriver::other("zink", &[], &["zink"]);
 const NOUVEAU: MesaDriver = MesaDriver::for_vendor("nouveau", Vendor::Nvidia);
 const PANFROST: MesaDriver = MesaDriver::other("panfrost", &[], &["Panfrost", "Mali"]);
+/// Source: `get_enabled_devs` in Mesa 25.0, where `panfrost` switches `panthor` on too.
 const PANTHOR: MesaDriver = MesaDriver { name: "panthor", aliases: &["panfrost"], ..PANFROST };
 const FREEDRENO: MesaDriver = MesaDriver::other("freedreno", &["msm"], &["FD", "Adreno"]);
 const V3D: MesaDriver = MesaDriver::other("v3d", &[], &["V3D"]);

@@ -56,7 +56,7 @@ pub static FINDINGS: &[FindingText] = &[
     },
     FindingText {
         id: "resource-limit",
-        evidence: "A driver fails while a `ulimit` is low: under 4 GiB of address space, 1 GiB of data, 1 MiB of stack, \
+        evidence: "A driver fails while a `ulimit` is low: under 4 GiB of address space, 2 GiB of data, 1 MiB of stack, \
             16 MiB a file, 64 open files or 256 processes. A warning for any higher limit on address space.",
         fix: "Raise it.",
     },

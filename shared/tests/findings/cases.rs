@@ -208,6 +208,7 @@ fn devices() -> Vec<Case> {
         case(limited(failing(&ROCM, "build", "CL_OUT_OF_HOST_MEMORY", ""), 1 << 30), "error resource-limit", "`ulimit -v`"),
         case(limited(failing(&NVIDIA, "create-context", "CL_OUT_OF_HOST_MEMORY", ""), 8 << 30), "error device-no-context, warning resource-limit", "possible"),
         case(limited(debian().working(&NVIDIA), 1 << 30), "", ""),
+        case(failing(&POCL, "build", "CL_OUT_OF_HOST_MEMORY", "").set("/host/limits", json!({ "data": 1 << 30 })), "error resource-limit", "`ulimit -d`"),
         case(failing(&INTEL, "build", "CL_COMPILER_NOT_AVAILABLE", ""), "note device-no-compiler", "FPGA"),
         case(debian().working(&NVIDIA).set("/platforms/0/devices/0/tests", json!([{ "name": "local-reduction", "outcome": "failed", "expected": "256", "got": "1" }])), "warning self-test-fails", "expected `256`, got `1`"),
         case(debian().empty(&POCL).set("/host/unwritable_cache", json!("~/.cache")), "error pocl-cache-unwritable", "\"$USER\" ~/.cache`"),

@@ -58,6 +58,7 @@ const ERRORS: &[(&str, &str)] = &[
     ("dlopen failed: library \"/vendor/lib64/libOpenCL.so\" needed by \"a.so\" is not accessible for the namespace \"x\"", "android-library-blocked"),
     ("libOpenCL.so.1: cannot open shared object file: No such file or directory", "loader-missing"),
     ("The code execution cannot proceed because OpenCL.dll was not found.", "loader-missing"),
+    ("This program cannot start because OpenCL.dll is missing from your computer.", "loader-missing"),
     ("dyld[4711]: Library not loaded: @rpath/libOpenCL.1.dylib", "loader-missing"),
     ("dlopen failed: library \"libOpenCL.so\" not found", "loader-missing"),
     ("./app: /usr/local/cuda/lib64/libOpenCL.so.1: version OPENCL_2.0 not found (required by ./app)", "loader-outdated"),
@@ -84,6 +85,7 @@ const ERRORS: &[(&str, &str)] = &[
     ("WARNING: Small BAR detected for device 0000:03:00.0", "small-bar"),
     ("[    7.026427] kfd kfd: amdgpu: skipped device 1002:67df, PCI rejects atomics", "rocm-unsupported-gpu"),
     ("[    3.548555] kfd kfd: amdgpu: PITCAIRN  not supported in kfd", "rocm-unsupported-gpu"),
+    ("[    1.172206] kfd2kgd: kfd not supported on this ASIC", "rocm-unsupported-gpu"),
     ("FATAL: Unknown device: deviceId: e223, revisionId: 0000", "gpu-unsupported"),
     ("Could not create top directory (/root/.cache/pocl) for cache.", "pocl-cache-unwritable"),
     ("fatal error: cannot open file '/usr/share/clc/gfx1031-amdgcn-mesa-mesa3d.bc': No such file or directory", "libclc-missing"),
@@ -91,6 +93,7 @@ const ERRORS: &[(&str, &str)] = &[
     ("error: unknown target CPU 'generic'", "device-cannot-compile"),
     ("error: unknown argument: '-mlink-builtin-bitcode-postopt'", "device-cannot-compile"),
     ("<getWGsizes:1504: create kernel : error -46>", "device-cannot-compile"),
+    ("getWGsizes:148: build program : error -11", "device-cannot-compile"),
     ("ERROR: clGetDeviceInfo(-30)", "core-query-fails"),
 ];
 
@@ -213,6 +216,8 @@ fn an_odd_paste_gets_advice_that_fits_it() {
         ("fatal error: cannot open file '/usr/lib/clc/cedar-r600--.bc': No such file\n".into(), "libclc-missing", "RUSTICL_ENABLE=r600", "radeonsi"),
         ("$ clinfo -l\nPlatform #0: AMD Accelerated Parallel Processing\n".into(), "no-devices", "only ROCm 5", "need `ROC"),
         ("$ ./app\n: CommandLine Error: Option 'h' registered more than once!\n".into(), "drivers-clash", "the program itself", "its own LLVM"),
+        ("ERROR: The DDK is not compatible with any of the Mali GPUs on the system.\n".into(), "kernel-driver-missing", "ls -l /dev/mali0", "library is for another"),
+        ("Could not create top directory (C:\\Users\\Zoë\\AppData\\Local\\pocl) for cache.\n".into(), "pocl-cache-unwritable", "accented letters", "export"),
     ];
     for (text, id, says, never_says) in cases {
         let found = diagnose(&text);

@@ -189,6 +189,7 @@ fn profiles_refuse_what_their_programs_refuse() {
     };
     let driver = |version: &str| json!({ "CL_DRIVER_VERSION": version });
     let cpu = || json!({ "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_CPU"] });
+    let neo = |extension: &str| json!({ "CL_DEVICE_VERSION": "OpenCL 3.0 NEO ", "CL_DEVICE_EXTENSIONS": [extension] });
     let pocl = |version| ("Portable Computing Language", version);
     let amd = ("AMD Accelerated Parallel Processing", "OpenCL 3.0 AMD-APP");
     let nvidia = ("NVIDIA CUDA", "OpenCL 3.0 CUDA 12.2");
@@ -216,6 +217,8 @@ fn profiles_refuse_what_their_programs_refuse() {
         ("opencv", intel, cpu(), Fails),
         ("darktable", intel, json!({}), Meets),
         ("darktable", intel, cpu(), Fails),
+        ("darktable", intel, neo("cl_khr_fp16"), Meets),
+        ("darktable", intel, neo("cl_khr_d3d11_sharing"), Fails),
         ("darktable", intel, json!({ "CL_DEVICE_VERSION": "OpenCL 1.2 beignet 1.3" }), Fails),
     ];
     for (app, platform, changes, expected) in cases {

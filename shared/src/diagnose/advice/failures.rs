@@ -64,7 +64,7 @@ pub fn for_compiler_message(meaning: Meaning) -> Option<&'static str> {
     match meaning {
         Meaning::ProcessorUnknownToLlvm => Some("PoCL's LLVM is older than this processor: update PoCL."),
         Meaning::AmdCompilerMismatch => {
-            Some("ROCm's `comgr` was built for another LLVM: install it, the runtime and LLVM from one ROCm release.")
+            Some("Likely `comgr` was built for another LLVM: install it, the runtime and LLVM from one ROCm release.")
         }
         Meaning::LibclcHeaderMissing => Some("Mesa's Clover needs libclc's headers: install its development package."),
         _ => None,

@@ -1,7 +1,8 @@
 //! The packages that hold loaders and drivers, and the command that installs each.
 //!
 //! Sources: the package pages of Debian, Ubuntu, Fedora and Alpine; Arch's wiki page GPGPU; Gentoo's `virtual/opencl`;
-//! the spec files of RPM Fusion and openSUSE; and, for names that those lack, other projects' installation steps.
+//! the spec files of RPM Fusion and openSUSE; the help of `ubuntu-drivers`; and, for names that those lack, other
+//! projects' installation steps.
 
 use crate::diagnose::case::Case;
 use crate::identity::{DriverFamily, Vendor};

@@ -8,7 +8,7 @@ use crate::diagnose::wording::{code, list, shell};
 use crate::identity::{DriverFamily, Vendor};
 use crate::report::{Access, Enclosure, Node, System};
 
-/// Sources: ROCm's "Running ROCm Docker containers", the manual of NVIDIA's container toolkit, and
+/// Sources: `docker.rst` in ROCm/rocm-install-on-linux, the manual of NVIDIA's container toolkit, and
 /// flatpak-override(1).
 pub fn not_shared(case: &Case, diagnosis: &mut Diagnosis) {
     let is_flatpak = case.inside(Enclosure::Flatpak);
@@ -87,7 +87,8 @@ fn report_nodes(case: &Case, diagnosis: &mut Diagnosis, nodes: &[&Node]) {
     }
 }
 
-/// Sources: docker-run(1), systemd.exec(5) and systemd.resource-control(5).
+/// Sources: docker-run(1), systemd.exec(5), systemd.resource-control(5), alibaba/MNN#2235 for `adb`, and
+/// ROCm/legacy-rocm-build#1088 for udev.
 fn permission_fix(case: &Case, node: &Node) -> String {
     let group = shell(&node.group);
     let sudo = case.sudo();

@@ -72,6 +72,7 @@ fn cause(build: &Build) -> String {
     }
 }
 
+/// Source: the OpenCL specification, for `-cl-opt-disable`.
 pub fn stops_compiler(case: &Case, diagnosis: &mut Diagnosis) {
     for Attempt { build, outcome, device_name, .. } in attempts(case) {
         let title = code(&build.title());

@@ -153,6 +153,7 @@ pub fn cannot_compile(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// Sources: intel/compute-runtime#657 for IGC, and darktable-org/darktable#16564 for the end of Clover.
 fn advice_for_compiler(case: &Case, test: &FailedTest) -> String {
     if let Some(advice) = test.log_line().and_then(meaning_of).and_then(for_compiler_message) {
         return advice.into();

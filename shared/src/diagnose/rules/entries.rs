@@ -37,6 +37,7 @@ pub fn invalid(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// Source: the `cl_khr_icd` specification.
 pub fn disabled(case: &Case, diagnosis: &mut Diagnosis) {
     for driver in with_problem(case, DriverProblem::Disabled) {
         let family = case.family_of(driver);

@@ -23,12 +23,24 @@ struct Limit {
     enough: u64,
 }
 
+/// Measured with PoCL 3.1 and the test kernel:
+///
+/// | Flag | Threads | Fails at | Works at |
+/// |---|---|---|---|
+/// | `-v` | 2 | 512 MiB | 1 GiB |
+/// | `-v` | 32 | 2 GiB | 4 GiB |
+/// | `-d` | 2 | 256 MiB | 1 GiB |
+/// | `-d` | 32 | 1 GiB | 2 GiB |
+/// | `-s` | 2 | | 256 KiB |
+/// | `-f` | 2 | 512 KiB | 2 MiB |
+/// | `-n` | 2 | 12 | 24 |
+/// | `-u` | 2 | 6 | 16 |
 fn each_limit(limits: &Limits) -> [Limit; 6] {
     let bytes = |value, name, flag, enough| Limit { value, name, flag, unit: Unit::Bytes, enough };
     let count = |value, name, flag, enough| Limit { value, name, flag, unit: Unit::None, enough };
     [
         bytes(limits.address_space, "address space", "-v", 4096 * MIB),
-        bytes(limits.data, "data", "-d", 1024 * MIB),
+        bytes(limits.data, "data", "-d", 2048 * MIB),
         bytes(limits.stack, "stack", "-s", MIB),
         bytes(limits.file_size, "file size", "-f", 16 * MIB),
         count(limits.open_files, "open files", "-n", 64),

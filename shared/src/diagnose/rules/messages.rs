@@ -78,6 +78,7 @@ pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
         return;
     }
     if let Some(line) = case.message(IntelRuntimeAborted) {
+        // Sources: intel/compute-runtime#657 (IGC), #230 (gmmlib) and #861 (an update).
         let fix =
             "Make sure that the runtime, its compiler (IGC) and `libigdgmm` come from one release, and update them.";
         diagnosis.report(Error, quoting("Intel's runtime aborted the program", line), fix.into()).explains(INTEL);
@@ -97,6 +98,7 @@ pub fn crashed(case: &Case, diagnosis: &mut Diagnosis) {
     }
 }
 
+/// Source: `dt_opencl_init` in darktable 5.4.
 pub fn program_without_opencl(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(line) = case.message(DarktableWithoutOpencl).filter(|_| !diagnosis.has_error()) else { return };
     let fix = if line.contains("NOT AVAILABLE") {
@@ -158,9 +160,10 @@ fn mali(case: &Case, diagnosis: &mut Diagnosis) {
         return;
     }
     let (evidence, fix) = if let Some(line) = case.message(MaliLibraryDoesNotFit) {
-        let fix =
-            "Install the build of `libmali` that was made for this GPU and this kernel, as the board's maker ships it.";
-        (quoting("This build of Arm's Mali library is for another GPU", line), fix)
+        // Source: rockchip-linux/kernel#39 and rockchip-linux/rk-rootfs-build#25 show it with a library that fits.
+        let fix = "First see with `ls -l /dev/mali0` that the device is there and that this user may open it. If so, the \
+                   library is likely for another GPU or kernel: install the `libmali` that the board's maker ships.";
+        (quoting("Arm's Mali library finds no GPU that it was built for", line), fix)
     } else if let Some(line) = case.message(MaliKernelDriverUnreachable) {
         let fix = "See `ls -l /dev/mali0`. If it is there, join the group that owns it. If not, pass it into the container \
                    with `--device /dev/mali0`, or use a kernel with Arm's own Mali module: `panfrost` and `panthor` do \
@@ -240,6 +243,7 @@ pub fn intel_unknown_gpu(case: &Case, diagnosis: &mut Diagnosis) {
 
 pub fn rocm_unsupported(case: &Case, diagnosis: &mut Diagnosis) {
     let rusticl = use_rusticl(case, RADEONSI);
+    // Source: ROCm/legacy-rocm-build#827 and #910, where the slot was the chipset's.
     let shows = "ROCm needs PCIe atomics for this GPU, and its slot does not offer them";
     let fix =
         format!("Move the card to a PCIe 3.0 slot that is wired to the processor. Or, to use rusticl, {rusticl}.");
@@ -253,7 +257,9 @@ pub fn pocl_cache(case: &Case, diagnosis: &mut Diagnosis) {
     let Some(line) = case.message(PoclCacheUnwritable) else { return };
     if !diagnosis.is_explained(DriverFamily::Pocl) {
         let shows = "PoCL does not work without its kernel cache, and cannot create it";
-        let fix = "Set `POCL_CACHE_DIR` to a directory that this user can write to.";
+        // Sources: pocl/pocl#325, and #1887 for Windows.
+        let fix = "Set `POCL_CACHE_DIR` to a directory that this user can write to. On Windows, choose a path without \
+                   accented letters: PoCL can fail on those.";
         let severity = if case.gpu_works { Warning } else { Error };
         diagnosis.report(severity, quoting(shows, line), fix.into()).explains(DriverFamily::Pocl);
     }

@@ -73,14 +73,15 @@ fn names<'a>(platforms: impl Iterator<Item = &'a Platform>) -> Vec<&'a str> {
     platforms.filter_map(Subject::name).collect()
 }
 
+/// Source: PyOpenCL's `misc.rst` and `build-ocl.sh`. Preloading was tried with its wheel, and with `dlopen` of a path.
 fn use_system_loader(case: &Case, its_loader: &str, system_loader: &str) -> String {
     if case.runs_on(System::Windows) {
         return "Rename the program's copy of `OpenCL.dll`, so that it uses the system's. Renaming it back undoes that."
             .into();
     }
     let mut fix = format!(
-        "Start it once with `LD_PRELOAD={}` before its command, which changes nothing else. `clreport doctor --library \
-         {}` may say why its own loader misses that driver.",
+        "Start it once with `LD_PRELOAD={}` before its command; that does not help if it opens its loader by its \
+         path. `clreport doctor --library {}` may say why its own loader misses that driver.",
         shell(system_loader),
         shell(its_loader)
     );

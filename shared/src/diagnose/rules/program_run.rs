@@ -39,11 +39,12 @@ fn preloading(case: &Case) -> Option<String> {
     let loader = host.loaders.iter().flatten().find(|loader| loader.layers == Some(true))?;
     Some(format!(
         "Another loader on this machine has layers. To use it for one run, put {} before the same command. \
-         It may find other drivers, and it does not replace a loader that the program has under another name.",
+         It may find other drivers, and it does not replace a loader that the program opens by its path.",
         code(&format!("LD_PRELOAD={}", shell(&loader.path)))
     ))
 }
 
+/// Sources: ocl-icd's `NEWS` and `__initClIcd`; in Khronos's loader, `khrIcdLayersEnumerateEnv` and its history.
 fn reason_and_fix(unwatched: &Unwatched, loader: &str) -> (String, &'static str) {
     match unwatched {
         Unwatched::NoLoader => (
@@ -53,7 +54,7 @@ fn reason_and_fix(unwatched: &Unwatched, loader: &str) -> (String, &'static str)
         ),
         Unwatched::NoLayers => (
             format!("{loader} does not support layers"),
-            "Let the program use a loader that does, such as ocl-icd 2.3 or later, or a current one from Khronos.",
+            "Let the program use a loader that does, such as ocl-icd 2.3 or later, or Khronos's from 2021 on.",
         ),
         Unwatched::NoDrivers => (
             format!("{loader} found no driver, and then loads no layer"),
