@@ -22,5 +22,6 @@ pub mod measured;
 pub mod program;
 pub mod report;
 pub mod requirements;
+pub mod search;
 pub mod wire;
 pub mod workspace;

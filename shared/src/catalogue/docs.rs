@@ -75,6 +75,11 @@ pub fn extension_docs(name: &str) -> Option<DocLink> {
     })
 }
 
+/// The entry of a core error code in the specification.
+pub fn error_docs(name: &str) -> DocLink {
+    specification(format!("{REGISTRY}/specs/unified/html/OpenCL_API.html#{name}"))
+}
+
 /// Every extension and OpenCL C feature that the catalogue knows by name.
 pub fn known_extensions() -> impl Iterator<Item = &'static str> {
     EXTENSIONS.iter().map(|row| row.0).chain(LANGUAGE_FEATURES.iter().copied())
@@ -116,6 +121,21 @@ static LANGUAGE_FEATURES: &[&str] = &[
     "__opencl_c_atomic_scope_all_devices",
     "__opencl_c_atomic_scope_device",
     "__opencl_c_device_enqueue",
+    "__opencl_c_ext_fp16_global_atomic_add",
+    "__opencl_c_ext_fp16_global_atomic_load_store",
+    "__opencl_c_ext_fp16_global_atomic_min_max",
+    "__opencl_c_ext_fp16_local_atomic_add",
+    "__opencl_c_ext_fp16_local_atomic_load_store",
+    "__opencl_c_ext_fp16_local_atomic_min_max",
+    "__opencl_c_ext_fp32_global_atomic_add",
+    "__opencl_c_ext_fp32_global_atomic_min_max",
+    "__opencl_c_ext_fp32_local_atomic_add",
+    "__opencl_c_ext_fp32_local_atomic_min_max",
+    "__opencl_c_ext_fp64_global_atomic_add",
+    "__opencl_c_ext_fp64_global_atomic_min_max",
+    "__opencl_c_ext_fp64_local_atomic_add",
+    "__opencl_c_ext_fp64_local_atomic_min_max",
+    "__opencl_c_ext_image_raw10_raw12",
     "__opencl_c_ext_image_unorm_int_2_101010",
     "__opencl_c_ext_image_unsigned_10x6_12x4_14x2",
     "__opencl_c_fp64",

@@ -12,7 +12,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::LazyLock;
 
-pub use docs::{DocKind, DocLink, extension_docs, known_extensions};
+pub use docs::{DocKind, DocLink, error_docs, extension_docs, known_extensions};
 pub use names::{Name, Names};
 pub use property::{Group, Nature, Property, Scope, Type, Unit};
 pub use table::Key;

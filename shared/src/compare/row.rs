@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::filter::SearchText;
 use crate::catalogue::{DocLink, Key, extension_docs};
 use crate::display::Readable;
+use crate::glossary::Substitute;
 use crate::report::{Failure, Measure, Value, Version};
+use crate::search::SearchText;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -44,6 +45,8 @@ pub struct Cell {
     pub figure: Option<f64>,
     /// The value as the driver gave it, where `content` rounds or renames it.
     pub exact: Option<String>,
+    /// What the device has in place of an extension or a feature that it does not list. It is never compared.
+    pub substitute: Option<Substitute>,
     /// It differs from the baseline's cell or, where that says nothing, from the first that does.
     pub differs: bool,
     /// It differs, but only `exact` shows how: rounding has made it read like the baseline's.
@@ -110,6 +113,16 @@ impl Row {
     }
 }
 
+impl Cell {
+    /// The content's text, with the substitute.
+    pub fn words(&self) -> String {
+        match self.substitute {
+            Some(substitute) => format!("{}, but {substitute}", self.content.text()),
+            None => self.content.text(),
+        }
+    }
+}
+
 impl Content {
     pub(super) fn list(items: impl IntoIterator<Item = String>) -> Self {
         let items: Vec<_> = items.into_iter().map(|text| Item { text, differs: false }).collect();
@@ -148,6 +161,7 @@ impl From<Content> for Cell {
             value: None,
             figure: None,
             exact: None,
+            substitute: None,
             differs: false,
             reads_like_baseline: false,
             ratio: None,

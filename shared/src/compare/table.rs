@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::basis::{Basis, as_set};
 use super::distinct::Distinct;
-use super::filter::SearchText;
+use super::filter::search_text;
 use super::{Cell, Column, Content, RowKind, sections};
 use crate::report::Value;
+use crate::search::SearchText;
 
 /// It depends only on the devices and their order: not on names, marks, folding or the baseline.
 #[derive(Debug)]
@@ -59,7 +60,7 @@ impl TableRow {
     }
 
     pub fn of_entries(kind: RowKind, label: &str, entries: Vec<Entry>, entry_of_column: Vec<usize>) -> Self {
-        let search_text = SearchText::new(kind, label, entries.iter().map(|entry| &*entry.cell));
+        let search_text = search_text(kind, label, entries.iter().map(|entry| &*entry.cell));
         Self { kind, label: label.into(), qualifier: None, entries, entry_of_column, search_text: Rc::new(search_text) }
     }
 

@@ -80,6 +80,8 @@ struct CellJson {
     value: Option<serde_json::Value>,
     text: String,
     differs: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instead: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -166,5 +168,6 @@ fn cell(kind: RowKind, cell: &Cell) -> CellJson {
         (Content::NotRecorded, ..) => (State::NotRecorded, None),
         (Content::Varies, ..) => (State::Varies, None),
     };
-    CellJson { state, value, text: cell.content.text(), differs: cell.differs }
+    let instead = cell.substitute.map(|substitute| substitute.to_string());
+    CellJson { state, value, text: cell.content.text(), differs: cell.differs, instead }
 }

@@ -10,7 +10,7 @@ const SHORT_LIST_BYTES: usize = 60;
 
 /// A cell's text, with what it takes to see how it differs.
 pub(super) fn cell_text(row: &Row, cell: &Cell, options: &Options) -> String {
-    let mut text = cell.content.text();
+    let mut text = cell.words();
     if let Content::List(items) = &cell.content
         && row.differs
         && text.len() > SHORT_LIST_BYTES

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use super::measured::{TestShare, test_shares};
 use super::name_list::NameList;
+use crate::catalogue::known_extensions;
 use crate::report::DeviceRef;
+use crate::search::{Search, SearchText};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
@@ -19,6 +21,8 @@ pub struct Coverage {
 pub struct Shares {
     /// The most common first.
     pub names: Vec<Share>,
+    /// The known names that no device has. Only a search shows them.
+    unlisted: Vec<Share>,
     /// The devices whose reports hold the list.
     recorded: Vec<usize>,
     /// The devices whose reports do not.
@@ -32,18 +36,20 @@ pub struct Share {
     pub devices: Vec<usize>,
     /// How many devices' reports say either way.
     pub known: usize,
+    search_text: SearchText,
 }
 
 pub fn coverage(devices: &[DeviceRef]) -> Coverage {
+    let (features, extensions): (Vec<_>, Vec<_>) = known_extensions().partition(|name| name.starts_with("__"));
     Coverage {
-        extensions: Shares::new(devices.iter().copied().map(NameList::extensions)),
-        features: Shares::new(devices.iter().copied().map(NameList::features)),
+        extensions: Shares::new(devices.iter().copied().map(NameList::extensions), &extensions),
+        features: Shares::new(devices.iter().copied().map(NameList::features), &features),
         self_tests: test_shares(devices),
     }
 }
 
 impl Shares {
-    fn new<'a>(lists: impl Iterator<Item = NameList<'a>>) -> Self {
+    fn new<'a>(lists: impl Iterator<Item = NameList<'a>>, known_names: &[&str]) -> Self {
         let mut shares = Self::default();
         let mut holders = BTreeMap::<&str, Vec<usize>>::new();
         for (index, list) in lists.enumerate() {
@@ -56,12 +62,22 @@ impl Shares {
                 holders.entry(name).or_default().push(index);
             }
         }
+        if !shares.recorded.is_empty() {
+            let unlisted = known_names.iter().filter(|&name| !holders.contains_key(name));
+            shares.unlisted = unlisted.map(|name| Share::new(name, Vec::new(), shares.recorded.len())).collect();
+        }
         for (name, devices) in holders {
             let known_from_platform = devices.iter().filter(|index| shares.silent.binary_search(index).is_ok()).count();
-            shares.names.push(Share { name: name.into(), devices, known: shares.recorded.len() + known_from_platform });
+            shares.names.push(Share::new(name, devices, shares.recorded.len() + known_from_platform));
         }
         shares.names.sort_by_key(|share| Reverse(share.devices.len()));
         shares
+    }
+
+    /// The most common first. An empty search finds all that some device has.
+    pub fn found(&self, search: &Search) -> Vec<&Share> {
+        let unlisted = if search.is_empty() { &[][..] } else { &self.unlisted };
+        self.names.iter().chain(unlisted).filter(|share| search.finds(&share.search_text)).collect()
     }
 
     /// The devices whose reports say that they lack it.
@@ -71,6 +87,10 @@ impl Shares {
 }
 
 impl Share {
+    fn new(name: &str, devices: Vec<usize>, known: usize) -> Self {
+        Self { name: name.into(), devices, known, search_text: SearchText::of_extension(name) }
+    }
+
     /// Of the devices whose reports say. Only all of them make 100, and only none 0.
     pub fn percent(&self) -> usize {
         match self.devices.len() {

@@ -1,11 +1,12 @@
 //! Finds a name among the tables, and puts its facts into sentences.
 
-use super::errors::{ERRORS, ErrorText, error_text};
+use super::errors::{ERRORS, ErrorText, error_text, extension_of};
 use super::extensions::EXTENSIONS;
 use super::findings::FINDINGS;
-use super::{Description, Explanation, Kind};
+use super::substitutes::possible_substitutes;
+use super::{Description, Explanation, Kind, Substitute};
 use crate::catalogue::names::{error_code, error_name};
-use crate::catalogue::{Key, extension_docs, known_extensions};
+use crate::catalogue::{Key, error_docs, extension_docs, known_extensions};
 use crate::requirements::{Profile, nearest};
 
 /// In these, a device may lack what has become core.
@@ -34,8 +35,11 @@ pub fn explain(written: &str) -> Result<Explanation, UnknownName> {
     if let Ok(code) = written.parse() {
         return error(code).ok_or(UnknownName::Code(code));
     }
-    let names = all_names();
-    if let Some(found) = names.iter().find(|name| name.eq_ignore_ascii_case(written)).and_then(|name| by_name(name)) {
+    let mut names = opencl_names();
+    names.extend(FINDINGS.iter().map(|finding| finding.id));
+    names.extend(Profile::shipped_names());
+    let name = names.iter().find(|name| name.eq_ignore_ascii_case(written));
+    if let Some(found) = name.and_then(|name| term(name).or_else(|| profile(name))) {
         return Ok(found);
     }
     Err(match nearest(written, names) {
@@ -44,16 +48,29 @@ pub fn explain(written: &str) -> Result<Explanation, UnknownName> {
     })
 }
 
-fn all_names() -> Vec<&'static str> {
+/// For a name as a report or a finding spells it. One that is not known is taken for a driver's own extension.
+pub fn explain_shown(name: &str) -> Explanation {
+    term(name).unwrap_or_else(|| extension(name))
+}
+
+/// What an extension or a feature lets a program do.
+pub fn purpose(name: &str) -> Option<&'static str> {
+    description(name)?.purpose
+}
+
+pub fn is_finding(id: &str) -> bool {
+    FINDINGS.iter().any(|finding| finding.id == id)
+}
+
+/// Those of the extensions, features, properties and error codes.
+pub(super) fn opencl_names() -> Vec<&'static str> {
     let mut names: Vec<_> = known_extensions().collect();
     names.extend(Key::ALL.iter().flat_map(|key| key.names()));
     names.extend(ERRORS.iter().filter_map(|error| error_name(error.code)));
-    names.extend(FINDINGS.iter().map(|finding| finding.id));
-    names.extend(Profile::shipped_names());
     names
 }
 
-fn by_name(name: &str) -> Option<Explanation> {
+fn term(name: &str) -> Option<Explanation> {
     if let Some(key) = Key::from_name(name) {
         return Some(property(key));
     }
@@ -63,28 +80,36 @@ fn by_name(name: &str) -> Option<Explanation> {
     if known_extensions().any(|known| known == name) {
         return Some(extension(name));
     }
-    finding(name).or_else(|| profile(name))
+    finding(name)
+}
+
+fn description(name: &str) -> Option<&'static Description> {
+    EXTENSIONS.iter().find(|row| row.name == name)
 }
 
 fn extension(name: &str) -> Explanation {
-    let description = EXTENSIONS.iter().find(|row| row.name == name);
-    let mut details = description.map(history).unwrap_or_default();
+    let mut details = description(name).map(history).unwrap_or_default();
+    details.extend(possible_substitutes(name).filter_map(|substitute| alternative(name, substitute)));
     let added: Vec<_> = Key::ALL.iter().filter(|key| key.extensions.contains(&name)).map(|key| key.name).collect();
     if !added.is_empty() {
         details.push(format!("It adds {}.", added.join(", ")));
     }
-    let summary = match description {
-        Some(description) => format!("Lets a program {}", lower_first(description.purpose)),
+    let summary = match purpose(name) {
+        Some(purpose) => format!("Lets a program {}", lower_first(purpose)),
         None => "clreport has no source that describes it.".into(),
     };
     let kind = if name.starts_with("__opencl_c_") { Kind::Feature } else { Kind::Extension };
-    Explanation { name: name.into(), kind, summary, details, url: extension_docs(name).map(|link| link.url) }
+    Explanation { name: name.into(), kind, summary, details, docs: extension_docs(name) }
 }
 
 fn history(description: &Description) -> Vec<String> {
     let mut sentences = Vec::new();
     if let Some(version) = description.core_since {
-        let caveat = if OPTIONAL_IN_CORE.contains(&description.name) { ", but a device may still lack it" } else { "" };
+        let caveat = match description.name {
+            name if name.starts_with("__opencl_c_") => ", and is optional in OpenCL C 3.0",
+            name if OPTIONAL_IN_CORE.contains(&name) => ", but a device may still lack it",
+            _ => "",
+        };
         sentences.push(format!("It became part of OpenCL {}{caveat}.", version.short()));
     }
     if let Some(successor) = description.obsoleted_by {
@@ -97,6 +122,16 @@ fn history(description: &Description) -> Vec<String> {
         sentences.push("It is experimental, and may still change.".into());
     }
     sentences
+}
+
+/// `None` where the history has said it already.
+fn alternative(name: &str, substitute: Substitute) -> Option<String> {
+    match substitute {
+        Substitute::Core(_) if description(name)?.core_since.is_some() => None,
+        Substitute::Core(since) => Some(format!("OpenCL {} has its own form of it.", since.short())),
+        Substitute::Named(other) => Some(format!("{other} gives a program the same ability.")),
+        Substitute::Partial(other) => Some(format!("{other} gives some of it.")),
+    }
 }
 
 fn lower_first(sentence: &str) -> String {
@@ -113,26 +148,23 @@ fn property(key: Key) -> Explanation {
         details.push(format!("It is also called {alias}."));
     }
     let summary = format!("{}: {}", key.label, key.explanation);
-    Explanation { name: key.name.into(), kind: Kind::Property, summary, details, url: key.docs().map(|link| link.url) }
+    Explanation { name: key.name.into(), kind: Kind::Property, summary, details, docs: key.docs() }
 }
 
 fn error(code: i32) -> Option<Explanation> {
     let ErrorText { meaning, usual_cause, .. } = error_text(code)?;
+    let (name, extension) = (error_name(code)?, extension_of(code));
     let mut details = vec![format!("Its number is {code}.")];
+    details.extend(extension.map(|extension| format!("It comes with {extension}.")));
     details.extend(usual_cause.map(|cause| format!("Usually: {cause}")));
-    Some(Explanation {
-        name: error_name(code)?.into(),
-        kind: Kind::Error,
-        summary: (*meaning).into(),
-        details,
-        url: None,
-    })
+    let docs = extension.map_or_else(|| Some(error_docs(name)), extension_docs);
+    Some(Explanation { name: name.into(), kind: Kind::Error, summary: (*meaning).into(), details, docs })
 }
 
 fn finding(id: &str) -> Option<Explanation> {
     let text = FINDINGS.iter().find(|finding| finding.id == id)?;
     let details = vec![format!("Fix: {}", text.fix), "`clreport doctor` words the fix for your own machine.".into()];
-    Some(Explanation { name: id.into(), kind: Kind::Finding, summary: text.evidence.into(), details, url: None })
+    Some(Explanation { name: id.into(), kind: Kind::Finding, summary: text.evidence.into(), details, docs: None })
 }
 
 fn profile(name: &str) -> Option<Explanation> {
@@ -143,5 +175,5 @@ fn profile(name: &str) -> Option<Explanation> {
     details.extend(profile.source.map(|source| format!("Source: {source}")));
     details.extend(profile.date.map(|date| format!("Checked against it on {date}.")));
     let summary = format!("What {} needs of a device.", profile.name.as_deref().unwrap_or(name));
-    Some(Explanation { name: name.into(), kind: Kind::Profile, summary, details, url: None })
+    Some(Explanation { name: name.into(), kind: Kind::Profile, summary, details, docs: None })
 }

@@ -4,13 +4,19 @@ mod errors;
 mod extensions;
 mod findings;
 mod look_up;
+mod mentions;
+mod substitutes;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::catalogue::Version;
+use crate::catalogue::{DocLink, Version};
 use crate::display::wrap_prose;
 pub(crate) use errors::error_text;
-pub use look_up::{UnknownName, explain};
+pub(crate) use look_up::purpose;
+pub use look_up::{UnknownName, explain, explain_shown, is_finding};
+pub use mentions::{Piece, pieces};
+pub use substitutes::Substitute;
+pub(crate) use substitutes::{substitute, substitutes};
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Explanation {
@@ -19,8 +25,12 @@ pub struct Explanation {
     pub summary: String,
     /// In sentences.
     pub details: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub url: Option<String>,
+    #[serde(rename = "url", serialize_with = "only_url", skip_serializing_if = "Option::is_none")]
+    pub docs: Option<DocLink>,
+}
+
+fn only_url<S: Serializer>(docs: &Option<DocLink>, serializer: S) -> Result<S::Ok, S::Error> {
+    docs.as_ref().map(|docs| &docs.url).serialize(serializer)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -34,20 +44,26 @@ pub enum Kind {
     Profile,
 }
 
+impl Kind {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Extension => "an extension",
+            Self::Feature => "an OpenCL C feature",
+            Self::Property => "a property",
+            Self::Error => "an error code",
+            Self::Finding => "a finding of clreport doctor",
+            Self::Profile => "a profile for clreport check --app",
+        }
+    }
+}
+
 impl Explanation {
     /// For a terminal, wrapped when there is a width.
     pub fn text(&self, width: Option<usize>) -> String {
-        let kind = match self.kind {
-            Kind::Extension => "an extension",
-            Kind::Feature => "an OpenCL C feature",
-            Kind::Property => "a property",
-            Kind::Error => "an error code",
-            Kind::Finding => "a finding of clreport doctor",
-            Kind::Profile => "a profile for clreport check --app",
-        };
         let width = width.map_or(usize::MAX, |width| width.min(100).saturating_sub(2));
-        let mut text = format!("{}, {kind}\n", self.name);
-        for paragraph in [&self.summary].into_iter().chain(&self.details).chain(&self.url) {
+        let mut text = format!("{}, {}\n", self.name, self.kind.words());
+        let url = self.docs.as_ref().map(|docs| &docs.url);
+        for paragraph in [&self.summary].into_iter().chain(&self.details).chain(url) {
             for line in wrap_prose(paragraph, width) {
                 text += &format!("  {line}\n");
             }
@@ -59,8 +75,8 @@ impl Explanation {
 /// One row of the table of extensions and features.
 struct Description {
     name: &'static str,
-    /// What it lets a program do.
-    purpose: &'static str,
+    /// What it lets a program do. `None` where no source says.
+    purpose: Option<&'static str>,
     core_since: Option<Version>,
     obsoleted_by: Option<&'static str>,
     requires: Option<&'static str>,

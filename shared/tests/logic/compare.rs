@@ -1,9 +1,11 @@
 use clreport_shared::catalogue::Key::*;
 use clreport_shared::compare::{Comparison, Content, Filter, Options, Row, RowKind};
+use clreport_shared::fleet::coverage;
 use clreport_shared::report::{Failure, ImageFormat, ImageFormats, ImageQuery, Report, SourceFormat};
+use clreport_shared::search::Search;
 use serde_json::json;
 
-use crate::{columns, comparison, gpu};
+use crate::{columns, comparison, first, gpu};
 
 fn differing(comparison: &Comparison) -> Vec<String> {
     comparison.rows().filter(|row| row.differs).map(Row::full_label).collect()
@@ -132,7 +134,7 @@ fn search_finds_labels_names_and_values() {
     assert_eq!(found("global_mem_SIZE"), [RowKind::Property(CL_DEVICE_GLOBAL_MEM_SIZE)]);
     assert_eq!(found("535.54"), [RowKind::Property(CL_DRIVER_VERSION)]);
     assert_eq!(found("extensions fp64"), [RowKind::Extension]);
-    assert_eq!(found("warp size"), [RowKind::Property(CL_DEVICE_WARP_SIZE_NV)]);
+    assert_eq!(found("warp size"), [RowKind::Property(CL_DEVICE_WARP_SIZE_NV), RowKind::Extension]);
     assert!(!found("").contains(&RowKind::Property(CL_DEVICE_WARP_SIZE_NV)));
 }
 
@@ -147,6 +149,28 @@ fn a_search_for_an_extension_that_every_device_lacks_shows_its_row() {
     assert_eq!(found(&comparison, false, "cl_khr_fp16"), ["cl_khr_fp16"]);
     assert!(row(&comparison, "cl_khr_fp16").cells.iter().all(|cell| cell.content == Content::Absent));
     assert!(!found(&comparison, false, "").contains(&"cl_khr_fp16".into()));
+}
+
+#[test]
+fn a_search_finds_what_an_extension_does_in_the_comparison_and_the_coverage_alike() {
+    let report = gpu(json!({}));
+    let coverage = coverage(&[first(&report)]);
+    let comparison = comparison(&[report]);
+    let cases = [
+        ("double precision", "cl_khr_fp64", true),
+        ("Double-Precision", "cl_khr_fp64", true),
+        ("precis fp64", "cl_khr_fp64", true),
+        ("half precision", "cl_khr_fp16", true),
+        ("wavefront", "cl_khr_subgroups", true),
+        ("half precision", "cl_khr_fp64", false),
+        ("ouble", "cl_khr_fp64", false),
+        ("", "cl_khr_fp16", false),
+    ];
+    for (search, name, expected) in cases {
+        assert_eq!(found(&comparison, false, search).contains(&name.into()), expected, "{search}");
+        let shares = coverage.extensions.found(&Search::new(search));
+        assert_eq!(shares.iter().any(|share| share.name == name), expected, "{search}");
+    }
 }
 
 #[test]

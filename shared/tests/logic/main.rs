@@ -13,6 +13,7 @@ mod measured;
 mod program;
 mod ranking;
 mod requirements;
+mod substitutes;
 mod summary;
 
 use clreport_shared::compare::{Column, Comparison};

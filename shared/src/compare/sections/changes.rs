@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::DEVICE_CHANGES_SECTION;
-use crate::compare::filter::SearchText;
+use crate::compare::filter::search_text;
 use crate::compare::{Cell, ChangeKind, Content, Layout, MachineGroup, Row, RowKind, Section};
 
 /// A cell repeats in each column of its machine, so it stays short. The machine's group has the whole list.
@@ -24,7 +24,7 @@ fn row(layout: &Layout, kind: ChangeKind, label: &str) -> Option<Row> {
         cells: layout.headings.iter().map(|heading| cells[heading.group].clone()).collect(),
         differs: true,
         is_blank: false,
-        search_text: Rc::new(SearchText::new(RowKind::Other, label, cells.iter().map(Rc::as_ref))),
+        search_text: Rc::new(search_text(RowKind::Other, label, cells.iter().map(Rc::as_ref))),
     })
 }
 

@@ -3,14 +3,22 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::properties;
-use crate::catalogue::{Key, known_extensions};
+use crate::catalogue::{Key, Scope, known_extensions};
 use crate::compare::basis::Basis;
 use crate::compare::distinct::Distinct;
 use crate::compare::table::{Entry, TableRow};
-use crate::compare::{Column, Content, RowKind};
+use crate::compare::{Cell, Column, Content, RowKind};
+use crate::glossary::{Substitute, substitutes};
 use crate::report::{Reading, Subject, Value, Version};
 
 const FEATURE_PREFIX: &str = "__opencl_c_";
+
+/// All that a matrix reads of one column.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Source<'a, const N: usize> {
+    readings: [Reading<'a>; N],
+    substitutes: Vec<(&'a str, Substitute)>,
+}
 
 /// What one device or platform lists.
 enum Listing<'a> {
@@ -23,8 +31,8 @@ enum Listing<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Presence {
     Present(Option<Version>),
-    Absent,
-    NotOffered,
+    Absent(Option<Substitute>),
+    NotOffered(Option<Substitute>),
     NotRecorded,
 }
 
@@ -47,8 +55,8 @@ pub(super) fn feature_rows(columns: &[Column]) -> Vec<TableRow> {
 
 /// `names` get a row even if no column lists them. Such a row is blank, and only a search for it shows it.
 fn matrix<'a, const N: usize>(columns: &[Column<'a>], keys: [Key; N], mut names: BTreeSet<&'a str>) -> Vec<TableRow> {
-    let readings: Distinct<_> = columns.iter().map(|column| keys.map(|key| column.reading(key))).collect();
-    let listings: Vec<Listing> = readings.values.iter().map(|readings| Listing::new(readings)).collect();
+    let sources: Distinct<_> = columns.iter().map(|column| Source::new(column, keys)).collect();
+    let listings: Vec<Listing> = sources.values.iter().map(|source| Listing::new(&source.readings)).collect();
     for listing in &listings {
         if let Listing::Names(listed) = listing {
             names.extend(listed.keys());
@@ -57,15 +65,30 @@ fn matrix<'a, const N: usize>(columns: &[Column<'a>], keys: [Key; N], mut names:
     let mut rows = Vec::new();
     // A list's own row is only needed to show that its query failed.
     for (index, key) in keys.into_iter().enumerate() {
-        if readings.values.iter().any(|readings| matches!(readings[index], Reading::Failed(_))) {
+        if sources.values.iter().any(|source| matches!(source.readings[index], Reading::Failed(_))) {
             rows.push(properties::row(columns, key));
         }
     }
     for name in names {
-        let presences = listings.iter().map(|listing| listing.presence(name));
-        rows.push(TableRow::new(RowKind::Extension, name, presences, Presence::entry).spread(&readings.indices));
+        let pairs = listings.iter().zip(&sources.values);
+        let presences = pairs.map(|(listing, source)| listing.presence(name, source.substitute(name)));
+        rows.push(TableRow::new(RowKind::Extension, name, presences, Presence::entry).spread(&sources.indices));
     }
     rows
+}
+
+impl<'a, const N: usize> Source<'a, N> {
+    fn new(column: &Column<'a>, keys: [Key; N]) -> Self {
+        let device = column.device().filter(|_| keys[0].scope() == Scope::Device);
+        Self {
+            readings: keys.map(|key| column.reading(key)),
+            substitutes: device.map(|at| substitutes(at.device)).unwrap_or_default(),
+        }
+    }
+
+    fn substitute(&self, name: &str) -> Option<Substitute> {
+        self.substitutes.iter().find(|&&(replaced, _)| replaced == name).map(|&(_, substitute)| substitute)
+    }
 }
 
 impl<'a> Listing<'a> {
@@ -92,10 +115,12 @@ impl<'a> Listing<'a> {
         Self::Names(names)
     }
 
-    fn presence(&self, name: &str) -> Presence {
+    fn presence(&self, name: &str, substitute: Option<Substitute>) -> Presence {
         match self {
-            Self::Names(names) => names.get(name).map_or(Presence::Absent, |&version| Presence::Present(version)),
-            Self::NotOffered => Presence::NotOffered,
+            Self::Names(names) => {
+                names.get(name).map_or(Presence::Absent(substitute), |&version| Presence::Present(version))
+            }
+            Self::NotOffered => Presence::NotOffered(substitute),
             Self::NotRecorded => Presence::NotRecorded,
         }
     }
@@ -103,10 +128,12 @@ impl<'a> Listing<'a> {
 
 impl Presence {
     fn entry(self) -> Entry {
+        let unlisted =
+            |content: Content, substitute| Entry::new(Cell { substitute, ..content.into() }, Basis::NotOffered);
         match self {
             Self::Present(version) => Entry::new(Content::Present(version), Basis::Listed(version)),
-            Self::Absent => Entry::new(Content::Absent, Basis::NotOffered),
-            Self::NotOffered => Entry::new(Content::NotOffered, Basis::NotOffered),
+            Self::Absent(substitute) => unlisted(Content::Absent, substitute),
+            Self::NotOffered(substitute) => unlisted(Content::NotOffered, substitute),
             Self::NotRecorded => Entry::uncompared(Content::NotRecorded),
         }
     }
