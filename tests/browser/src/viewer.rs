@@ -138,7 +138,7 @@ impl Browser {
     }
 
     fn control(&self, scope: &str, label: &str) -> Result<Value, String> {
-        let find = "return [...document.querySelectorAll(`${given.scope} :is(button, label, summary, input)`)].find((control) => \
+        let find = "return [...document.querySelectorAll(`${given.scope} :is(button, label, summary, input, a)`)].find((control) => \
             control.checkVisibility() && (control.ariaLabel ?? control.textContent).startsWith(given.label))";
         let control = self.try_run(find, json!({ "scope": scope, "label": label }))?;
         if control.is_null() { Err(format!("no “{label}” in {scope}")) } else { Ok(control) }

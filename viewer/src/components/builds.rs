@@ -5,6 +5,7 @@ use shared::report::{Build, BuildOutcome, BuiltKernel, Device, DeviceRef, Report
 use yew::prelude::*;
 
 use super::controls::{disclosure, paragraph, span, text};
+use super::names::span_with_names;
 
 /// The most builds, and kernels of one build, that are drawn. The dump has them all.
 const MAX_BUILDS: usize = 64;
@@ -40,7 +41,7 @@ pub fn card(build: &Build, device: &Device, device_name: &str) -> Html {
     let undrawn = build.kernels.len().saturating_sub(MAX_KERNELS);
     let content = html! {
         <section>
-            <p class="quiet">{ for facts.iter().flatten().map(|fact| span("fact", fact)) }</p>
+            <p class="quiet">{ for facts.iter().flatten().map(|fact| span_with_names("fact", fact)) }</p>
             if !build.log.is_empty() { <pre class="log">{ lines(&build.log) }</pre> }
             { for build.kernels.iter().take(MAX_KERNELS).map(|each| kernel(build, each)) }
             if undrawn > 0 { { paragraph("quiet", &format!("{} in the saved dump.", counted(undrawn, "more kernel"))) } }
@@ -56,7 +57,8 @@ fn kernel(build: &Build, kernel: &BuiltKernel) -> Html {
         facts.insert(0, ("Required work-group", format!("{x} × {y} × {z}")));
     }
     let facts = facts.iter().map(|(label, value)| html! { <li>{ span("qualifier", label) }{ text(value) }</li> });
-    let errors = kernel.errors.iter().map(|(name, failure)| span("failed fact", &format!("{name}: {failure}")));
+    let errors =
+        kernel.errors.iter().map(|(name, failure)| span_with_names("failed fact", &format!("{name}: {failure}")));
     html! {
         <div class="kernel">
             <h4><code>{ text(&kernel.name) }</code></h4>

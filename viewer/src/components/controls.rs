@@ -1,6 +1,5 @@
 //! Small parts that every tab uses. Icons are classes in the stylesheet.
 
-use shared::catalogue::DocLink;
 use shared::display::printable;
 use shared::workspace::{Mark, ReportId};
 use web_sys::HtmlInputElement;
@@ -32,11 +31,16 @@ pub fn paragraph(class: &'static str, content: &str) -> Html {
 
 /// Draws what stands between backticks as code.
 pub fn prose(content: &str) -> Html {
+    prose_of(content, text)
+}
+
+/// The same, with each part drawn by `draw`.
+pub fn prose_of(content: &str, draw: fn(&str) -> Html) -> Html {
     let part = |(index, part)| {
         if index % 2 == 1 {
-            html! { <code>{ text(part) }</code> }
+            html! { <code>{ draw(part) }</code> }
         } else {
-            text(part)
+            draw(part)
         }
     };
     content.split('`').enumerate().map(part).collect()
@@ -102,18 +106,6 @@ pub fn file_button(class: &'static str, label: &str, pick: Pick, take: Callback<
             { text(label) }
             <input type="file" multiple={pick != Pick::File} webkitdirectory={pick == Pick::Folder} {onchange} />
         </label>
-    }
-}
-
-pub fn external_link(label: &str, href: String, title: String) -> Html {
-    html! { <a {href} {title} target="_blank" rel="noreferrer">{ text(label) }</a> }
-}
-
-/// A name that leads to its documentation, or says that there is none.
-pub fn documented(label: &str, docs: Option<DocLink>) -> Html {
-    match docs {
-        Some(docs) => external_link(label, docs.url, docs.kind.description().into()),
-        None => [text(label), span("tag", "no known document")].into_iter().collect(),
     }
 }
 

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use shared::catalogue::extension_docs;
 use shared::display::{counted, grouped};
 use shared::fleet::{self, Chart, Share, Shares, TestShare};
+use shared::search::Search;
 use shared::workspace::{DeviceId, Subset, Tab};
 use yew::prelude::*;
 
 use super::controls::{
-    OnClick, bar, button, clipped, documented, heading, paragraph, scroller, search_box, span, text, typing, vacancy,
+    OnClick, bar, button, clipped, heading, paragraph, scroller, search_box, span, text, typing, vacancy,
 };
+use super::names::extension;
 use super::scope::scope;
 use crate::listing::{Listing, with_ids};
 use crate::scene::{Same, Scene, use_derived};
@@ -61,7 +62,7 @@ pub fn Coverage(scene: &Scene) -> Html {
         html! { <div class="charts">{ for survey.charts.iter().map(|each| chart(each, survey)) }</div> }
     });
     let limit = use_state_eq(|| FIRST_SHARES);
-    let sought = searchable(view.coverage_search.trim());
+    let sought = Search::new(&view.coverage_search);
     let choose = dispatch.edit(Edit::Show(Tab::Devices));
     let content = if survey.devices.is_empty() {
         let advice = "Coverage counts the devices that the device list shows.";
@@ -95,11 +96,6 @@ pub fn Coverage(scene: &Scene) -> Html {
     }
 }
 
-/// Without case and underscores, so that `subgroup` finds `sub_group`.
-fn searchable(name: &str) -> String {
-    name.to_ascii_lowercase().replace('_', "")
-}
-
 fn chart(chart: &Chart, survey: &Survey) -> Html {
     let longest = chart.bars.iter().map(|bar| bar.devices.len()).max().unwrap_or(1).max(chart.unknown.len());
     let draw = |class: &'static str, label: &str, devices: &[usize]| {
@@ -117,9 +113,9 @@ fn chart(chart: &Chart, survey: &Survey) -> Html {
     }
 }
 
-fn card(title: &str, shares: &Shares, sought: &str, limit: &UseStateHandle<usize>, survey: &Survey) -> Html {
-    let is_found = |share: &&Share| sought.split_whitespace().all(|word| searchable(&share.name).contains(word));
-    let found: Vec<_> = shares.names.iter().filter(is_found).take(MAX_SHARES).collect();
+fn card(title: &str, shares: &Shares, sought: &Search, limit: &UseStateHandle<usize>, survey: &Survey) -> Html {
+    let mut found = shares.found(sought);
+    found.truncate(MAX_SHARES);
     let set_limit = limit.setter();
     let show_all = Callback::from(move |_| set_limit.set(MAX_SHARES));
     let silent = counted(shares.silent.len(), "device");
@@ -145,7 +141,7 @@ fn share(share: &Share, shares: &Shares, survey: &Survey) -> Html {
     let without = format!("{} without", grouped(lacking.len() as u64));
     html! {
         <div class="share">
-            <code>{ documented(name, extension_docs(name)) }</code>
+            { extension(name) }
             { bar_button(content, &format!("Has {name}"), devices, survey) }
             if !lacking.is_empty() {
                 { button("plain", &without, survey.list_on_click(&format!("Lacks {name}"), &lacking)) }
@@ -154,9 +150,8 @@ fn share(share: &Share, shares: &Shares, survey: &Survey) -> Html {
     }
 }
 
-fn self_tests(sought: &str, survey: &Survey) -> Html {
-    let is_found = |test: &&TestShare| sought.split_whitespace().all(|word| searchable(&test.name).contains(word));
-    let found: Vec<_> = survey.coverage.self_tests.iter().filter(is_found).collect();
+fn self_tests(sought: &Search, survey: &Survey) -> Html {
+    let found: Vec<_> = survey.coverage.self_tests.iter().filter(|test| sought.finds_name(&test.name)).collect();
     html! {
         <div class="card shares self-tests">
             { heading("Self-tests passed") }

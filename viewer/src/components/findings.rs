@@ -2,9 +2,11 @@
 
 use shared::diagnose::{Finding, Severity};
 use shared::display::counted;
+use shared::glossary::{Piece, pieces};
 use yew::prelude::*;
 
-use super::controls::{clipped, paragraph, prose, span};
+use super::controls::{prose, span};
+use super::names::{name_button, paragraph_with_names};
 
 /// The evidence, which unfolds to the fix.
 pub fn finding(finding: &Finding, is_open: bool) -> Html {
@@ -16,22 +18,38 @@ pub fn finding(finding: &Finding, is_open: bool) -> Html {
     html! {
         <details {class} open={is_open}>
             <summary>{ badge(finding.severity, finding.severity.word()) }<span>{ prose(&finding.evidence) }</span></summary>
-            { paragraph("fix", &finding.fix) }
+            { paragraph_with_names("fix", &finding.fix) }
             if let Some(source) = &finding.reproducer {
                 <pre class="reproducer">{ source.clone() }</pre>
             }
-            { span("rule", finding.id) }
+            <span class="rule">{ names(finding) }</span>
         </details>
     }
 }
 
+/// The id, and the names in the evidence. They cannot be clicked there, since a click on the evidence folds it.
+fn names(finding: &Finding) -> Html {
+    let mut names = vec![finding.id];
+    for piece in pieces(&finding.evidence) {
+        if let Piece::Name(name) = piece
+            && !names.contains(&name)
+        {
+            names.push(name);
+        }
+    }
+    names.into_iter().map(|name| name_button("", name, name)).collect()
+}
+
 pub fn badge(severity: Severity, label: &str) -> Html {
-    let class = match severity {
+    span(badge_class(severity), label)
+}
+
+pub fn badge_class(severity: Severity) -> &'static str {
+    match severity {
         Severity::Error => "badge error",
         Severity::Warning => "badge warning",
         Severity::Note => "badge note",
-    };
-    span(class, label)
+    }
 }
 
 /// Such as "2 errors", for the gravest kind that there is.
@@ -43,5 +61,5 @@ pub fn tally(findings: &[Finding]) -> Html {
 
 /// The tally, over the id of the first finding.
 pub fn gravest(findings: &[Finding]) -> Html {
-    html! { <>{ tally(findings) }{ findings.first().map(|first| clipped("qualifier", first.id)) }</> }
+    html! { <>{ tally(findings) }{ findings.first().map(|first| name_button("clipped qualifier", first.id, first.id)) }</> }
 }

@@ -16,6 +16,7 @@ use yew::prelude::*;
 use super::controls::{OnClick, button, disclosure, file_link, heading, list, paragraph, scroller, span, text};
 use super::findings::finding;
 use super::measured::slow_devices;
+use super::names::{span_with_names, with_names};
 use crate::scene::{Same, Scene};
 use crate::selection;
 use crate::session::work;
@@ -183,10 +184,11 @@ fn changed_values(contrast: &Contrast, comparison: &Comparison) -> Vec<Html> {
         let cell = &row.cells[contrast.column];
         let words = |shown: &Cell| match &shown.exact {
             Some(exact) if cell.reads_like_baseline => exact.clone(),
-            _ => shown.content.text(),
+            _ => shown.words(),
         };
         let change = format!("{} → {}", words(&row.cells[contrast.baseline]), words(cell));
-        lines.push(html! { <span class="clamped">{ span("quiet", &format!("{}: ", row.full_label())) }{ text(&change) }</span> });
+        let label = span_with_names("quiet", &format!("{}: ", row.full_label()));
+        lines.push(html! { <span class="clamped">{ label }{ with_names(&change) }</span> });
     }
     if rows.len() > MAX_DIFFERENCES {
         lines.push(span("quiet", &format!("and {} more", grouped((rows.len() - MAX_DIFFERENCES) as u64))));

@@ -7,6 +7,7 @@ use shared::report::{DeviceRef, Report, SelfTest, TestOutcome};
 use yew::prelude::*;
 
 use super::controls::{bar, disclosure, list, span, text};
+use super::names::span_with_names;
 
 /// The most devices, and the most tests of one, that are drawn. The dump has them all.
 const MAX_ITEMS: usize = 300;
@@ -53,7 +54,7 @@ fn test_line(test: &SelfTest) -> Html {
         <>
             { span(class, test.outcome.word()) }
             <code>{ text(&test.name) }</code>
-            { test_detail(test).map(|detail| span("quiet", &detail)) }
+            { test_detail(test).map(|detail| span_with_names("quiet", &detail)) }
         </>
     }
 }

@@ -13,6 +13,7 @@ mod intake;
 mod keyboard;
 mod machines;
 mod measured;
+mod names;
 mod notices;
 mod program;
 mod reports;
@@ -43,7 +44,7 @@ pub fn App() -> Html {
     let scene = Scene { library, view, dispatch: dispatch.clone() };
     let is_busy = state.origin.is_none() || state.progress.is_some();
     html! {
-        <div class={classes!("app", is_dragging.then_some("dragging"))}>
+        <div class={classes!("app", is_dragging.then_some("dragging"))} onclick={names::explain_on_click(&dispatch)}>
             { frame::header(&scene) }
             { notices::problems(&state.problems, &dispatch) }
             <main tabindex="-1" aria-busy={is_busy.to_string()}>

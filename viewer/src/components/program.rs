@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::builds::card;
 use super::controls::{all, disclosure, list, paragraph, span, text};
+use super::names::span_with_names;
 
 /// The most calls, and the most builds, that are drawn. The dump has them all.
 const MAX_ITEMS: usize = 300;
@@ -46,7 +47,7 @@ fn call_line(call: &JudgedCall, run: &Overview) -> Html {
     html! {
         <>
             <code>{ text(&failed.call.to_string()) }</code>
-            { span(badge, &failed.error.to_string()) }
+            { span_with_names(badge, &failed.error.to_string()) }
             { span("quiet", &remarks.join(" · ")) }
         </>
     }

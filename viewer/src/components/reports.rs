@@ -16,6 +16,7 @@ use super::controls::{
 };
 use super::findings::{finding, gravest};
 use super::measured::measurements;
+use super::names::with_names;
 use super::program::{failed_calls, program_builds};
 use super::windowed::{Windowed, cell, head};
 use crate::library::Opened;
@@ -194,7 +195,7 @@ fn lines(lines: Vec<String>) -> Option<Html> {
 fn joined(lines: &[String]) -> Html {
     let mut parts = Vec::new();
     for line in lines.iter().take(MAX_ITEMS) {
-        parts.push(text(&line.replace('\t', "    ")));
+        parts.push(with_names(&line.replace('\t', "    ")));
         parts.push(Html::from("\n"));
     }
     if lines.len() > MAX_ITEMS {

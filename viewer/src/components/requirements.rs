@@ -13,6 +13,7 @@ use super::controls::{
     vacancy,
 };
 use super::devices::{name, report_link};
+use super::names::{span_with_names, with_names};
 use crate::library::Listed;
 use crate::scene::{Scene, use_derived};
 use crate::session::{load, share};
@@ -205,8 +206,8 @@ fn reasons(unmet: &[Unmet]) -> Html {
 fn reason(unmet: &Unmet) -> Html {
     html! {
         <>
-            { text(&unmet.actual) }
-            if !unmet.actual.contains(&unmet.requirement) { { span("symbol", &format!("needs {}", unmet.requirement)) } }
+            { with_names(&unmet.actual) }
+            if !unmet.actual.contains(&unmet.requirement) { { span_with_names("symbol", &format!("needs {}", unmet.requirement)) } }
             if let Some(reason) = &unmet.reason { { span("qualifier", reason) } }
         </>
     }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use shared::catalogue::extension_docs;
 use shared::display::{counted, grouped};
 use shared::fleet::{Clue, Ranking, Strength, Tally, rank};
 use shared::workspace::{DeviceId, Mark, Subset, SubsetRule, Tab};
 use yew::prelude::*;
 
-use super::controls::{bar, button, documented, heading, paragraph, scroller, span, text, vacancy};
+use super::controls::{bar, button, heading, paragraph, scroller, span, text, vacancy};
+use super::names::extension;
 use crate::library::Listed;
 use crate::listing::with_ids;
 use crate::scene::{Scene, use_derived};
@@ -128,7 +128,7 @@ fn describe(clue: &Clue) -> Html {
     if let Some(name) = &clue.extension
         && let Some(verb) = clue.text.strip_suffix(name)
     {
-        return html! { <>{ text(verb) }<code>{ documented(name, extension_docs(name)) }</code></> };
+        return html! { <>{ text(verb) }{ extension(name) }</> };
     }
     span("clamped", &clue.text)
 }

@@ -1,4 +1,4 @@
-//! The empty page: what this is, and how to get a report.
+//! The empty page: what this is, and how to get the program and a report.
 
 use yew::prelude::*;
 
@@ -6,9 +6,15 @@ use super::controls::{group, heading, paragraph, scroller};
 use super::intake;
 use crate::state::Dispatch;
 
-const SOURCES: [(&str, &str, &str); 2] = [
+const SOURCES: [(&str, &str, &str); 3] = [
     (
-        "Get a dump",
+        "Get clreport",
+        "cargo xtask dist",
+        "No release is published yet. Ask whoever sent you here for a copy, or build one with Rust: this command, \
+         in its source folder, makes the single file `target/dist/clreport`.",
+    ),
+    (
+        "Make a dump",
         "clreport",
         "Run it on the machine in question. It writes one JSON file, even when a driver crashes, \
          and masks user and host names so that the file is safe to post.",

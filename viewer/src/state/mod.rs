@@ -92,6 +92,8 @@ pub enum Dialog {
     Fetch(Rc<[Address]>),
     /// Text that the browser would not put on the clipboard.
     Copy(Rc<str>),
+    /// The panel that explains this name.
+    Explain(Rc<str>),
 }
 
 impl State {

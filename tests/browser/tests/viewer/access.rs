@@ -34,6 +34,12 @@ fn audit_every_view(scheme: &str, width: u32) {
         browser.tab(tab);
         audit(&browser, tab);
     }
+    browser.tab("Coverage");
+    browser.click_in(".shares", "cl_khr_fp64");
+    browser.see("dialog .answer", "Yes");
+    audit(&browser, "the panel");
+    browser.click("Close");
+    browser.tab("Reports");
     browser.click("broken.json");
     browser.click("Share");
     audit(&browser, "a report, under the menu");

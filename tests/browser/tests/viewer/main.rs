@@ -7,6 +7,7 @@ mod builds;
 mod columns;
 mod command;
 mod comparing;
+mod explaining;
 mod fleet;
 mod keeping;
 mod machines;

@@ -6,7 +6,7 @@ use crate::plain;
 #[test]
 fn the_empty_page_explains_itself_and_opens_the_samples() {
     let browser = Browser::with(&[]);
-    browser.see_all(".welcome pre", &["clreport", "clinfo > clinfo.txt"]);
+    browser.see_all(".welcome pre", &["cargo xtask dist", "clreport", "clinfo > clinfo.txt"]);
     browser.click("Try the samples");
     browser.see("thead .title", "NVIDIA");
     browser.see_count(".problems", 0);

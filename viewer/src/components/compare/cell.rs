@@ -2,11 +2,13 @@
 
 use shared::compare::{Cell, Content, Item};
 use shared::display::{grouped, printable};
+use shared::glossary::is_finding;
 use yew::prelude::*;
 
 use super::Sheet;
 use super::viewport::aria_index;
-use crate::components::controls::{bar, span, text};
+use crate::components::controls::{all, bar, span, text};
+use crate::components::names::{name_button, span_with_names, with_names};
 
 /// Longer lists and texts start folded.
 const SHORT_LIST: usize = 8;
@@ -26,6 +28,7 @@ pub fn cell(cell: &Cell, column: usize, sheet: &Sheet) -> Html {
     html! {
         <td key={column} {class} {title} aria-colindex={aria_index(column)}>
             { content(&cell.content) }
+            { cell.substitute.map(|substitute| span_with_names("substitute", &format!(", but {substitute}"))) }
             { cell.ratio.as_deref().map(|ratio| span("ratio", ratio)) }
             if let Some(exact) = shown_exactly { <span class="symbol">{ long_text(exact) }</span> }
             { cell.bar.map(|percent| bar(percent.into())) }
@@ -40,14 +43,14 @@ fn content(content: &Content) -> Html {
         Content::Present(Some(version)) => span("present", &version.to_string()),
         Content::Present(None) => span("present", "yes"),
         Content::Absent => span("absent", "no"),
-        Content::Failed(_) => span("failed", &content.text()),
+        Content::Failed(_) => span_with_names("failed", &content.text()),
         Content::NotOffered => span("quiet", &content.text()),
         Content::NotRecorded | Content::Varies => span("unknown", &content.text()),
     }
 }
 
 fn long_text(words: &str) -> Html {
-    let Some((cut, _)) = words.char_indices().nth(SHORT_TEXT) else { return text(words) };
+    let Some((cut, _)) = words.char_indices().nth(SHORT_TEXT) else { return with_names(words) };
     html! { <Folded preview={text(&format!("{}…", &words[..cut]))} whole={text(words)} more="all" /> }
 }
 
@@ -83,9 +86,19 @@ fn marked_items(items: &[Item], separator: &'static str) -> Html {
     parts.into_iter().collect()
 }
 
-fn joined(items: &[Item], separator: &str) -> Html {
+/// A long list is one text, which is quicker to draw.
+fn joined(items: &[Item], separator: &'static str) -> Html {
+    if items.len() <= SHORT_LIST {
+        let mut parts: Vec<_> = items.iter().flat_map(|item| [item_text(&item.text), separator.into()]).collect();
+        parts.pop();
+        return all(parts);
+    }
     let texts: Vec<_> = items.iter().map(|item| printable(&item.text)).collect();
     texts.join(separator).into()
+}
+
+fn item_text(item: &str) -> Html {
+    if is_finding(item) { name_button("", item, item) } else { with_names(item) }
 }
 
 #[derive(PartialEq, Properties)]

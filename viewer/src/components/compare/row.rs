@@ -7,7 +7,8 @@ use yew::prelude::*;
 use super::Sheet;
 use super::cell::cell;
 use super::viewport::aria_index;
-use crate::components::controls::{documented, external_link, span, text};
+use crate::components::controls::{span, text};
+use crate::components::names::{documented, extension};
 use crate::scene::Same;
 
 #[derive(Clone, PartialEq, Properties)]
@@ -37,16 +38,10 @@ pub fn draw(row: &Row, sheet: &Sheet) -> Html {
 fn label(row: &Row, exact_values: bool) -> Html {
     match row.kind {
         RowKind::Property(key) => {
-            let name = match row.docs() {
-                Some(docs) => {
-                    let hint = format!("{key}\n{}\n{}", key.explanation, docs.kind.description());
-                    external_link(&row.label, docs.url, hint)
-                }
-                None => documented(&row.label, None),
-            };
+            let name = documented(&row.label, key.name, row.docs(), Some(format!("{key}\n{}", key.explanation)));
             html! { <>{ name } if exact_values { { span("symbol", key.name) } }</> }
         }
-        RowKind::Extension => html! { <code>{ documented(&row.label, row.docs()) }</code> },
+        RowKind::Extension => extension(&row.label),
         RowKind::Derived => html! { <>{ text(&row.label) }{ span("tag", "derived") }</> },
         RowKind::SelfTest | RowKind::Speed(_) | RowKind::Other => {
             html! { <>{ text(&row.label) }{ row.qualifier.as_ref().map(|words| span("qualifier", words)) }</> }

@@ -9,7 +9,8 @@ use super::Sheet;
 use super::cell::Folded;
 use super::row::{Stage, draw, plain_row, section};
 use crate::components::controls::{list, span, text};
-use crate::components::findings::badge;
+use crate::components::findings::badge_class;
+use crate::components::names::name_button;
 use crate::scene::Same;
 
 pub const TITLE: &str = "Summary";
@@ -50,8 +51,8 @@ pub fn Summary(Props { sheet: Same(sheet) }: &Props) -> Html {
     };
     let rows = html! {
         <>
-            { findings_row("New findings", |group| &group.new_findings, |finding| badge(finding.severity, finding.id)) }
-            { findings_row("Findings gone", |group| &group.baseline_findings, |finding| span("badge gone", finding.id)) }
+            { findings_row("New findings", |group| &group.new_findings, |finding| name_button(badge_class(finding.severity), finding.id, finding.id)) }
+            { findings_row("Findings gone", |group| &group.baseline_findings, |finding| name_button("badge gone", finding.id, finding.id)) }
             { for comparison.rows().filter(|row| is_headline(row, &comparison.summary)).map(|row| draw(row, sheet)) }
             { names_row("Extensions gained", |contrast| &contrast.gained, "gained", '+') }
             { names_row("Extensions lost", |contrast| &contrast.lost, "lost", '−') }
@@ -71,7 +72,7 @@ fn counted_names(class: &'static str, sign: char, names: &[String]) -> Html {
         return Html::default();
     }
     let count = grouped(names.len() as u64);
-    let items = |names: &[String]| list("symbol names", names.iter().map(|name| text(name)).collect());
+    let items = |names: &[String]| list("symbol names", names.iter().map(|name| name_button("", name, name)).collect());
     html! {
         <>
             { span(class, &format!("{sign}{count}")) }

@@ -1,5 +1,6 @@
 //! The page's dialogs.
 
+mod explanation;
 mod included;
 mod link;
 mod page;
@@ -48,8 +49,11 @@ pub fn Modal(Props { dialog, scene }: &Props) -> Html {
     // Escape goes through the state too, so that the state never holds a dialog that has closed.
     let dispatch = scene.dispatch.clone();
     let oncancel = move |_| dispatch.send(Action::Dialog(None));
+    // The panel holds nothing that could be lost, so a click beside it closes it too.
+    let is_panel = matches!(dialog, Some(Dialog::Explain(_)));
+    let (class, closedby) = (is_panel.then_some("panel"), is_panel.then_some("any"));
     html! {
-        <dialog ref={element} aria-labelledby="dialog-title" {onclose} {oncancel}>
+        <dialog ref={element} aria-labelledby="dialog-title" {class} {closedby} {onclose} {oncancel}>
             { dialog.as_ref().map(|dialog| content(dialog, scene)) }
         </dialog>
     }
@@ -75,6 +79,7 @@ fn field_in(element: &Element) -> Option<HtmlInputElement> {
 fn content(dialog: &Dialog, scene: &Scene) -> Html {
     let dispatch = &scene.dispatch;
     let (title, content) = match dialog {
+        Dialog::Explain(name) => return html! { <explanation::Panel name={name.clone()} scene={scene.clone()} /> },
         Dialog::Paste => ("Paste text", paste(dispatch)),
         Dialog::Rename(devices) => ("Rename this column", rename_column(devices.clone(), scene)),
         Dialog::RenameReport(report) => ("Rename this report", rename_report(*report, scene)),
