@@ -14,13 +14,15 @@ fn main() {
     browser.click("Try the samples");
     browser.see_count(".comparison", 1);
     shoot(&browser, "compare");
-    browser.resize(1440, 680);
+
+    browser.resize(1440, 820);
     browser.fill("Search", "double precision");
     browser.click_in("#section-Extensions", "cl_khr_fp64");
     shoot(&browser, "explanation");
     browser.click("Close");
     browser.fill("Search", "");
 
+    browser.resize(1440, 680);
     browser.pick(&["nvidia-h100.txt", "nvidia-h200-and-pocl.txt"].map(sample));
     browser.tab("Devices");
     browser.fill("Filter", "nvidia gpu");
