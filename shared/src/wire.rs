@@ -27,6 +27,12 @@ impl Type {
             QueueFamilies => QUEUE_FAMILY,
         }
     }
+
+    /// Whether the reply is one number, which programs fetch without asking for its size.
+    pub fn is_one_number(self) -> bool {
+        use Type::*;
+        matches!(self, Bool | Uint | Int | Ulong | Size | Version | Flags(_) | Enum(_) | Handle)
+    }
 }
 
 /// Reads a driver's reply. `StringPointers` yields the addresses as `Numbers`, for the caller to follow.

@@ -6,8 +6,8 @@ use shared::catalogue::{Key, Type};
 use shared::report::{Device, Errors, Failure, Incident, Platform, Position, Properties, Subject, Value};
 use shared::wire;
 
-use super::session::Session;
-use super::worker::listing::{ListDevices, ListOfflineDevices, Query, Reply, Target};
+use super::session::{Fault, Session};
+use super::worker::listing::{ListDevices, ListOfflineDevices, Query, Reply, SizedQuery, Target};
 use super::{Request, builds, extras, probe};
 
 /// AMD's offline devices crash in most other queries.
@@ -143,6 +143,7 @@ fn describe<S: Described>(session: &mut Session, request: &Request, target: Targ
 fn query<S: Described>(session: &mut Session, request: &Request, target: Target, keys: &[Key], subject: &mut S) {
     let replies = session.ask_all(keys.iter().map(|&key| Query(target, key)));
     for (&key, reply) in keys.iter().zip(replies) {
+        let reply = reply.or_else(|fault| retry_sized(session, target, key, fault));
         // Where the version or the extensions are unknown, so is whether a refusal is a fault.
         let was_a_guess = !request.unadvertised && subject.advertises(key).is_none();
         let (properties, errors, verbatim) = subject.maps();
@@ -161,6 +162,16 @@ fn query<S: Described>(session: &mut Session, request: &Request, target: Target,
             Err(failure) => errors.insert(key, failure),
         }
     }
+}
+
+/// Some drivers, Wine among them, crash only when they are asked for a size without a buffer. The incident stays.
+fn retry_sized(session: &mut Session, target: Target, key: Key, fault: Fault) -> Result<Reply, Fault> {
+    // There the crash may have come from following a pointer, and the pointers themselves are of no use.
+    if !matches!(fault.failure, Failure::Crash(_)) || matches!(key.ty, Type::StringPointers) {
+        return Err(fault);
+    }
+    let second_try = session.on_trial("asking again after a crash", |session| session.ask(SizedQuery(target, key)));
+    second_try.map_err(|_| fault)
 }
 
 fn decode(key: Key, reply: Reply) -> Result<Value, Failure> {

@@ -101,7 +101,11 @@ impl<'a> Search<'a> {
 }
 
 fn default_directories() -> Vec<String> {
-    let multiarch = format!("lib/{}-linux-gnu", std::env::consts::ARCH);
+    let multiarch = match std::env::consts::ARCH {
+        "arm" => "lib/arm-linux-gnueabihf".into(),
+        "x86" => "lib/i386-linux-gnu".into(),
+        architecture => format!("lib/{architecture}-linux-gnu"),
+    };
     let below = |name: &str| [format!("/{name}"), format!("/usr/{name}")];
     [multiarch.as_str(), LIB, "lib"].into_iter().flat_map(below).collect()
 }

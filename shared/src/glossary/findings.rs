@@ -93,7 +93,7 @@ pub static FINDINGS: &[FindingText] = &[
     },
     FindingText {
         id: "driver-crashed",
-        evidence: "A driver crashed or ended the process. Only a warning at exit, or in a query that it never offered.",
+        evidence: "A driver crashed or ended the process. Only a warning at exit, in a query that it never offered, or when asked for the size of a number.",
         fix: "Update it, or switch it off.",
     },
     FindingText {

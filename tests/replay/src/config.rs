@@ -86,6 +86,8 @@ pub enum Effect {
     Overrun(usize),
     /// Announces the size, then returns this error code when it is given a buffer.
     FetchError(i32),
+    /// Crashes only when it is asked for the size alone.
+    CrashWithoutBuffer,
     /// At [`Call::clBuildProgram`]: `CL_BUILD_PROGRAM_FAILURE`, with this log.
     BuildFailure(String),
     /// At [`Call::clEnqueueNDRangeKernel`]: the kernel gets its last value wrong.

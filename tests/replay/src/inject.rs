@@ -32,8 +32,7 @@ pub fn effects(call: Call, device: Option<&Device>) -> impl Iterator<Item = &'st
 
 fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
     match effect {
-        // SAFETY: meant to trap. `raise` would not do: Rust's handler for stack overflows swallows it.
-        Effect::Crash => unsafe { ptr::dangling_mut::<u8>().write_volatile(0) },
+        Effect::Crash => crash(),
         Effect::Abort => process::abort(),
         Effect::Hang => loop {
             thread::sleep(Duration::MAX);
@@ -58,9 +57,15 @@ fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
         | Effect::ShortWrite(_)
         | Effect::Overrun(_)
         | Effect::FetchError(_)
+        | Effect::CrashWithoutBuffer
         | Effect::WrongResult => {}
     }
     Ok(())
+}
+
+pub fn crash() {
+    // SAFETY: meant to trap. `raise` would not do: Rust's handler for stack overflows swallows it.
+    unsafe { ptr::dangling_mut::<u8>().write_volatile(0) }
 }
 
 fn close(descriptors: std::ops::Range<i32>, reopen: bool) {

@@ -61,6 +61,7 @@ impl Reply {
                 Effect::ShortWrite(written) => bytes.truncate(written),
                 Effect::Overrun(extra) => overrun = extra,
                 Effect::FetchError(code) if !self.buffer.is_null() => return Err(code),
+                Effect::CrashWithoutBuffer if self.buffer.is_null() => inject::crash(),
                 _ => {}
             }
         }

@@ -4,6 +4,7 @@ use std::{fs, thread};
 
 use clreport_tests::{Call, Effect, Fault, Machine, Replay, synthetic_gpu};
 use shared::catalogue::Key;
+use shared::diagnose::Severity;
 use shared::report::{Failure, Incident, ProbeStep, Report, Subject};
 
 use crate::{TIMEOUT, assert_whole, collect, device, driver, each_case, platform, wait_until};
@@ -72,6 +73,26 @@ fn losing_a_property_that_decides_the_others_costs_only_that_property() {
     each_case(&[Key::CL_DEVICE_NAME, Key::CL_DEVICE_VERSION, Key::CL_DEVICE_EXTENSIONS], |&key| {
         let report = survive(Call::Query(key), &Effect::Crash, &format!("clGetDeviceInfo({key})"), &crash);
         assert_only_lacks(&report, key, &crash);
+    });
+}
+
+#[test]
+fn a_query_that_crashes_only_without_a_buffer_keeps_its_value() {
+    let cases = [
+        (Key::CL_DEVICE_EXECUTION_CAPABILITIES, Severity::Warning),
+        (Key::CL_DEVICE_VENDOR, Severity::Error),
+        (Key::CL_DEVICE_MAX_WORK_ITEM_SIZES, Severity::Error),
+    ];
+    let crash = Failure::Crash("SIGSEGV".into());
+    each_case(&cases, |&(key, severity)| {
+        let report = survive(Call::Query(key), &Effect::CrashWithoutBuffer, &format!("clGetDeviceInfo({key})"), &crash);
+        assert_whole(&report, "bad");
+        let served = &synthetic_gpu("bad").platforms[0].devices[0];
+        assert_eq!(device(&report, "bad").properties.get(key), served.properties.get(key));
+        let findings = shared::diagnose::findings(&report);
+        let finding = findings.iter().find(|finding| finding.id == "driver-crashed").unwrap();
+        assert_eq!(finding.severity, severity);
+        assert!(finding.evidence.contains("not first asked for the answer's size"), "{finding:?}");
     });
 }
 

@@ -12,7 +12,7 @@ use shared::report::{Driver, Failure};
 use windows_registry::{HSTRING, LOCAL_MACHINE, Type, Value};
 use windows_sys::Win32::Devices::DeviceAndDriverInstallation as devices;
 use windows_sys::Win32::System::Console::GetConsoleProcessList;
-use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode};
+use windows_sys::Win32::System::Diagnostics::Debug as debug;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
 use windows_sys::Win32::System::{JobObjects as jobs, LibraryLoader as modules};
 
@@ -59,13 +59,19 @@ pub fn ending(status: ExitStatus) -> Failure {
     windows_ending(status.code().unwrap_or_default())
 }
 
-/// Makes a crash quick and plain: no dialog box, and no output lost in a buffer.
+/// Makes a crash quick and plain: no dialog box, no debugger, and no output lost in a buffer.
 pub fn become_worker() {
     // SAFETY: no other thread runs yet, and nothing has used C's standard output.
     unsafe {
-        SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+        debug::SetErrorMode(debug::SEM_FAILCRITICALERRORS | debug::SEM_NOGPFAULTERRORBOX);
+        debug::SetUnhandledExceptionFilter(Some(end_after_crash));
         libc::setvbuf(__acrt_iob_func(1), ptr::null_mut(), libc::_IONBF, 0);
     }
+}
+
+/// The system then ends the process, with the exception's code as its status.
+extern "system" fn end_after_crash(_: *const debug::EXCEPTION_POINTERS) -> i32 {
+    debug::EXCEPTION_EXECUTE_HANDLER
 }
 
 /// Ends this worker without running any driver's code.

@@ -86,14 +86,35 @@ impl Task for Query {
             Target::Platform(index) => return worker.platforms.get(index)?.platform.property(key).map(Reply::Bytes),
             Target::Device(position) => worker.platforms.get(position.platform)?.device(position.device)?,
             Target::OfflineDevice(position) => {
-                let devices = worker.platforms.get(position.platform)?.offline_devices()?;
-                *devices.get(position.device).ok_or_else(no_longer_listed)?
+                worker.platforms.get(position.platform)?.offline_device(position.device)?
             }
         };
         match key.ty {
             Type::StringPointers => device.strings(key).map(Reply::Strings),
             _ => device.property(key).map(Reply::Bytes),
         }
+    }
+}
+
+/// Fetches a property in one call that has a buffer, for a driver that crashes when it is asked only for the size.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SizedQuery(pub Target, pub Key);
+
+impl Task for SizedQuery {
+    type Answer = Reply;
+
+    fn perform(self, worker: &mut Worker) -> Result<Reply, Failure> {
+        let Self(target, key) = self;
+        let device = match target {
+            Target::Platform(index) => {
+                return worker.platforms.get(index)?.platform.property_at_once(key).map(Reply::Bytes);
+            }
+            Target::Device(position) => worker.platforms.get(position.platform)?.device(position.device)?,
+            Target::OfflineDevice(position) => {
+                worker.platforms.get(position.platform)?.offline_device(position.device)?
+            }
+        };
+        device.property_at_once(key).map(Reply::Bytes)
     }
 }
 
@@ -138,6 +159,10 @@ impl ListedPlatform {
 
     pub fn device(&mut self, index: usize) -> Result<Device, Failure> {
         self.devices()?.get(index).copied().ok_or_else(no_longer_listed)
+    }
+
+    fn offline_device(&mut self, index: usize) -> Result<Device, Failure> {
+        self.offline_devices()?.get(index).copied().ok_or_else(no_longer_listed)
     }
 
     fn offline_devices(&mut self) -> Result<&[Device], Failure> {

@@ -60,6 +60,7 @@ task_enum! {
         listing::ListDevices,
         listing::ListOfflineDevices,
         listing::Query,
+        listing::SizedQuery,
         null::TryNull,
         probe::ReleaseContext,
     }

@@ -159,6 +159,9 @@ fn report_driver(case: &Case, diagnosis: &mut Diagnosis, incidents: &[&Incident]
         evidence += &format!(", and in {} more of its calls", incidents.len() - 1);
     }
     evidence.push('.');
+    if answered_with_a_buffer(case, incident) {
+        evidence += " It answered when it was not first asked for the answer's size.";
+    }
     if incident.failure != Failure::Timeout
         && let Some(line) = last_error_line(case)
     {
@@ -192,15 +195,26 @@ fn last_error_line<'a>(case: &Case<'a>) -> Option<&'a str> {
     lines.find(|line| signs.iter().any(|sign| line.contains(sign))).map(|line| line.trim())
 }
 
-/// After the program's work is done, or in a query that the device never offered.
+/// After the program's work is done, in a query that the device never offered, or in asking for the size of a number.
 fn is_harmless(case: &Case, incident: &Incident) -> bool {
     match (&incident.call, incident.platform, incident.device) {
         (Call::Exit, _, _) => true,
         (&Call::Query(key), Some(platform), Some(device)) => {
             let device = case.platforms.get(platform).and_then(|platform| platform.devices.get(device));
-            device.is_some_and(|device| device.advertises(key) == Some(false))
+            let was_never_offered = device.is_some_and(|device| device.advertises(key) == Some(false));
+            was_never_offered || (key.ty.is_one_number() && answered_with_a_buffer(case, incident))
         }
         _ => false,
+    }
+}
+
+/// The collector asks again after a crash in a query, without first asking for the size. Only so can it have the value.
+fn answered_with_a_buffer(case: &Case, incident: &Incident) -> bool {
+    let Call::Query(key) = incident.call else { return false };
+    let Some(platform) = incident.platform.and_then(|index| case.platforms.get(index)) else { return false };
+    match incident.device {
+        Some(index) => platform.devices.get(index).is_some_and(|device| device.properties.get(key).is_some()),
+        None => platform.properties.get(key).is_some(),
     }
 }
 

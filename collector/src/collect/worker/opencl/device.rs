@@ -18,8 +18,7 @@ pub struct Device {
 
 impl Device {
     pub fn property(self, key: Key) -> Result<Vec<u8>, Failure> {
-        // SAFETY: `buffers` passes a buffer with that much room.
-        let info = |room, value, size| unsafe { self.api.clGetDeviceInfo(self.handle, key.id, room, value, size) };
+        let info = self.info(key);
         let width = key.ty.element_size();
         match key {
             // AMD gives the largest free block only when there is room for it.
@@ -28,6 +27,16 @@ impl Device {
             Key::CL_DEVICE_P2P_DEVICES_AMD => buffers::fetch_sized(self.peer_count()?.saturating_mul(width), &info),
             _ => properties::fetch(key.ty, &info),
         }
+    }
+
+    /// Without asking for its size first.
+    pub fn property_at_once(self, key: Key) -> Result<Vec<u8>, Failure> {
+        properties::fetch_at_once(key.ty, &self.info(key))
+    }
+
+    fn info(self, key: Key) -> impl buffers::Info {
+        // SAFETY: `buffers` passes a buffer with that much room.
+        move |room, value, size| unsafe { self.api.clGetDeviceInfo(self.handle, key.id, room, value, size) }
     }
 
     /// The strings of a property that is an array of pointers to them.

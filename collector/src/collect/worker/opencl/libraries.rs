@@ -73,6 +73,8 @@ impl LoaderLibrary {
         for name in candidates {
             match Loaded::open(name, system::open_loader) {
                 Ok(library) => return Self::new(library, name).map_err(Failure::Other),
+                // Windows' words name no file.
+                Err(error) if cfg!(windows) => errors.push(format!("{name}: {error}")),
                 Err(error) => errors.push(error),
             }
         }

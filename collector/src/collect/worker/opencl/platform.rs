@@ -30,8 +30,16 @@ impl Platform {
     }
 
     pub fn property(self, key: Key) -> Result<Vec<u8>, Failure> {
-        // SAFETY: `fetch` passes a buffer with that much room.
-        let info = |room, value, size| unsafe { self.api.clGetPlatformInfo(self.handle, key.id, room, value, size) };
-        properties::fetch(key.ty, &info)
+        properties::fetch(key.ty, &self.info(key))
+    }
+
+    /// Without asking for its size first.
+    pub fn property_at_once(self, key: Key) -> Result<Vec<u8>, Failure> {
+        properties::fetch_at_once(key.ty, &self.info(key))
+    }
+
+    fn info(self, key: Key) -> impl buffers::Info {
+        // SAFETY: `buffers` passes a buffer with that much room.
+        move |room, value, size| unsafe { self.api.clGetPlatformInfo(self.handle, key.id, room, value, size) }
     }
 }

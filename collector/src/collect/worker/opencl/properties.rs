@@ -7,12 +7,20 @@ use shared::report::Failure;
 
 use super::buffers::{self, Info};
 
+/// For a reply whose size is not asked first.
+const AMPLE_ROOM: usize = 64 << 10;
+
 pub fn fetch(ty: Type, info: &impl Info) -> Result<Vec<u8>, Failure> {
-    use Type::*;
-    match ty {
-        Bool | Uint | Int | Ulong | Size | Version | Flags(_) | Enum(_) | Handle => fetch_number(ty, info),
-        _ => buffers::fetch(info),
+    if ty.is_one_number() { fetch_number(ty, info) } else { buffers::fetch(info) }
+}
+
+/// Makes one call, with a buffer.
+pub fn fetch_at_once(ty: Type, info: &impl Info) -> Result<Vec<u8>, Failure> {
+    if ty.is_one_number() {
+        return buffers::fetch_sized(ty.element_size(), &|room, value, _| info(room, value, null_mut()));
     }
+    let reply = buffers::fetch_sized(AMPLE_ROOM, info)?;
+    if reply.len() == AMPLE_ROOM { Err(Failure::BadReply("no size".into())) } else { Ok(reply) }
 }
 
 /// Programs fetch a number without asking for its size, so drivers that work can get that question wrong.
