@@ -28,8 +28,24 @@ jobs:
           name: ${{ matrix.runner }}
           path: target/dist
 
+  # GitHub has no 32-bit runner, so this one is cross-compiled, and checked under QEMU.
+  build-armv7:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - run: cargo xtask dist --target armv7-unknown-linux-gnueabihf
+      - name: Check that the binary has the tag's version and reads a dump
+        run: |
+          export QEMU_LD_PREFIX=/usr/arm-linux-gnueabihf
+          test "$(qemu-arm target/dist/clreport --version)" = "clreport ${GITHUB_REF_NAME#v}"
+          qemu-arm target/dist/clreport check --require cl_khr_fp64 static/samples/nvidia-h100.json
+      - uses: actions/upload-artifact@v7
+        with:
+          name: armv7
+          path: target/dist
+
   publish:
-    needs: build
+    needs: [build, build-armv7]
     runs-on: ubuntu-latest
     permissions:
       contents: write

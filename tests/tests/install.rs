@@ -30,6 +30,8 @@ fn cargo_install(machine: &Machine, source: &[&str]) -> PathBuf {
     turn.lock().unwrap();
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["install", "--locked", "--debug"]).args(source).arg("--root").arg(machine.path("prefix"));
+    // As in the checkout's profile, which the package lacks. The two then share their dependencies.
+    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
     cargo.arg("--target-dir").arg(Path::new(SCRATCH).join("install")).current_dir(machine.home()).succeeds();
     machine.path("prefix/bin/clreport")
 }

@@ -1,10 +1,14 @@
 //! The project's own commands, run as `cargo xtask`. Each installs what it needs, and says so.
 
+mod checks;
 mod dist;
 mod page;
+mod ports;
 mod shell;
+mod stage;
 mod system;
 mod tasks;
+mod test_programs;
 mod tools;
 
 use clap::Parser;
@@ -23,6 +27,8 @@ enum Task {
     },
     /// Runs the checks and tests that suit daily work: no browser, no release, no other system
     Quick,
+    /// Builds for Windows and Arm, and tests those builds under Wine and QEMU
+    Ports,
     /// Prints each benchmark as a ratio against its peer
     Bench {
         /// Runs only this one
@@ -30,7 +36,11 @@ enum Task {
         name: String,
     },
     /// Builds the release in target/dist
-    Dist,
+    Dist {
+        /// Builds it on Linux for an Arm target, such as armv7-unknown-linux-gnueabihf
+        #[arg(long, value_parser = ports::arm_named)]
+        target: Option<&'static ports::Arm>,
+    },
     /// Builds the viewer: a static site in target/site, and one file in collector/viewer.html
     Page {
         /// Leaves it unoptimised, which takes seconds
@@ -48,8 +58,9 @@ fn main() -> anyhow::Result<()> {
         Task::Test { arguments } if arguments.is_empty() => tasks::test_everything(),
         Task::Test { arguments } => tasks::test_some(&arguments),
         Task::Quick => tasks::test_quickly(),
+        Task::Ports => tasks::test_ports(),
         Task::Bench { name } => tasks::bench(&name),
-        Task::Dist => dist::build(),
+        Task::Dist { target } => page::build(Profile::Optimised).and_then(|()| dist::build(target)),
         Task::Page { quick: false } => page::build(Profile::Optimised),
         Task::Page { quick: true } => page::build(Profile::Unoptimised),
         Task::Schema => tasks::write_schema(),

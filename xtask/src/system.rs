@@ -39,7 +39,20 @@ pub const FOR_TESTS: &[Package] = &[
     },
 ];
 
-pub const MINGW: Package = Package { name: "gcc-mingw-w64-x86-64-win32", provides: &["x86_64-w64-mingw32-gcc"] };
+pub const FOR_WINDOWS: &[Package] = &[
+    Package { name: "gcc-mingw-w64-x86-64-win32", provides: &["x86_64-w64-mingw32-gcc"] },
+    Package { name: "wine", provides: &["wine"] },
+    Package { name: "wine64", provides: &["/usr/lib/wine/wine64"] },
+];
+
+pub const FOR_ARM: &[Package] = &[
+    Package { name: "gcc-aarch64-linux-gnu", provides: &["aarch64-linux-gnu-gcc"] },
+    Package { name: "libc6-dev-arm64-cross", provides: &["/usr/aarch64-linux-gnu/lib/libc.so"] },
+    Package { name: "gcc-arm-linux-gnueabihf", provides: &["arm-linux-gnueabihf-gcc"] },
+    Package { name: "libc6-dev-armhf-cross", provides: &["/usr/arm-linux-gnueabihf/lib/libc.so"] },
+    Package { name: "qemu-user", provides: &["qemu-arm"] },
+];
+
 pub const BINUTILS: Package = Package { name: "binutils", provides: &["readelf"] };
 pub const CURL: Package = Package { name: "curl", provides: &["curl"] };
 pub const NPM: Package = Package { name: "npm", provides: &["npm"] };

@@ -7,10 +7,10 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::page::{self, Profile};
-use crate::shell::{Run, cargo, command, files_in, path_starting_with, say, target_dir};
-use crate::{dist, system, tools};
-
-const OTHER_SYSTEMS: [&str; 3] = ["x86_64-pc-windows-gnu", "aarch64-apple-darwin", "aarch64-linux-android"];
+use crate::shell::{Run, cargo, files_in, path_starting_with, say, target_dir};
+use crate::stage::{self, side_by_side, timed};
+use crate::test_programs::{self, TestProgram, Variables};
+use crate::{checks, dist, ports, system, tools};
 
 pub fn run() -> Result<()> {
     page::build(Profile::Optimised)?;
@@ -22,35 +22,56 @@ pub fn run() -> Result<()> {
 }
 
 pub fn test_everything() -> Result<()> {
-    let mut tests = with_test_tools("test --locked --workspace --no-fail-fast --")?;
-    check_this_system()?;
-    check_other_systems()?;
-    // The tests install what it makes.
-    dist::build()?;
-    // Tests are ignored because they read other people's reports, or because they are exhaustive and take minutes.
-    if Path::new("../shared/corpus").is_dir() {
-        tests.args(["--include-ignored", "--skip", "exhaustive_"]);
-    }
-    say("Running the tests");
-    tests.run()
+    let result = timed("Everything", all_stages);
+    stage::print_times();
+    result
+}
+
+/// A stage that leaves cores idle runs beside one that compiles. Each pair needs the one before it.
+fn all_stages() -> Result<()> {
+    checks::format()?;
+    let variables = side_by_side(
+        || timed("Installing the tools", install_for_all_tests),
+        || timed("Installing wasm-bindgen", || tools::WASM_BINDGEN.ensure().map(drop)),
+    )?;
+    checks::workflows()?;
+    side_by_side(
+        || checks::lint_this_system().and_then(|()| checks::lint_other_systems()),
+        || timed("Building the viewer", || page::build(Profile::Optimised)),
+    )?;
+    // The binaries embed the viewer, and the tests install the release.
+    let programs = side_by_side(build_all_tests, || timed("Building the release", || dist::build(None)))?;
+    let doc_tests = timed("Testing the examples in comments", || cargo("test --locked --workspace --doc").run());
+    timed("Running the tests", || test_programs::run_all(programs, &variables))?;
+    doc_tests
 }
 
 pub fn test_quickly() -> Result<()> {
-    check_this_system()?;
+    checks::format()?;
+    checks::lint_this_system()?;
     say("Running the tests that need no driver and no browser");
     cargo("test --locked --workspace --exclude clreport-tests --exclude clreport-browser-tests").run()
 }
 
 pub fn test_some(arguments: &[String]) -> Result<()> {
-    let mut tests = with_test_tools("test --locked --workspace")?;
+    let variables = install_for_tests()?;
     page::build(Profile::Optimised)?;
-    tests.args(arguments).run()
+    cargo("test --locked --workspace").args(arguments).envs(variables).run()
+}
+
+pub fn test_ports() -> Result<()> {
+    let variables = install_for_tests()?;
+    ports::install_tools()?;
+    let mut programs = test_programs::build(cargo("test --locked --workspace --no-run --test ports"), None)?;
+    programs.extend(ports::build()?);
+    test_programs::run_all(programs, &variables)
 }
 
 pub fn bench(name: &str) -> Result<()> {
-    let mut benches = with_test_tools("bench --locked --package clreport-tests --package clreport-browser-tests")?;
+    let variables = install_for_tests()?;
     page::build(Profile::Optimised)?;
-    benches.args(["--bench", name]).run()
+    let mut benches = cargo("bench --locked --package clreport-tests --package clreport-browser-tests");
+    benches.args(["--bench", name]).envs(variables).run()
 }
 
 pub fn write_schema() -> Result<()> {
@@ -60,41 +81,34 @@ pub fn write_schema() -> Result<()> {
     Ok(fs::write("docs/dump.schema.json", schema)?)
 }
 
-fn check_this_system() -> Result<()> {
-    say("Checking the format, and linting for this system");
-    tools::ensure_component("fmt", "rustfmt")?;
-    tools::ensure_component("clippy", "clippy")?;
-    cargo("fmt --all --check").run()?;
-    clippy("--workspace --all-targets --all-features")
+fn build_all_tests() -> Result<Vec<TestProgram>> {
+    let mut programs = timed("Building the tests", || {
+        // The tests would otherwise wait for each other while the first builds it.
+        cargo("build --locked --workspace --bin clreport").run()?;
+        test_programs::build(cargo("test --locked --workspace --no-run"), None)
+    })?;
+    programs.extend(ports::build()?);
+    Ok(programs)
 }
 
-fn check_other_systems() -> Result<()> {
-    say("Checking the workflows, and linting for the browser, Windows, macOS and Android");
-    command(tools::actionlint()?, "docs/github/clreport-reply.yml")
-        .args(files_in(Path::new(".github/workflows"))?)
-        .run()?;
-    system::ensure(&[system::MINGW])?;
-    tools::ensure_target(tools::WASM)?;
-    clippy(&format!("--package clreport-viewer --target {}", tools::WASM))?;
-    for target in OTHER_SYSTEMS {
-        tools::ensure_target(target)?;
-        clippy(&format!("--package clreport --target {target}"))?;
-    }
-    Ok(())
-}
-
-/// Clippy does all that `cargo check` does, so this is the type check too.
-fn clippy(scope: &str) -> Result<()> {
-    cargo(&format!("clippy --locked {scope} -- --deny warnings")).run()
-}
-
-/// A cargo command that finds the drivers, peers and browsers, which are installed first.
-fn with_test_tools(arguments: &str) -> Result<Command> {
+/// The drivers, peers and browsers.
+fn install_for_tests() -> Result<Variables> {
     system::ensure(system::FOR_TESTS)?;
     let geckodriver = tools::GECKODRIVER.ensure()?;
-    let mut command = cargo(arguments);
-    command.env("PATH", path_starting_with(geckodriver.parent().unwrap_or(Path::new(".")))?);
-    command.env("AXE_CORE", tools::axe_core()?);
-    command.env("PYOPENCL_PATH", tools::pyopencl()?);
-    Ok(command)
+    Ok(vec![
+        ("PATH", path_starting_with(geckodriver.parent().unwrap_or(Path::new(".")))?),
+        ("AXE_CORE", tools::axe_core()?.into()),
+        ("PYOPENCL_PATH", tools::pyopencl()?.into()),
+    ])
+}
+
+/// All that comes from apt, rustup or micromamba, so that no later stage starts one of them beside another.
+fn install_for_all_tests() -> Result<Variables> {
+    let variables = install_for_tests()?;
+    ports::install_tools()?;
+    checks::install_other_systems()?;
+    tools::TRUNK.ensure()?;
+    tools::wasm_opt()?;
+    dist::install_tools()?;
+    Ok(variables)
 }

@@ -16,7 +16,7 @@ const C_LIBRARY: [&str; 5] = ["libc.so", "libm.so", "libdl.so", "libpthread.so",
 
 pub fn build(target: &str) -> Result<PathBuf> {
     say(&format!("Building clreport for {target}"));
-    let uses_glibc = target.ends_with("linux-gnu");
+    let uses_glibc = target.contains("linux-gnu");
     let mut build = if uses_glibc { for_old_glibc(target)? } else { natively(target)? };
     build.args(["--locked", "--release", "--package", "clreport"]).run()?;
 

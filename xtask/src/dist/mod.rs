@@ -1,4 +1,4 @@
-//! Builds the release for this system.
+//! Builds the release around the viewer that has been built.
 
 mod binary;
 mod package;
@@ -12,21 +12,35 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
-use crate::page::{self, Profile};
+use crate::ports::Arm;
 use crate::shell::{Run, command, copy, files_in, remove_folder, say, target_dir};
+use crate::{system, tools};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn build() -> Result<()> {
-    page::build(Profile::Optimised)?;
-    let target = command("rustc", "--print host-tuple").read()?.trim().to_owned();
+/// What the release needs on Linux. `build` also installs them, as it comes to them.
+pub fn install_tools() -> Result<()> {
+    tools::zigbuild()?;
+    system::ensure(&[system::BINUTILS])
+}
+
+/// For this system, unless an Arm target is given.
+pub fn build(arm: Option<&Arm>) -> Result<()> {
+    let target = match arm {
+        Some(arm) => {
+            system::ensure(system::FOR_ARM)?;
+            tools::ensure_target(arm.target)?;
+            arm.target.to_owned()
+        }
+        None => command("rustc", "--print host-tuple").read()?.trim().to_owned(),
+    };
     let binary = binary::build(&target)?;
     let dist = target_dir().join("dist");
     remove_folder(&dist)?;
     fs::create_dir_all(&dist)?;
     copy(&binary, dist.join(format!("clreport{EXE_SUFFIX}")))?;
     copy("collector/viewer.html", dist.join("clreport-viewer.html"))?;
-    archive(&binary, &format!("clreport-{VERSION}-{target}"), &dist)?;
+    archive(&binary, arm, &format!("clreport-{VERSION}-{target}"), &dist)?;
     package::build(&dist)?;
     write_checksums(&dist)?;
     say(&format!("The release is in {}", dist.display()));
@@ -34,7 +48,7 @@ pub fn build() -> Result<()> {
 }
 
 /// Laid out like `/usr/local`, so that unpacking it there installs everything.
-fn archive(binary: &Path, name: &str, dist: &Path) -> Result<()> {
+fn archive(binary: &Path, arm: Option<&Arm>, name: &str, dist: &Path) -> Result<()> {
     let tree = target_dir().join("staging/archive");
     let documents = tree.join("share/doc/clreport");
     remove_folder(&tree)?;
@@ -45,7 +59,11 @@ fn archive(binary: &Path, name: &str, dist: &Path) -> Result<()> {
         copy(file, documents.join(file))?;
     }
     say("Writing the manual pages and completions");
-    command(binary, "__manual").arg(tree.join("share")).run()?;
+    let mut clreport = match arm {
+        Some(arm) => arm.emulate(binary),
+        None => command(binary, ""),
+    };
+    clreport.arg("__manual").arg(tree.join("share")).run()?;
 
     let file = File::create(dist.join(format!("{name}.tar.gz")))?;
     let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::best()));
