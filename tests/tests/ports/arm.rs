@@ -89,6 +89,8 @@ fn a_replayed_gpu_is_collected_as_it_is_natively() {
         assert!(device.number(Key::CL_DEVICE_GLOBAL_MEM_SIZE).unwrap() > 64 << 30);
         for (key, value) in expected.properties.iter() {
             let fitted = match (key.ty, value) {
+                // An address, which differs from run to run.
+                (Type::Handle, _) => continue,
                 // The replay driver keeps the bits that fit in a `size_t`.
                 (Type::Size, Value::Number(size)) => Value::Number(size & arm.largest_size),
                 _ => value.clone(),
