@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use clreport_tests::{Call, Effect, Machine, Real, Replay, Run};
+use clreport_tests::{Call, Effect, Machine, Real, Replay, Run, synthetic_gpu};
 use shared::catalogue::Key;
 use shared::diagnose::{self, Severity};
 use shared::report::{DriverProblem, Failure, Registration, Subject, System};
@@ -137,6 +137,23 @@ fn watch_runs_the_program_and_says_that_wines_loader_has_no_layers() {
     assert_eq!(only_device(&report).name(), Some("seen GPU"));
     let findings = diagnose::findings(&report);
     assert!(findings.iter().any(|finding| finding.id == "program-not-watched"), "{findings:#?}");
+}
+
+#[test]
+fn the_layer_watches_and_replays_behind_a_stand_in_for_the_loader() {
+    let wine = Wine::start(Machine::new().real(Real::Pocl));
+    wine.compile("windows_layered.c", &wine.machine.home().join("program.exe"), &[]);
+    let watched = wine.clreport().args(["watch", "-o", "run.json", "--", r".\program.exe"]).succeeds();
+    assert!(watched.trim().ends_with(": 0 -61"), "{watched}");
+    let program = read_dump(&fs::read_to_string(wine.machine.home().join("run.json")).unwrap()).program.unwrap();
+    assert_eq!((program.unwatched, program.peak_allocation, program.chosen.len()), (None, Some(2 << 20), 1));
+    assert!(matches!(&program.failures[..], [only] if only.call == Call::clCreateBuffer), "{:?}", program.failures);
+
+    // Its largest allocation is 64 bytes.
+    wine.machine.write("small.json", synthetic_gpu("small").to_json());
+    let replayed = wine.clreport().args(["replay", "small.json", "--", r".\program.exe"]).exits(0);
+    assert_eq!(replayed.stdout.trim(), "small GPU: -61 -61");
+    assert!(replayed.stderr.contains("largest allocation is 64"), "{}", replayed.stderr);
 }
 
 #[test]
