@@ -44,11 +44,14 @@ pub fn run(program: &Path, arguments: &[OsString], layer: &Layer) -> Result<Ende
     let mut interrupted_in = None;
     let mut loader = None;
     loop {
+        // Waking often takes time from the program, so it is only done until its loader is known.
+        let mut pause = LONGEST_PAUSE;
         if loader.is_none() && layer.journal.is_empty() {
             loader = loaders::loaded_by(id);
+            // A program mostly loads its loader early, and may end at once if that has no drivers.
+            pause = (start.elapsed() / 100).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         }
-        // A program mostly loads its loader early, and may end at once if that has no drivers.
-        let outcome = receiver.recv_timeout((start.elapsed() / 100).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
+        let outcome = receiver.recv_timeout(pause);
         if signals::take_interruption() {
             interrupted_in.get_or_insert_with(|| layer.journal.open_calls());
         }
