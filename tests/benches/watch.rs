@@ -4,7 +4,8 @@
 fn main() {
     use clreport_tests::{Machine, Real, Run, bench};
 
-    const ROUNDS: usize = 21;
+    // One round varies by a fifth, so it takes many to see a difference of 5%.
+    const ROUNDS: usize = 101;
     let machine = Machine::new().real(Real::Pocl).program("habits");
     // The program measures itself, since `watch` goes on to collect the machine. It prints seconds, then KiB.
     let measure = |is_watched: bool, habit: &str, count: &str| -> Vec<f64> {
