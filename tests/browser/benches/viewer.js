@@ -109,6 +109,8 @@ async function interactFromRest(name, steps) {
     await drawn();
     total.inSight += performance.now() - start;
     while (find(".comparison [aria-busy=true]")) await drawn();
+    // The last change may have come after that frame, and its layout must not fall into the next step.
+    await drawn();
     total.whole += performance.now() - start;
   }
   return { inSight: total.inSight / steps, whole: total.whole / steps };
