@@ -1,6 +1,8 @@
 //! What a driver was doing, as incidents, NULL-platform attempts and the test kernel's steps name it.
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -129,23 +131,24 @@ impl From<Call> for String {
     }
 }
 
+/// Text becomes a known call only if that call is written the same way again.
+static CALLS_BY_TEXT: LazyLock<HashMap<String, Call>> = LazyLock::new(|| {
+    let mut calls = vec![Call::Load, Call::Exit, Call::Unnamed];
+    calls.extend(FUNCTIONS.iter().map(|(function, _)| function.clone()));
+    calls.extend(NullCall::all().map(Call::Null));
+    calls.extend(Key::ALL.iter().copied().map(Call::Query));
+    calls.into_iter().map(|call| (call.to_string(), call)).collect()
+});
+
 impl From<&str> for Call {
-    /// Text becomes a known call only if that call is written the same way again.
     fn from(text: &str) -> Self {
-        if let Some(function) = function_named(text) {
-            return function;
+        if let Some(call) = CALLS_BY_TEXT.get(text) {
+            return call.clone();
         }
-        if let Some(property) = text.strip_prefix(AFTER) {
-            return Self::After(property.into());
+        match text.strip_prefix(AFTER) {
+            Some(property) => Self::After(property.into()),
+            None => Self::Other(text.into()),
         }
-        let mut candidates = vec![Self::Load, Self::Exit, Self::Unnamed];
-        candidates.extend(NullCall::all().map(Self::Null));
-        let argument = text.trim_end_matches(')').rsplit('(').next();
-        if let Some(key) = argument.and_then(Key::from_name) {
-            candidates.push(Self::Query(key));
-        }
-        let known = candidates.into_iter().find(|call| call.to_string() == text);
-        known.unwrap_or_else(|| Self::Other(text.into()))
     }
 }
 
