@@ -36,6 +36,27 @@ function parseTime(texts) {
   return median(Array.from({ length: 5 }, round));
 }
 
+/** @type {(texts: string[]) => Promise<File[]>} */
+async function makeFiles(texts) {
+  const files = texts.map((text, index) => new File([text], `${index}.json`));
+  // Making so many files keeps the browser busy for a while.
+  await new Blob(files).slice(-1).arrayBuffer();
+  return files;
+}
+
+/**
+ * What any page must do with the files: get their text, here in one request, and parse it. Nothing is drawn.
+ * @type {(texts: string[]) => Promise<number>}
+ */
+async function readAndParseTime(texts) {
+  const files = await makeFiles(texts);
+  const start = performance.now();
+  const joined = await new Blob(files).text();
+  let end = 0;
+  texts.map(({ length }) => JSON.parse(joined.slice(end, (end += length))));
+  return performance.now() - start;
+}
+
 /**
  * Drops the texts as files, and waits until their devices are drawn.
  * @param {string[]} texts
@@ -43,9 +64,7 @@ function parseTime(texts) {
  */
 async function load(texts) {
   const dataTransfer = new DataTransfer();
-  texts.forEach((text, index) => dataTransfer.items.add(new File([text], `${index}.json`)));
-  // Making so many files keeps the browser busy for a while.
-  await new Blob([...dataTransfer.files]).slice(-1).arrayBuffer();
+  for (const file of await makeFiles(texts)) dataTransfer.items.add(file);
   const steps = new Set();
   const start = performance.now();
   let [last, longestStall] = [start, 0];

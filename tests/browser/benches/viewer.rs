@@ -54,6 +54,8 @@ fn main() {
     let Loaded { milliseconds, parse_milliseconds, mebibytes } = loads[LOADS / 2];
     let huge = load(&template, 10_000).1;
     print_ratio("loading 1,000 dumps / JSON.parse", milliseconds, parse_milliseconds, "ms", Some(5.0));
+    let [read, parse] = read_without_the_viewer(&template);
+    print_ratio("  reading and parsing them in JavaScript alone", read, parse, "ms", None);
     print_ratio("loading 10,000 dumps / 1,000", huge.milliseconds, milliseconds, "ms", Some(12.0));
     print_ratio("memory for 10,000 dumps / 1,000", huge.mebibytes, mebibytes, "MiB", Some(12.0));
     for ((_, _, words), (many, few)) in INTERACTIONS.iter().zip(many.into_iter().zip(few)) {
@@ -126,6 +128,17 @@ fn load(template: &str, count: usize) -> (Browser, Loaded) {
     browser.settle();
     let mebibytes = (memory(&browser) - empty) / MEBIBYTE;
     (browser, Loaded { milliseconds: figure("time"), parse_milliseconds: figure("parse"), mebibytes })
+}
+
+/// The milliseconds for reading and parsing 1,000 files, and for `JSON.parse` alone, in the round of median ratio.
+fn read_without_the_viewer(template: &str) -> [f64; 2] {
+    let script =
+        "const texts = dumps(given, 1000), parse = parseTime(texts); return [await readAndParseTime(texts), parse]";
+    let mut rounds: [[f64; 2]; LOADS] =
+        [(); LOADS].map(|()| serde_json::from_value(laptop().run(script, json!(template))).unwrap());
+    let ratio = |[read, parse]: &[f64; 2]| read / parse;
+    rounds.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    rounds[LOADS / 2]
 }
 
 /// The module's memory, which never shrinks, and JavaScript's live heap.
