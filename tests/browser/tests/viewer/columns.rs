@@ -184,3 +184,16 @@ fn exports_carry_marks_verdicts_files_exact_values_and_the_baseline() {
         assert!(csv.contains(words), "{words} in {csv}");
     }
 }
+
+#[test]
+fn every_row_has_its_cells_under_their_headings() {
+    let browser = Browser::with(&fourteen_dumps());
+    browser.see("thead", "14 columns");
+    let left_edges = "[...document.querySelectorAll('.comparison [aria-colindex=\"3\"]')]\
+        .map((cell) => Math.round(cell.getBoundingClientRect().left))";
+    for width in [1280, 390] {
+        browser.resize(width, 800);
+        browser.settle();
+        browser.see_value(&format!("new Set({left_edges}).size"), 1);
+    }
+}
