@@ -44,7 +44,7 @@ pub fn run(program: &Path, arguments: &[OsString], layer: &Layer) -> Result<Ende
     let mut interrupted_in = None;
     let mut loader = None;
     loop {
-        // Waking often takes time from the program, so it is only done until its loader is known.
+        // Each wake-up takes time from the program, so pauses are short only until its loader is known.
         let mut pause = LONGEST_PAUSE;
         if loader.is_none() && layer.journal.is_empty() {
             loader = loaders::loaded_by(id);

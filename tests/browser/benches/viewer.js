@@ -52,8 +52,12 @@ async function readAndParseTime(texts) {
   const files = await makeFiles(texts);
   const start = performance.now();
   const joined = await new Blob(files).text();
-  let end = 0;
-  texts.map(({ length }) => JSON.parse(joined.slice(end, (end += length))));
+  const parsed = [];
+  let offset = 0;
+  for (const { length } of texts) {
+    parsed.push(JSON.parse(joined.slice(offset, offset + length)));
+    offset += length;
+  }
   return performance.now() - start;
 }
 
