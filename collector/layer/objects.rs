@@ -85,6 +85,8 @@ pub struct Kernel {
     /// Present while `--capture` wants a launch of it.
     pub wanted: Option<Wanted>,
     pub launches: u64,
+    /// As `queues::now` counts, in ticks of a few milliseconds.
+    pub last_launch_time: u64,
 }
 
 /// What never changes about a kernel.

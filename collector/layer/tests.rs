@@ -186,22 +186,23 @@ fn a_build_is_refused_only_when_an_error_comes_from_what_is_missing() {
 }
 
 #[test]
-fn only_whole_definitions_of_constant_arrays_are_measured() {
+fn only_whole_definitions_of_arrays_are_measured() {
     // `@` stands for the assertion about `a`.
     let cases = [
-        "constant int a[] = {1, 2};@ int b;",
-        "static const __constant struct pair a[N * (2 + 1)][2] = {{1, ';'}, /* }; */ {3}} ;@\r\n",
-        "#if 0\nit's\n#else\nconstant float4 a[2]={(float4)(0), // };\n1};@\n#endif",
-        "kernel void k(constant int b[], constant int *c) { constant int a[1] = {0};@ int d[1] = {0}; }",
-        "void f(constant int b[]) { int c[1] = {0}; }",
+        "constant int a[] = {1, 2}@; int b;",
+        "static const __constant struct pair a[N * (2 + 1)][2] = {{1, ';'}, /* }; */ {3}}@ ;\r\n",
+        "#if 0\nit's\n#else\nconstant float4 a[2]={(float4)(0), // };\n1}@;\n#endif",
+        "kernel void k(constant int b[], constant int *c) { constant int a[1] = {0}@; if (c) d[1] = 0; else d[0] = 1; }",
+        "void f(constant int b[]) { int a[1] = {0}@; }",
         "extern constant int b[]; constant int c = 1; constant char *constant *d = 0;",
-        "#define TABLE(n) \\\r\n constant int n##s[] = {1};\n// constant int b[] = {1};\n\"constant int b[] = {1};\"",
+        "// constant int b[] = {1};\n\"constant int b[] = {1};\"",
+        "#define TABLE(a) \\\r\n constant int \\\n a[] = {1}@;\n#define OTHER ROM int a[] = {2}@\n",
+        "ROM u32 a[] __attribute__((aligned(4))) = VALUES@;\nROM u32 a[] = {\n#include \"values\"\n}@;",
         "#if X\nconstant int b[] =\n#else\nconstant int c[] =\n#endif\n{1};",
         "constant int b[] = {1 /*",
     ];
-    let assertion = format!(" _Static_assert(sizeof(a) <= 64u, \"{}\");", constants::MARKER);
     for case in cases {
         let checked = constants::with_assertions(case.replace('@', "").as_bytes(), 64);
-        assert_eq!(String::from_utf8(checked).unwrap(), case.replace('@', &assertion));
+        assert_eq!(String::from_utf8(checked).unwrap(), case.replace('@', &constants::assertion("a", 64)));
     }
 }

@@ -48,11 +48,16 @@ static void failed_event(void) {
     while (status > 0) check(clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
 }
 
-/* The last launch fails, and each wait succeeds. The program may ask for its event, and read that twice. */
+static void burst(cl_kernel kernel, int launches) {
+    for (int round = 0; round < launches; round++) check(launch(kernel, 2, NULL, NULL));
+    check(clFinish(queue));
+}
+
+/* The last launch comes after a pause and fails, and each wait succeeds. The program may ask for its event, and read that twice. */
 static void unread_event(int earlier_launches, int reads) {
     cl_kernel kernel = kernel_named("fine");
-    for (int round = 0; round < earlier_launches; round++) check(launch(kernel, 2, NULL, NULL));
-    check(clFinish(queue));
+    burst(kernel, earlier_launches);
+    usleep(20000);
     cl_int status;
     cl_event gate = clCreateUserEvent(context, NULL), done;
     check(launch(kernel, 2, gate, reads ? &done : NULL));
@@ -140,6 +145,7 @@ int main(int count, char **arguments) {
     start();
     if (!strcmp(fault, "wild") || !strcmp(fault, "spin")) pipeline(fault, count > 2);
     if (!strcmp(fault, "event")) failed_event();
+    if (!strcmp(fault, "burst")) burst(kernel_named("fine"), number(arguments[2]));
     if (!strcmp(fault, "unread-event")) unread_event(number(arguments[2]), number(arguments[3]));
     if (!strcmp(fault, "looks-up")) looks_up();
     if (!strcmp(fault, "own-crash")) own_crash();

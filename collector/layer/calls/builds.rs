@@ -3,13 +3,14 @@
 use std::ffi::{CString, c_char};
 use std::time::Instant;
 
-use super::{ask, capture, listing, queries};
+use super::{ask, capture, constants, includes, listing, queries};
 use crate::cl::{self, Handle, Info, Opaque};
 use crate::failure::{Failed, Outcome};
 use crate::functions::driver;
 use crate::objects::{self, ProgramState};
 use crate::protocol::events::{Attempt, Build, Details, Event, Origin, Query};
 use crate::protocol::journal::{Section, id_of};
+use crate::protocol::settings::LARGE_CONSTANT;
 use crate::{limits, quotes, recovery, session};
 
 /// How much of a log is kept, in bytes. The first errors are the ones that matter.
@@ -25,8 +26,8 @@ pub unsafe fn build(
     data: Opaque,
 ) -> Outcome<()> {
     capture::recipes::note_build(program, options, &[], std::ptr::null());
-    let source = objects::lock().programs.get(program).and_then(|state| state.given_source.clone());
-    run_compiler(program, options, source.as_deref(), |options| {
+    let is_too_large = constants::are_too_large(program, options, &[], std::ptr::null());
+    run_compiler(program, options, includes::source_of(program).as_deref(), is_too_large, |options| {
         driver::clBuildProgram(program, count, devices, options, notify, data)
     })
 }
@@ -42,8 +43,10 @@ pub unsafe fn compile(
     notify: Opaque,
     data: Opaque,
 ) -> Outcome<()> {
-    capture::recipes::note_build(program, options, cl::items(headers, header_count as usize), header_names);
-    run_compiler(program, options, None, |options| {
+    let embedded = cl::items(headers, header_count as usize);
+    capture::recipes::note_build(program, options, embedded, header_names);
+    let is_too_large = constants::are_too_large(program, options, embedded, header_names);
+    run_compiler(program, options, None, is_too_large, |options| {
         driver::clCompileProgram(program, count, devices, options, header_count, headers, header_names, notify, data)
     })
 }
@@ -52,12 +55,14 @@ unsafe fn run_compiler(
     program: Handle,
     options: *const c_char,
     whole_source: Option<&[u8]>,
+    has_too_large_constant: bool,
     call: impl FnOnce(*const c_char) -> Outcome<()>,
 ) -> Outcome<()> {
     let Some(origin) = begin(program, options) else { return call(options) };
     let posed = if matches!(origin, Origin::Source(_)) { session::pose() } else { None };
     let posed = posed.map(|pose| limits::compiler::options(&pose.compiler, cl::string(options), whole_source));
-    let posed = posed.and_then(|options| CString::new(options).ok());
+    let refusal = if has_too_large_constant { format!(" -D{LARGE_CONSTANT}") } else { String::new() };
+    let posed = posed.and_then(|options| CString::new([&options, refusal.as_bytes()].concat()).ok());
     let start = Instant::now();
     let outcome = call(posed.as_ref().map_or(options, |posed| posed.as_ptr()));
     conclude(program, origin, start, outcome)

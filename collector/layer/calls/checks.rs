@@ -1,13 +1,17 @@
 //! Reads the status of launches by itself. A driver may accept one, fail it, and still report success for each wait.
 //!
-//! An event costs time, so only each kernel's first launches have one: such a failure mostly comes from compiling.
+//! An event costs about as much as a tiny launch, so those that follow one another very closely have none. The layer
+//! counts the others, and the verdict names the rest as not examined.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{events, progress};
 use crate::cl::Handle;
 use crate::functions::driver;
-use crate::objects;
+use crate::objects::{self, Kernel};
 use crate::session;
 
+/// These are read however closely they follow: such a failure mostly comes from compiling.
 const FIRST_LAUNCHES: u64 = 8;
 /// A program that never waits would otherwise have the layer hold ever more events.
 const MOST_HELD: usize = 256;
@@ -22,9 +26,10 @@ pub struct Check {
     pub is_shared: bool,
 }
 
-pub fn is_wanted(launches_of_kernel: u64, held: &[Check]) -> bool {
-    let is_sync = session::settings().is_some_and(|settings| settings.sync);
-    (is_sync || launches_of_kernel <= FIRST_LAUNCHES) && held.len() < MOST_HELD
+/// For the kernel's next launch, which comes at that time.
+pub fn is_wanted(kernel: &Kernel, time: u64, held: &[Check]) -> bool {
+    let reads_all = session::settings().is_some_and(|settings| settings.sync || settings.pose.is_some());
+    (reads_all || kernel.launches < FIRST_LAUNCHES || time > kernel.last_launch_time) && held.len() < MOST_HELD
 }
 
 pub unsafe fn hold(check: Check) {
@@ -45,6 +50,9 @@ pub unsafe fn settle_finished() {
         |check: &mut Check| objects.progress.get(&check.queue).is_some_and(|queue| queue.has_finished(check.number));
     let finished: Vec<_> = objects.checks.extract_if(.., has_finished).collect();
     drop(guard);
+    if let Some(journal) = session::journal() {
+        journal.queues.checked_launches.fetch_add(finished.len() as u64, Relaxed);
+    }
     for check in finished {
         if let Some(status) = events::failed_status(check.event) {
             let launch = progress::of_queue(check.queue, |progress| progress.launch(check.number)).flatten();

@@ -54,7 +54,7 @@ unsafe fn remember(kernel: Handle, name: String, program: Handle) {
     let wanted = capture::arguments::wanted(&name, program);
     let identity = Arc::new(KernelIdentity { launch: Attempt::Launch(name.clone()), name, event, posed });
     let arguments = if session::pose().is_some() { qualified_arguments(kernel) } else { Vec::new() };
-    objects::lock().kernels.add(kernel, Kernel { identity, arguments, wanted, launches: 0 });
+    objects::lock().kernels.add(kernel, Kernel { identity, arguments, wanted, launches: 0, last_launch_time: 0 });
 }
 
 unsafe fn record(kernel: Handle, name: &str, posed: Option<&PosedKernel>, device: Handle, build: EventId) -> EventId {

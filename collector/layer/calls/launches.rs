@@ -1,4 +1,4 @@
-//! Launches of kernels. Under `watch`, after a kernel's first few, one that succeeds allocates nothing and asks the
+//! Launches of kernels. Under `watch`, one that closely follows another and succeeds allocates nothing and asks the
 //! driver nothing.
 
 use std::ptr::null;
@@ -124,8 +124,9 @@ unsafe fn note(request: &Request) -> Option<Noted> {
 
     let objects = &mut *objects::lock();
     let state = objects.kernels.get_mut(request.kernel)?;
+    let is_checked = checks::is_wanted(state, time, &objects.checks);
     state.launches = state.launches.saturating_add(1);
-    let is_checked = checks::is_wanted(state.launches, &objects.checks);
+    state.last_launch_time = time;
     let kernel = state.identity.event;
     session::journal()?.last_kernel.store(kernel, Relaxed);
     let launch = queues::Launch { kernel, global_size, local_size, local_arguments: local_arguments(state), time };

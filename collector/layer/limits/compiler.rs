@@ -7,8 +7,7 @@ pub fn source(compiler: &Compiler, original: &[u8]) -> Vec<u8> {
     let mut posed = compiler.prefix.clone().into_bytes();
     // A byte-order mark is allowed only at the very start.
     let original = original.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(original);
-    let measured = compiler.largest_constant.map(|limit| constants::with_assertions(original, limit));
-    for line in measured.as_deref().unwrap_or(original).split_inclusive(|&byte| byte == b'\n') {
+    for line in original.split_inclusive(|&byte| byte == b'\n') {
         match str::from_utf8(line) {
             Ok(text) if text.contains("pragma") && text.contains("EXTENSION") => {
                 posed.extend(pragma(compiler, text).bytes())
@@ -55,7 +54,7 @@ pub fn refusal(compiler: &Compiler, options: &str, log: &str) -> Option<String> 
     let shows = |line: &str, lack: &Lack| lack.signs.iter().chain([&lack.marker]).any(|sign| line.contains(sign));
     let mut errors = log.lines().filter(|line| line.contains("error"));
     if let Some(limit) = compiler.largest_constant
-        && errors.clone().any(|line| line.contains(constants::MARKER))
+        && constants::shows_excess(log)
     {
         return Some(format!(
             "the source defines a constant array of more than the {limit} bytes that the device allows"

@@ -1,62 +1,95 @@
 //! Has the compiler measure the `constant` arrays that a source defines, since no driver reports their size.
 //!
-//! An assertion goes right after each definition, where it keeps the lines' numbers and is subject to the same `#if`.
+//! A macro may stand for `constant`, so every array with values gets an assertion, and the compiler knows its address
+//! space. That goes right after the definition, where it is subject to the same `#if`.
 
 use std::ops::Range;
 
-/// Shows in the log of a build that one of the assertions fails.
-pub const MARKER: &str = "constant_array_is_too_large_for_the_replayed_device";
+use crate::protocol::settings::LARGE_CONSTANT;
+
+/// Goes before a source with assertions. Only the size of what these return is used.
+pub const PRELUDE: &str = "\
+char __attribute__((overloadable)) clreport_space(__constant const volatile void *);
+short __attribute__((overloadable)) clreport_space(__global const volatile void *);
+short __attribute__((overloadable)) clreport_space(__private const volatile void *);
+";
+
+pub fn shows_excess(log: &str) -> bool {
+    log.lines().any(|line| line.contains("error:") && line.contains(LARGE_CONSTANT))
+}
+
+pub fn assertion(name: &str, limit: u64) -> String {
+    format!("; _Static_assert(sizeof({name}) <= {limit}u || sizeof(clreport_space({name})) > 1, \"{LARGE_CONSTANT}\")")
+}
 
 pub fn with_assertions(source: &[u8], limit: u64) -> Vec<u8> {
     let mut checked = Vec::new();
     let mut copied = 0;
-    for (name, end) in arrays(source) {
-        let name = String::from_utf8_lossy(name);
+    for (name, end) in arrays(source, 0) {
         checked.extend(source.get(copied..end).unwrap_or_default());
-        checked.extend(format!(" _Static_assert(sizeof({name}) <= {limit}u, \"{MARKER}\");").bytes());
+        checked.extend(assertion(&String::from_utf8_lossy(name), limit).bytes());
         copied = end;
     }
     checked.extend(source.get(copied..).unwrap_or_default());
     checked
 }
 
-/// How much has been read of `constant TYPE NAME[…] = {…};`.
+/// How much has been read of `TYPE NAME[…] = …`.
 #[derive(Clone, Copy)]
 enum Read<'a> {
     Nothing,
+    Type,
     /// With the latest word, which may be the name.
     Words(&'a [u8]),
     Sizes(&'a [u8]),
     Values(&'a [u8]),
 }
 
-/// Each name, with the place after the definition's `;`. Whatever has another shape is passed over.
-fn arrays(source: &[u8]) -> Vec<(&[u8], usize)> {
+/// Each name from `start` on, with the place where its values end. Whatever has another shape is passed over.
+fn arrays(source: &[u8], start: usize) -> Vec<(&[u8], usize)> {
     let mut found = Vec::new();
-    let (mut read, mut previous) = (Read::Nothing, &b""[..]);
-    for place in (Tokens { source, at: 0 }) {
+    let (mut read, mut previous, mut previous_end) = (Read::Nothing, &b""[..], start);
+    for place in (Tokens { source, at: start }) {
         let token = source.get(place.clone()).unwrap_or_default();
         read = match (read, token) {
-            (_, b"constant" | b"__constant") => Read::Words(token),
-            // What follows a directive may belong to another branch than what came before it.
-            (_, [b'#', ..]) => Read::Nothing,
-            (Read::Words(_), [first, ..]) if is_in_word(*first) => Read::Words(token),
-            (Read::Words(name), b"[") => Read::Sizes(name),
-            (Read::Sizes(name), b"=") if previous == b"]" => Read::Values(name),
-            (Read::Values(name), b";") if previous == b"}" => {
-                found.push((name, place.end));
+            (Read::Values(_), _) if token.starts_with(b"#include") => read,
+            // What follows another directive may belong to another branch than what came before it.
+            (_, [b'#', ..]) => {
+                // Only at the top, so that no source can nest this call.
+                if start == 0 && token.starts_with(b"#define") {
+                    let whole_macro = source.get(..place.end).unwrap_or_default();
+                    found.extend(arrays(whole_macro, place.start.saturating_add("#define".len())));
+                }
                 Read::Nothing
             }
-            (Read::Words(_), _) | (Read::Sizes(_), b"," | b"{") | (_, b";") => Read::Nothing,
+            (Read::Values(name), b";") => {
+                found.push((name, previous_end));
+                Read::Nothing
+            }
+            (Read::Nothing, b"else" | b"do" | b"return") => Read::Nothing,
+            (Read::Nothing, [first, ..]) if is_in_word(*first) => Read::Type,
+            (Read::Type | Read::Words(_), [first, ..]) if is_in_word(*first) => Read::Words(token),
+            (Read::Words(name), b"[") => Read::Sizes(name),
+            (Read::Sizes(name), b"=") if previous == b"]" || previous == b")" => Read::Values(name),
+            (Read::Type | Read::Words(_), _) | (Read::Sizes(_), b"," | b"{") | (_, b";") => Read::Nothing,
             _ => read,
         };
-        previous = token;
+        (previous, previous_end) = (token, place.end);
+    }
+    // A macro often leaves the `;` to its user.
+    if let (Read::Values(name), b"}") = (read, previous) {
+        found.push((name, previous_end));
     }
     found
 }
 
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// A macro may join a name from parts, as in `name##_table`.
+fn word_length(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| is_in_word(byte) || byte == b'#').count()
 }
 
 /// The places of words, literals, whole directives and single signs, without spaces and comments.
@@ -80,8 +113,8 @@ impl Iterator for Tokens<'_> {
                 }
                 [b'#', ..] => (length_up_to(rest, b'\n'), true),
                 [quote @ (b'"' | b'\''), ..] => (length_up_to(rest, *quote), true),
-                [first, ..] if is_in_word(*first) => (rest.iter().take_while(|&&byte| is_in_word(byte)).count(), true),
-                [first, ..] => (1, !first.is_ascii_whitespace()),
+                [first, ..] if is_in_word(*first) => (word_length(rest), true),
+                [first, ..] => (1, !first.is_ascii_whitespace() && *first != b'\\'),
             };
             let start = self.at;
             self.at = start.saturating_add(length);

@@ -53,6 +53,8 @@ pub struct Queues {
     claims_so_far: AtomicU64,
     /// In all queues and processes.
     pub finished_launches: AtomicU64,
+    /// Those of them whose status the layer has read.
+    pub checked_launches: AtomicU64,
 }
 
 #[repr(C)]

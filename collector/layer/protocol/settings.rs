@@ -164,6 +164,9 @@ message! {
     }
 }
 
+/// A source does not compile when this macro is defined, and its log then names it.
+pub const LARGE_CONSTANT: &str = "constant_array_is_too_large_for_the_replayed_device";
+
 message! {
     pub struct Compiler {
         /// Goes before every source.

@@ -78,6 +78,8 @@ pub fn run(command: &[OsString], options: Options, drivers: &DriverArgs) -> Resu
     program.synchronous = synchronous;
     program.last_kernel = seen.kernel_name(journal.last_kernel.load(Relaxed));
     program.finished_launches = journal.queues.finished_launches.load(Relaxed);
+    program.unchecked_launches =
+        program.finished_launches.saturating_sub(journal.queues.checked_launches.load(Relaxed));
     program.overflowed = journal.has_overflowed();
 
     let command_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();

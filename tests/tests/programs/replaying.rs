@@ -252,6 +252,25 @@ fn a_constant_array_meets_the_device_s_limit() {
 }
 
 #[test]
+fn a_constant_array_is_measured_in_an_included_file_and_behind_a_macro() {
+    let (machine, report) = (pocl(), gpu_with(&[]));
+    machine.write("outer.h", "#pragma once\n#include \"inner.h\"\n");
+    machine.write("inner.h", "#define ROM __constant\nROM int table[LENGTH] = {1};\n");
+    let definitions = [
+        "#include \"outer.h\"\n#include \"outer.h\"",
+        "#define TABLE(name, ...) constant int name##le[LENGTH] = {__VA_ARGS__}\nTABLE(tab, 1, 2);",
+    ];
+    for definition in definitions {
+        // A private array has no such limit.
+        let source =
+            format!("{definition}\nkernel void k(global int *a) {{ int own[20000] = {{1}}; *a = table[own[*a]]; }}");
+        replay(&machine, &report, &["./needs", "source", &source, "-I . -DLENGTH=16384"]).assert_healthy();
+        let run = replay(&machine, &report, &["./needs", "source", &source, "-I . -DLENGTH=16385"]);
+        run.assert_only_finding("program-build-fails", &["`constant` array of more than the 64 KiB"]);
+    }
+}
+
+#[test]
 fn oclgrind_quotes_the_program_s_own_line_and_keeps_the_compiler_s_limits() {
     let no_doubles = (Key::CL_DEVICE_EXTENSIONS, Value::Names(Vec::new()));
     let machine = Machine::new().real(Real::Oclgrind).program("faults").program("needs");

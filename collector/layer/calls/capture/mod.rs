@@ -7,7 +7,6 @@ pub mod arguments;
 mod chain;
 pub mod events;
 mod folder;
-mod includes;
 pub mod launch;
 pub mod queuing;
 pub mod recipes;

@@ -3,9 +3,9 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use super::includes::{self, Embedded};
 use super::wishes;
 use crate::calls::ask;
+use crate::calls::includes::{self, words};
 use crate::calls::programs::fingerprint;
 use crate::cl::{self, Handle, Opaque};
 use crate::failure::Outcome;
@@ -15,10 +15,6 @@ use crate::protocol::capture::{Constant, Recipe, Unit};
 
 fn recipe_of(program: Handle) -> Option<Arc<Recipe>> {
     objects::lock().programs.get(program)?.recipe.clone()
-}
-
-fn source_of(program: Handle) -> Option<Arc<[u8]>> {
-    objects::lock().programs.get(program)?.given_source.clone()
 }
 
 pub fn set(program: Handle, recipe: Option<Arc<Recipe>>) {
@@ -58,15 +54,10 @@ pub unsafe fn note_build(program: Handle, options: *const c_char, headers: &[Han
     if wishes().is_none() {
         return;
     }
-    let options = words(cl::string(options));
-    if let Some(source) = source_of(program) {
-        let names = cl::items(names.cast::<*const c_char>(), headers.len());
-        let named = headers.iter().zip(names).filter_map(|(&header, &name)| {
-            Some((String::from_utf8_lossy(cl::string(name)).into_owned(), source_of(header)?))
-        });
-        set(program, of_unit(includes::gather(&source, options, &Embedded::from_iter(named))));
+    if let Some(unit) = includes::of_build(program, options, headers, names) {
+        set(program, of_unit(unit));
     } else if let Some(unit) = spir_v_of(program) {
-        set(program, of_unit(Unit { options, ..unit }));
+        set(program, of_unit(Unit { options: words(cl::string(options)), ..unit }));
     }
 }
 
@@ -94,14 +85,4 @@ pub unsafe fn note_binaries_given(program: Handle, places: &[u8]) {
 pub fn note_binary_taken(program: Handle, fingerprint: u64) {
     let recipe = objects::lock().capture.binaries.get(&fingerprint).cloned();
     set(program, recipe);
-}
-
-/// Options are parted at spaces outside double quotes. The quotes stay.
-fn words(options: &[u8]) -> Vec<String> {
-    let mut is_quoted = false;
-    let parts = |c: char| {
-        is_quoted ^= c == '"';
-        c.is_whitespace() && !is_quoted
-    };
-    String::from_utf8_lossy(options).split(parts).filter(|word| !word.is_empty()).map(Into::into).collect()
 }

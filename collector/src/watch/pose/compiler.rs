@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use shared::catalogue::{FEATURE_PREFIX, Key};
 use shared::report::{Device, Reading, Subject, Value, Version};
 
-use crate::watch::protocol::settings::{Compiler, Lack};
+use crate::watch::protocol::settings::{Compiler, LARGE_CONSTANT, Lack};
 
 const VERSIONS: [Version; 5] =
     [Version::new(1, 1, 0), Version::new(1, 2, 0), Version::new(2, 0, 0), Version::new(3, 0, 0), Version::new(3, 1, 0)];
@@ -165,6 +165,7 @@ pub fn compiler(posed: &Device, local: &Device, optimises_barriers: bool) -> Com
         ));
         lacks.push(Lack { name: format!("-cl-std=CL{}", version.short()), marker, signs: Vec::new() });
     }
+    lines.push(format!("#ifdef {LARGE_CONSTANT}\n#error {LARGE_CONSTANT}\n#endif"));
     lines.extend(device_macros(posed));
     lines.push("#endif\n#line 1\n".into());
 

@@ -3,6 +3,7 @@
 use super::{Judgement, Part, State};
 use crate::diagnose::watched::{Overview, how_it_ended};
 use crate::diagnose::{Finding, PROGRAM_RULES, Severity};
+use crate::display::grouped;
 use crate::report::Report;
 
 const OVERFLOW: &str = "its record overflowed, so some of what it did is missing";
@@ -27,7 +28,7 @@ pub(super) fn judge(report: &Report, findings: &[Finding]) -> Judgement {
     } else if !run.was_seen_to_work() {
         State::NotExamined
     } else {
-        return Part::Program.succeeded(report, &format!("{} ran kernels and {}", program.name, run.ending));
+        return Part::Program.succeeded(report, &success(&run));
     };
     let mut evidence = vec![ending];
     evidence.extend(failure.or(gap.map(Into::into)));
@@ -35,6 +36,18 @@ pub(super) fn judge(report: &Report, findings: &[Finding]) -> Judgement {
         evidence.push(OVERFLOW.into());
     }
     Part::Program.is(state, evidence.join("; "))
+}
+
+fn success(run: &Overview) -> String {
+    let ran = format!("{} ran kernels and {}", run.program.name, run.ending);
+    match run.program.unchecked_launches {
+        0 => ran,
+        unchecked => format!(
+            "{ran}; not examined: the status of {} of its {} launches, which --sync reads",
+            grouped(unchecked),
+            grouped(run.program.finished_launches)
+        ),
+    }
 }
 
 /// One about the program.

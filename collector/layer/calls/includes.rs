@@ -4,10 +4,13 @@
 //! stays as it is. No line moves.
 
 use std::collections::BTreeMap;
+use std::ffi::c_char;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::cl::{self, Handle, Opaque};
+use crate::objects;
 use crate::protocol::capture::{Header, Unit};
 
 /// Beyond any real program.
@@ -15,9 +18,23 @@ const MOST_HEADERS: usize = 1000;
 const LARGEST_HEADER: u64 = 16 << 20;
 
 /// The headers that are given to `clCompileProgram`, by name.
-pub type Embedded = BTreeMap<String, Arc<[u8]>>;
+type Embedded = BTreeMap<String, Arc<[u8]>>;
 
-pub fn gather(source: &[u8], words: Vec<String>, embedded: &Embedded) -> Unit {
+/// What a call is about to compile. `None` unless the layer has the program's source.
+pub unsafe fn of_build(program: Handle, options: *const c_char, headers: &[Handle], names: Opaque) -> Option<Unit> {
+    let source = source_of(program)?;
+    let names = cl::items(names.cast::<*const c_char>(), headers.len());
+    let named = headers.iter().zip(names).filter_map(|(&header, &name)| {
+        Some((String::from_utf8_lossy(cl::string(name)).into_owned(), source_of(header)?))
+    });
+    Some(gather(&source, words(cl::string(options)), &Embedded::from_iter(named)))
+}
+
+pub fn source_of(program: Handle) -> Option<Arc<[u8]>> {
+    objects::lock().programs.get(program)?.given_source.clone()
+}
+
+fn gather(source: &[u8], words: Vec<String>, embedded: &Embedded) -> Unit {
     let mut search = Search { embedded, folders: Vec::new(), macros: BTreeMap::new(), found: Vec::new() };
     let options = search.take_options(words);
     let code = search.rewrite(source, None);
@@ -137,4 +154,14 @@ impl Search<'_> {
         }
         name
     }
+}
+
+/// Options are parted at spaces outside double quotes. The quotes stay.
+pub fn words(options: &[u8]) -> Vec<String> {
+    let mut is_quoted = false;
+    let parts = |c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    };
+    String::from_utf8_lossy(options).split(parts).filter(|word| !word.is_empty()).map(Into::into).collect()
 }
