@@ -10,6 +10,7 @@ pub fn quantity(number: u64, unit: Unit) -> String {
         Unit::Kibibytes => bytes(u128::from(number) << 10),
         Unit::Hex => format!("{number:#x}"),
         Unit::Ordinal => number.to_string(),
+        Unit::Pixels if number == 1 => "1 pixel".into(),
         _ => format!("{} {}", grouped(number), unit.symbol()),
     }
 }

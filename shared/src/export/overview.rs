@@ -163,9 +163,9 @@ fn machine_paragraphs(comparison: &Comparison) -> Vec<Paragraph> {
         let mut points = without_repeated_evidence(points.clone(), &mut quoted);
         let mut subject = first_file.to_string();
         if alike.len() > 1 {
-            subject = counted(alike.len(), "machine");
+            subject = counted(alike.len(), "report");
             let items = alike.iter().map(|(file, _)| file.to_string()).collect();
-            points.insert(0, Point::list("Machines", items));
+            points.insert(0, Point::list("Reports", items));
         }
         let baseline = &groups[0].files[0];
         let title = if groups.len() == 2 {

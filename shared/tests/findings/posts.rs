@@ -45,6 +45,7 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         (post("evidence-beside-no-platforms-ignored"), "no-platforms", "usermod -aG render", "Install"),
         (post("failure-beside-healthy-report"), "program-call-fails", "`clLinkProgram(): CL_OUT_OF_HOST_MEMORY`", "No problems"),
         (post("hashcat-run-banner-unread"), "no-gpu", "cpu-haswell", "cut off"),
+        (post("hashcat-run-banner-unread"), "no-gpu", "GPU's maker", "the processor"),
         (post("intel-abort-loses-its-file"), "driver-crashed", "drm_command_stream", "one release"),
         (post("no-device-wording-refused"), "no-devices", "clGetDeviceIDs (-1)", "watch"),
         (post("old-amd-gpu-told-to-install-rocm"), "no-driver", "rusticl", "AMD's OpenCL runtime"),
@@ -69,6 +70,9 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         (format!("{XMRIG_GPU}error CL_INVALID_BUFFER_SIZE when calling clCreateBuffer with buffer size 3000000000\n"), "program-call-fails", "allocation is about", "2,146,435,072"),
         ("With OpenCL, a large image may end in CL_INVALID_COMMAND_QUEUE on the card.".into(), "report-incomplete", "run `clreport`", "CL_INVALID_COMMAND_QUEUE"),
         ("OpenCL crashes on my GPU.\n\nPlatform #0: Clover\n `-- Device #0: NV106\n".into(), "complaint-unexplained", "your GPU's maker", "AMD"),
+        ("I am having trouble with sorting on my GPU.".into(), "report-incomplete", "clreport", "Install"),
+        ("thrown: boost::compute::program_build_failure\n  what():  Build Program Failure\n".into(), "program-build-fails", "do not compile", "Install"),
+        ("OpenCL crashes.\n    std::cerr << \"OpenCL platforms not found.\" << std::endl;\n".into(), "report-incomplete", "watch", "no driver"),
         ("My GPU is not detected.".into(), "report-incomplete", "run `clreport`", "watch"),
         ("It says error: Double type is not supported on this platform.".into(), "program-build-fails", "single precision", "watch"),
         ("OpenCL does not find the GPU over ssh, unless I log in locally.".into(), "report-incomplete", "usermod", "watch"),
@@ -183,7 +187,7 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         ("clEnqueueNDRangeKernel: -54\nI reverted that commit and it works.\n".into(), "program-call-fails", "newer one", "smaller"),
         ("On my MacBook, clCreateCommandQueueWithProperties is not supported.".into(), "report-incomplete", "ends at 1.2", "--deep"),
         ("Help\n\nNo OpenCL device found for this configuration:\n  GTX 970: invalid vendor type\n".into(), "no-devices", "invalid vendor type", "Install"),
-        ("Error CL_INVALID_VALUE when calling clCreateProgramWithBinary\n".into(), "program-call-fails", "cached kernels", "many reasons"),
+        ("Error CL_INVALID_VALUE when calling clCreateProgramWithBinary\n".into(), "program-call-fails", "caches its kernels", "many reasons"),
         ("<kernel>:3:9: error: constant variables are required to be initialized\n".into(), "program-build-fails", "needs a value", "there"),
         ("OpenCL fails:\n  File \"/Users/ann/a.py\", line 1\n".into(), "report-incomplete", "run `clreport` and", "watch"),
         ("Error: Not compiled for opencl\n".into(), "report-incomplete", "made without OpenCL", "clreport"),
@@ -346,6 +350,35 @@ fn a_comment_on_the_openers_error_is_no_second_case() {
 }
 
 #[test]
+fn an_archive_s_heading_parts_one_writer_s_error_from_another_s_report() {
+    for heading in ["## Comment 2", "### Reply by bob", "> Username: bob", "**Author:** bob"] {
+        let reports = read(&format!("$ clinfo -l\n{LIST}\n{heading}\n\nclFinish failed: -5\n"));
+        assert!(reports.len() == 2 && reports[0].program.is_none(), "{heading}");
+    }
+    let with_commit = format!("$ clinfo -l\n{LIST}\nAuthor: Ann <ann@example.org>\n\nclFinish failed: -5\n");
+    assert_eq!(read(&with_commit).len(), 1);
+}
+
+#[test]
+fn a_gpu_that_is_named_beside_two_machines_is_given_to_neither() {
+    let listing = |device: &str| {
+        format!("$ clinfo -l\nPlatform #0: rusticl\n `-- Device #0: {device}\n\nclFinish failed: -5\n\n")
+    };
+    let named = |devices: [&str; 2]| {
+        let reports = read(&format!("One has a GeForce GTX 1080.\n\n{}", devices.map(listing).concat()));
+        reports[0].source.post.clone().unwrap_or_default().gpus
+    };
+    assert_eq!(named(["llvmpipe", "llvmpipe"]).len(), 1);
+    assert_eq!(named(["llvmpipe", "softpipe"]), []);
+}
+
+#[test]
+fn a_failed_build_is_not_put_on_all_of_several_devices() {
+    let reply = reply(&format!("$ clinfo -l\n{LIST} `-- Device #1: NVIDIA T400\n\nclBuildProgram failed: -11\n"));
+    assert!(reply.contains("do not compile on at least one device"), "{reply}");
+}
+
+#[test]
 fn only_a_reply_thanks_the_writer() {
     let post = "The program crashes with OpenCL.";
     assert!(reply(post).starts_with("Thanks for the report."));
@@ -358,12 +391,14 @@ fn neither_a_finding_nor_a_comparison_repeats_the_name_in_a_posts_home_folder() 
         "OpenCL error at /home/quillon/src/helpers.cpp, line 18, error CL_PLATFORM_NOT_FOUND_KHR\n",
         "C:\\Users\\quillon\\run.cpp:7: clCreateBuffer failed with CL_INVALID_BUFFER_SIZE\n",
         "clBuildProgram failed\n/Users/quillon/a.cl:1:9: error: use of undeclared identifier 'x'\n",
+        "/g/g91/quillon/run.py:7: clFinish failed with CL_OUT_OF_RESOURCES\n",
+        "/home/physics/quillon/run.py:7: clFinish failed with CL_OUT_OF_RESOURCES\n",
     ];
     for post in posts {
         let reports = [read(LIST).remove(0), read(post).remove(0)];
         let comparison = export::markdown(&compare(&reports), &export::Options::default());
         let said = format!("{:?} {comparison} {}", findings(&reports[1]), reports[1].to_json());
-        assert!(said.contains("<user>") && !said.contains("quillon"), "{said}");
+        assert!((said.contains("<user>") || said.contains("<folder>")) && !said.contains("quillon"), "{said}");
     }
 }
 

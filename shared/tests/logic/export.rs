@@ -174,5 +174,5 @@ fn a_finding_of_many_machines_is_told_once() {
     reports.insert(0, gpu(json!({})));
     let text = without_colours(&export::text(&comparison(&reports), &differences(), 200));
     assert_eq!(text.matches("Finding: ").count(), 1, "{text}");
-    assert!(text.contains("10 machines against r0\n  Machines: r1, r2, r3, r4, r5, r6, r7, r8, r9, r10\n"), "{text}");
+    assert!(text.contains("10 reports against r0\n  Reports: r1, r2, r3, r4, r5, r6, r7, r8, r9, r10\n"), "{text}");
 }

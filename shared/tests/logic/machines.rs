@@ -91,7 +91,7 @@ fn devices_without_their_like_are_named_in_words_that_claim_no_history() {
             "a stranger's second card",
             vec![card("H100", 1), card("H100", 2)],
             vec![with(card("T4", 1), "CL_DEVICE_MAX_COMPUTE_UNITS", 40)],
-            &["Only in A: a further H100 at 0000:02:00.0, on CUDA", "T4 in B, where A has H100"],
+            &["Only in A: 1 of its 2 H100 at 0000:02:00.0, on CUDA", "T4 in B, where A has H100"],
         ),
         ("a first device", vec![], vec![pocl()], &["Only in B: the software device pthread-znver3, on PoCL"]),
         (

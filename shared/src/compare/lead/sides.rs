@@ -188,7 +188,9 @@ fn agreement(one: &Side, other: &Side) -> String {
     if unknown > known.len() {
         return "Too little is recorded to say what one can do that the other cannot.".into();
     }
-    format!("The two are alike in {}.", listed(&known))
+    let mut limits = one.abilities.limits.iter().zip(&other.abilities.limits);
+    let differ_slightly = limits.any(|(own, theirs)| own.is_some() && theirs.is_some() && own != theirs);
+    format!("The two are {}alike in {}.", if differ_slightly { "nearly " } else { "" }, listed(&known))
 }
 
 /// Names what the report omits or, where that is shorter, what it holds.

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::models::are_one_model;
 use super::{ChosenMachine, DeviceTraits, Pairing};
 use crate::compare::basis::are_same_text;
@@ -24,8 +26,8 @@ pub struct DeviceChange {
     pub count: usize,
     /// How many devices of that name both machines have.
     pub in_both: usize,
-    /// The machine that has it has another of that name, which has a counterpart.
-    pub is_further: bool,
+    /// How many more of that name its machine has, which are held against devices of another name.
+    pub paired_otherwise: usize,
     pub is_software: bool,
     /// Otherwise the report that possibly lacks it shows only chosen devices, or only messages.
     pub other_is_cut_off: bool,
@@ -57,13 +59,14 @@ impl DeviceChange {
         let here = own.map_or("here".into(), |name| format!("in {name}"));
         let (name, was) = (self.device.as_deref().unwrap_or_default(), self.was.as_deref().unwrap_or_default());
         let (place, more) = (self.place(), self.in_both + self.count);
-        let article = match (self.is_further, self.is_software) {
-            (true, _) => "a further ",
+        let text = if self.paired_otherwise > 0 {
+            format!("{} of its {} {name}{place}", self.count, self.count + self.paired_otherwise)
+        } else if self.is_software {
             // An APU's processor has the name of its graphics in its own.
-            (false, true) => "the software device ",
-            (false, false) => "",
+            format!("the software device {}", self.text())
+        } else {
+            self.text()
         };
-        let text = format!("{article}{}", self.text());
         let is_partial = if self.other_is_cut_off { "ends early" } else { "is no full list of devices" };
         match self.kind {
             ChangeKind::Lost if self.in_both > 0 => {
@@ -153,9 +156,8 @@ pub fn device_changes(baseline: &ChosenMachine, machine: &ChosenMachine, chosen:
     let addresses_hold = chosen.pairs.iter().all(|(before, after)| before.address == after.address);
     let equal = group_by(changes, |change| (change.kind, &change.device.name, &change.device.platform, change.was));
     let paired_addresses: HashSet<_> = chosen.pairs.iter().map(|(_, own)| own.address).collect();
-    let paired_in_baseline: HashSet<_> =
-        chosen.pairs.iter().map(|(theirs, _)| (&theirs.name, &theirs.platform)).collect();
-    let paired_here: HashSet<_> = chosen.pairs.iter().map(|(_, own)| (&own.name, &own.platform)).collect();
+    let paired_in_baseline = chosen.pairs.iter().counts_by(|(theirs, _)| (&theirs.name, &theirs.platform));
+    let paired_here = chosen.pairs.iter().counts_by(|(_, own)| (&own.name, &own.platform));
     let mut in_both = HashMap::new();
     for (_, device) in chosen.pairs.iter().filter(|(theirs, own)| theirs.name == own.name) {
         *in_both.entry((&device.name, &device.platform)).or_default() += 1;
@@ -166,8 +168,10 @@ pub fn device_changes(baseline: &ChosenMachine, machine: &ChosenMachine, chosen:
         // A card that a driver lists twice has one address, which then does not say which entry is meant.
         let is_ambiguous = in_both > 0 && alike.iter().any(|change| paired_addresses.contains(&change.device.address));
         let paired_names = if alike[0].kind == lost_kind { &paired_in_baseline } else { &paired_here };
-        let is_further = in_both == 0 && paired_names.contains(&(&alike[0].device.name, &alike[0].device.platform));
-        changes.push(DeviceChange { is_further, ..counted_change(alike, in_both, addresses_hold && !is_ambiguous) });
+        let paired = paired_names.get(&(&alike[0].device.name, &alike[0].device.platform)).copied().unwrap_or(0);
+        let paired_otherwise = if in_both == 0 { paired } else { 0 };
+        changes
+            .push(DeviceChange { paired_otherwise, ..counted_change(alike, in_both, addresses_hold && !is_ambiguous) });
     }
     if baseline.is_wholly_chosen() && machine.is_wholly_chosen() {
         changes.extend(empty_platforms_only_in(baseline, machine, lost_kind));
@@ -192,7 +196,7 @@ fn empty_platforms_only_in(machine: &ChosenMachine, other: &ChosenMachine, kind:
         was: None,
         count: 0,
         in_both: 0,
-        is_further: false,
+        paired_otherwise: 0,
         is_software: false,
         other_is_cut_off: false,
         addresses: Vec::new(),
@@ -215,7 +219,7 @@ fn counted_change(changes: &[SingleChange], in_both: usize, with_addresses: bool
         was: first.was.map(Into::into),
         count: changes.len(),
         in_both,
-        is_further: false,
+        paired_otherwise: 0,
         is_software: first.device.kind.is_software(),
         other_is_cut_off: false,
         addresses: if with_addresses { addresses.collect() } else { Vec::new() },

@@ -94,6 +94,7 @@ pub fn install_a_driver(case: &Case) -> String {
                     `hardware.graphics.extraPackages`, and rebuild."
                 .into();
         }
+        _ if case.something_works => return "Install the OpenCL driver from your GPU's maker.".into(),
         _ if case.runs_on(System::Linux) => {
             return "Install the OpenCL driver for your GPU, which is a package of its own. Without a GPU, PoCL runs \
                     OpenCL on the processor."

@@ -69,12 +69,13 @@ pub fn read(case: &Case, failed: &FailedCall) -> Reading {
         ErrorCode::CL_INVALID_BUFFER_SIZE => buffer(failed),
         // Sources: RavenCommunity/kawpowminer#38 and xmrig/xmrig-amd#99.
         ErrorCode::CL_MEM_OBJECT_ALLOCATION_FAILURE if matches!(case.system, None | Some(System::Windows)) => means(
-            "That mostly means that the job needs more memory than is free: on the GPU or, under Windows, in the page \
-             file that backs it.",
+            "That mostly means that one buffer is larger than the device allows, or that the job needs more memory than \
+             is free: on the GPU or, under Windows, in the page file that backs it.",
         )
         .then("Try a smaller job. On Windows, also make the page file as large as all the GPUs' memory together."),
         ErrorCode::CL_MEM_OBJECT_ALLOCATION_FAILURE => {
-            means("That mostly means that the job needs more memory than the GPU has free.").then(SMALLER_JOB)
+            means("That mostly means that one buffer is larger than the device allows, or that the job needs more memory than \
+                 the GPU has free.").then(SMALLER_JOB)
         }
         ErrorCode::CL_INVALID_IMAGE_SIZE => {
             means("An image is larger than this device allows.").then("Try a smaller one.")
@@ -122,8 +123,8 @@ pub fn read(case: &Case, failed: &FailedCall) -> Reading {
         }
         ErrorCode::CL_INVALID_PLATFORM => means("The platform that was passed is not a valid one."),
         _ if error == ErrorCode::CL_INVALID_BINARY || failed.call == Call::clCreateProgramWithBinary => {
-            means("The driver refuses a compiled kernel. Often that is a cached one, which another release made.")
-                .then("Move any cached kernels aside, so that they are compiled afresh.")
+            means("The driver refuses a compiled kernel.")
+                .then("If the program caches its kernels, move those aside, so that they are compiled afresh.")
         }
         // Source: actions/runner-images#13223.
         ErrorCode::CL_INVALID_VALUE

@@ -37,7 +37,11 @@ pub fn build_fails(case: &Case, diagnosis: &mut Diagnosis) {
         diagnosis.report(Error, evidence, "Please tell us its version, and the build command.".into());
         return;
     }
-    let place = failed.device.name().map(|name| format!(" on {}", code(name))).unwrap_or_default();
+    let place = match failed.device.name() {
+        Some(name) => format!(" on {}", code(name)),
+        None if case.devices().nth(1).is_some() => " on at least one device".into(),
+        None => String::new(),
+    };
     let start = format!("The OpenCL kernels do not compile{place}");
     let (evidence, fix) = match explain_build(case, failed.build, failed.device) {
         Some((Some(line), meaning, fix)) => (format!("{start}: {}. {meaning}", compiler_error(line)), fix.into()),

@@ -9,7 +9,7 @@ use crate::export::markdown_text::prose;
 use crate::report::secrets::{withhold, without_identifiers};
 use crate::report::{SourceFormat, Subject};
 
-const ONLY_LISTED: &str = "Thanks for the output. It shows that an OpenCL driver is installed and lists a device, but not yet what goes wrong.";
+const ONLY_LISTED: &str = "Thanks for the output. It shows that an OpenCL driver is installed and lists a device, and holds no error that clreport knows.";
 
 impl Summary<'_> {
     pub(super) fn has_problem(&self) -> bool {

@@ -42,12 +42,27 @@ fn is_heading(text: &str) -> bool {
     let is_of_forum = name == "Re:" || (matches!(name, "by" | "Post") && rest.contains(" » "));
     // GitHub puts the name on a line of its own, above `on Jan 3, 2024`.
     let is_date = name == "on" && is_month_and_day(rest);
-    // An archive in Markdown heads each post with its date, in any language.
-    let is_of_archive = name.starts_with("##") && rest.split([' ', '(']).any(starts_with_date);
+    // An archive in Markdown heads each post with its number, or with its date in any language.
+    let is_of_archive = name.starts_with("##") && (rest.split([' ', '(']).any(starts_with_date) || names_a_post(rest));
     // A mailbox starts each mail with its sender and a date such as `Thu Aug 28 13:17:21 2025`.
     let is_of_mailbox = name == "From" && rest.rsplit(' ').nth(1).is_some_and(|time| has_shape(time, "00:00:00"));
     let is_of_site = is_date || is_of_mailbox || is_of_bugzilla || is_of_forum || is_of_archive;
-    is_of_site || (names_writer && (is_dated || is_bare)) || introduces_quoted_mail(text)
+    is_of_site || is_labelled_writer(text) || (names_writer && (is_dated || is_bare)) || introduces_quoted_mail(text)
+}
+
+/// Such as `Comment 3` or `Reply by ann`.
+fn names_a_post(heading: &str) -> bool {
+    let (noun, rest) = heading.split_once(' ').unwrap_or_default();
+    let is_post = ["comment", "post", "reply", "answer"].iter().any(|it| noun.eq_ignore_ascii_case(it));
+    let is_numbered = rest.trim_start_matches('#').starts_with(|c: char| c.is_ascii_digit());
+    is_post && (is_numbered || rest.starts_with("by ") || rest.starts_with("from "))
+}
+
+/// Such as `**Author:** ann`. git puts an address after the author of a commit.
+fn is_labelled_writer(text: &str) -> bool {
+    let (label, name) = text.split_once(':').unwrap_or_default();
+    let is_label = ["Author", "Username", "Posted by"].contains(&label.trim_matches(['*', '-', ' ']));
+    is_label && name.contains(char::is_alphanumeric) && !name.ends_with('>')
 }
 
 pub fn introduces_quoted_mail(text: &str) -> bool {

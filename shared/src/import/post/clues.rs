@@ -23,12 +23,12 @@ const MOST_LINES: usize = 3000;
 
 /// Words that only posts about OpenCL have: its functions, its drivers, and libraries that are built on it.
 #[rustfmt::skip]
-const OPENCL_WORDS: [&str; 43] = [
+const OPENCL_WORDS: [&str; 44] = [
     "get global id", "enqueue the kernel", "enqueue kernel", "getplatformids", "getdeviceids", "open cl ", "opecl",
     "ocl ", "clinfo", "clpeak", "icd ", "icds ", "clcreate", "clenqueue", "clget", "clbuild", "clsetkernel",
     "cl out of ", "vc4cl", "clvk", "cl buffer", "cl context", "cl mem ", "cl build ", "cl khr ", "cl device ",
     "cl invalid ", "rusticl", "pocl", "beignet", "oclgrind", "rocm", "kfd ", "amdhsa", "fglrx", "amdgpu pro ",
-    "libamdocl", "amd app ", "clblas", "clfft", "viennacl", "jocl", "aparapi",
+    "libamdocl", "amd app ", "clblas", "clfft", "viennacl", "jocl", "aparapi", "boost compute",
 ];
 
 const OTHER_APIS: [&str; 9] =

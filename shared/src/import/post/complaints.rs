@@ -99,7 +99,8 @@ const OF_SLOWNESS: [&str; 7] = [
     "low hash",
 ];
 #[rustfmt::skip]
-const OF_FAILURE: [&str; 14] = [
+const OF_FAILURE: [&str; 19] = [
+    "faced issue", "facing issue", "having issue", "having problem", "having trouble",
     "fail", "error", "abort", "exception", "not work", "not run", "broken", "not supported", "stopped working",
     "but not on", "unable to", "can not", "unsupported", "i fix ",
 ];

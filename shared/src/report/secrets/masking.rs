@@ -1,5 +1,6 @@
 //! Takes the identifiers out of a whole report.
 
+use super::folders::without_own_folders;
 use super::known::free_texts;
 use super::{withhold, without_identifiers};
 use crate::catalogue::{Key, Nature};
@@ -12,14 +13,14 @@ pub fn masked_paste(paste: &Report) -> Report {
     mask_messages(&mut report);
     mask_identifiers(&mut report);
     for line in &mut report.source.unread {
-        line.text = without_identifiers(&withhold(&line.text));
+        line.text = without_own_folders(&without_identifiers(&withhold(&line.text)));
     }
     report
 }
 
 pub fn mask_messages(report: &mut Report) {
     for text in free_texts(report) {
-        *text = without_identifiers(text);
+        *text = without_own_folders(&without_identifiers(text));
     }
 }
 

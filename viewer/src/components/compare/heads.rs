@@ -59,7 +59,7 @@ fn name(column: usize, sheet: &Sheet, scene: &Scene) -> Html {
     let heading = &sheet.comparison.layout.headings[column];
     let (title, detail) = match scene.view.label(scene.view.columns[heading.members[0]]) {
         Some(label) => (label, heading.device.as_str()),
-        None => (heading.device.as_str(), heading.platform.as_deref().unwrap_or("No platform")),
+        None => (heading.device.as_str(), heading.platform.as_deref().unwrap_or_default()),
     };
     html! {
         <th key={column} scope="col" class={column_classes(column, sheet)} aria-colindex={aria_index(column)}>
