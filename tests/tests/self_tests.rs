@@ -121,6 +121,21 @@ fn a_fault_on_the_first_try_alone_is_an_intermittent_failure() {
 }
 
 #[test]
+fn a_first_fault_is_kept_though_it_looks_like_lack_of_room_or_another_follows_it() {
+    let machine = Machine::new().real(Real::Oclgrind);
+    let sabotage = [
+        Sabotage::FailCompilerOnce("prefix_sum".into(), machine.path("refused")),
+        Sabotage::CrashOnce("vectors".into(), machine.path("crashed")),
+        Sabotage::FailOnce("vectors".into(), machine.path("failed")),
+    ];
+    let report = collect(&machine.sabotaged(&sabotage), &["--deep"]);
+    let device = only_device(&report);
+    assert_eq!(names_with(device, TestOutcome::Failed), ["work-item-ids", "vectors", "extension-macros"]);
+    assert!(device.test("work-item-ids").unwrap().intermittent);
+    assert_eq!(device.test("vectors").unwrap().first_error, Some("crash: SIGABRT".to_string().into()));
+}
+
+#[test]
 fn a_compiler_that_crashes_once_fails_and_text_that_goes_elsewhere_does_not() {
     let machine = Machine::new().real(Real::Oclgrind);
     let sabotage =

@@ -41,6 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
+    output::check_is_no_input(args.output.as_deref(), &args.kernels.kernels)?;
     let usual = if args.quick { Request::quick() } else { Request::everything() };
     let request = Request {
         unadvertised: args.all,

@@ -30,6 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
+    output::check_is_no_input(args.output.as_deref(), &args.files)?;
     let viewer = viewer()?;
     let mut reports = if args.files.is_empty() {
         let report = dump::mask(collect::collect(&args.drivers, &Request::everything())?)?;

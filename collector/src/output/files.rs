@@ -66,6 +66,15 @@ pub fn check_writable(path: Option<&Path>) -> Result<()> {
     outcome.map_err(|cause| cannot_write(path, &cause))
 }
 
+/// Fails if writing there would replace a file that the command reads.
+pub fn check_is_no_input(path: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
+    let Some((path, file)) = path.and_then(|path| Some((path, path.canonicalize().ok()?))) else { return Ok(()) };
+    if file.is_file() && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == file)) {
+        bail!("{}: this command reads that file, and would replace it; give -o another name", path.display());
+    }
+    Ok(())
+}
+
 pub fn is_standard_output(path: &Path) -> bool {
     let names = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].map(Path::new);
     path == Path::new("-") || links(path).any(|step| names.contains(&step.as_path()))

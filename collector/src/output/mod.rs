@@ -9,7 +9,7 @@ use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use shared::display::printable;
 
-pub use files::{check_writable, is_standard_output, write_bytes, write_file, write_new_file};
+pub use files::{check_is_no_input, check_writable, is_standard_output, write_bytes, write_file, write_new_file};
 
 /// Prints text without colours to standard output.
 pub fn print(text: &str) -> Result<()> {

@@ -49,6 +49,7 @@ pub fn facts(report: &Report) -> Vec<Fact> {
         ("Environment variables", pairs(&host.variables, "=")),
         ("Size limits", host.limits.as_ref().map(limit_lines)),
         ("Crashes and hangs", incident_lines(report)),
+        ("NULL platform", null_platform_lines(report)),
         ("Running process", report.process.as_ref().map(process_lines)),
     ];
     facts.into_iter().map(|(label, lines)| Fact { label, lines }).collect()
@@ -177,6 +178,18 @@ pub(crate) fn problem_words(problem: &DriverProblem) -> &str {
 fn incident_lines(report: &Report) -> Option<Vec<String>> {
     let was_watched = report.drivers.is_some() || !report.incidents.is_empty();
     was_watched.then(|| report.incidents.iter().map(incident_line).collect())
+}
+
+/// What a program gets when it names none. A paste may hold only some of these calls, or word them otherwise.
+fn null_platform_lines(report: &Report) -> Option<Vec<String>> {
+    let attempts = &report.null_platform;
+    if report.drivers.is_none() || attempts.is_empty() {
+        return None;
+    }
+    let platform = attempts.iter().find_map(|attempt| attempt.platform.as_deref());
+    let mut lines = vec![platform.map_or("none".into(), String::from)];
+    lines.extend(attempts.iter().filter_map(|attempt| Some(format!("{} gives {}", attempt.call, attempt.fault()?))));
+    Some(lines)
 }
 
 fn incident_line(incident: &Incident) -> String {

@@ -40,6 +40,9 @@ const FIGURES: [(&str, &str); 16] = [
     ("instructions", "The length of a kernel's PTX or SPIR-V."),
 ];
 
+/// Calls ask for it, and no device has it.
+const ALL_TYPES: Name = Name { value: 0xFFFF_FFFF, symbol: "CL_DEVICE_TYPE_ALL", label: "any type" };
+
 const IMAGE_NAMES: [(&Names, &str); 4] = [
     (&IMAGE_TYPE, "an image's type"),
     (&IMAGE_ACCESS, "the access to an image"),
@@ -95,7 +98,10 @@ pub(super) fn nvidia_fault() -> Explanation {
 /// Every flag and enumerated value, with what it is a value of.
 fn values() -> impl Iterator<Item = (&'static Name, &'static str)> {
     let of_properties = Key::ALL.iter().filter_map(|key| Some((key.ty.names()?, key.name)));
-    of_properties.chain(IMAGE_NAMES).flat_map(|(names, owner)| names.0.iter().map(move |name| (name, owner)))
+    of_properties
+        .chain(IMAGE_NAMES)
+        .flat_map(|(names, owner)| names.0.iter().map(move |name| (name, owner)))
+        .chain([(&ALL_TYPES, "the type that a program asks for")])
 }
 
 fn purpose(kind: CallKind) -> &'static str {

@@ -141,6 +141,14 @@ impl Build {
         Some(self.failed_call.as_ref().map_or(error.to_string(), |call| format!("{call}: {error}")))
     }
 
+    /// Such as `asking blur for CL_KERNEL_WORK_GROUP_SIZE gave CL_OUT_OF_RESOURCES`. Whether it fits is then not known.
+    pub fn failed_query(&self) -> Option<String> {
+        self.kernels.iter().filter(|kernel| kernel.creation_error().is_none()).find_map(|kernel| {
+            let (name, error) = kernel.errors.first_key_value()?;
+            Some(format!("asking {} for {name} gave {error}", kernel.name))
+        })
+    }
+
     /// What `source` starts with where a watched program gave a binary, or intermediate code such as SPIR-V.
     pub const BINARY_PREFIX: &str = "binary ";
     pub const IL_PREFIX: &str = "il ";
@@ -221,6 +229,14 @@ impl BuiltKernel {
 }
 
 impl KernelProperties {
+    /// Such as `64 × 1 × 1`. `None` for a kernel that was not asked.
+    pub fn required_size(&self) -> Option<String> {
+        match self.required_work_group_size {
+            Some([x, y, z]) => Some(format!("{x} × {y} × {z}")),
+            None => self.work_group_size.map(|_| "none".into()),
+        }
+    }
+
     pub fn figures(&self) -> Vec<Figure> {
         Figure::recorded([
             ("CL_KERNEL_WORK_GROUP_SIZE", "Largest work-group", Unit::None, self.work_group_size),

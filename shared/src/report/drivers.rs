@@ -4,6 +4,7 @@ use super::{Call, Failure, is_default, record, words};
 
 /// The variables that tell a loader which drivers to use. No loader reads them all.
 pub const LOADER_VARIABLES: [&str; 3] = ["OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"];
+use crate::catalogue::ErrorCode;
 
 record! {
     /// The OpenCL library that programs call.
@@ -133,5 +134,20 @@ record! {
         /// The names of the devices in the context.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub devices: Vec<String>,
+    }
+}
+
+impl NullAttempt {
+    /// Its error, unless sound machines give that too: loaders may refuse NULL, and most types of device are absent.
+    pub fn fault(&self) -> Option<&Failure> {
+        const ROUTINE: [ErrorCode; 6] = [
+            ErrorCode::CL_DEVICE_NOT_FOUND,
+            ErrorCode::CL_INVALID_PLATFORM,
+            ErrorCode::CL_INVALID_DEVICE_TYPE,
+            ErrorCode::CL_INVALID_DEVICE,
+            ErrorCode::CL_INVALID_VALUE,
+            ErrorCode::CL_PLATFORM_NOT_FOUND_KHR,
+        ];
+        self.error.as_ref().filter(|error| error.is_fatal() || error.code().is_some_and(|it| !ROUTINE.contains(&it)))
     }
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Failure, record};
+use crate::catalogue::ErrorCode;
 use crate::catalogue::Names;
 use crate::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
 
@@ -80,6 +81,13 @@ impl ImageFormats {
             }
         }
         Self(supports)
+    }
+
+    /// The first error that shows a fault. A driver may call an optional type of image or access an invalid value.
+    pub fn fault(&self) -> Option<&Failure> {
+        let has_any = self.0.iter().any(|support| support.error.is_none());
+        let is_optional = |error: &&Failure| has_any && error.is(ErrorCode::CL_INVALID_VALUE);
+        self.0.iter().filter_map(|support| support.error.as_ref()).find(|error| !is_optional(error))
     }
 
     /// The answer to one call, if it was recorded.

@@ -3,14 +3,19 @@
 use super::expression::Test;
 use crate::report::{Build, BuildOutcome, DeviceRef};
 
-/// `None` when the report holds no build that the test is about.
+/// `None` when the report holds no build that the test is about, or does not show whether one fits.
 pub(super) fn all_succeed(test: &Test, at: DeviceRef) -> Option<bool> {
-    deciding(test, at).map(|build| build.outcome(at.device) == BuildOutcome::Builds)
+    let build = deciding(test, at)?;
+    let builds = build.outcome(at.device) == BuildOutcome::Builds;
+    (!builds || build.failed_query().is_none()).then_some(builds)
 }
 
 pub(super) fn fact(test: &Test, at: DeviceRef) -> String {
     match (deciding(test, at), test) {
-        (Some(build), _) => format!("{} {}", build.title(), build.outcome(at.device).words()),
+        (Some(build), _) => {
+            let doubt = build.failed_query().map(|query| format!(", but {query}")).unwrap_or_default();
+            format!("{} {}{doubt}", build.title(), build.outcome(at.device).words())
+        }
         (None, Test::HasText(file)) => format!("the report holds no build of {file}; collect it with --kernel"),
         (None, _) => "the report holds no build; collect it with --kernel".into(),
     }
@@ -22,5 +27,9 @@ fn deciding<'a>(test: &Test, at: DeviceRef<'a>) -> Option<&'a Build> {
         Test::HasText(file) => build.source.eq_ignore_ascii_case(file) || build.title().eq_ignore_ascii_case(file),
         _ => true,
     };
-    at.device.builds.iter().filter(is_named).min_by_key(|build| build.outcome(at.device) == BuildOutcome::Builds)
+    at.device
+        .builds
+        .iter()
+        .filter(is_named)
+        .min_by_key(|build| (build.outcome(at.device) == BuildOutcome::Builds, build.failed_query().is_none()))
 }

@@ -159,12 +159,17 @@ fn faults() -> Vec<(Part, String, Json)> {
         // From a measurement, that is only a timer which cannot be used.
         if !error.starts_with("bad reply") {
             faults.push(on_device(Part::Speed, "speed/failures", failed.clone()));
+            let attempt = json!([{ "call": "clCreateContext(NULL, ...) [default]", "error": error }]);
+            faults.push((Part::SetUp, "/null_platform".into(), attempt));
         }
         faults.extend([
             (Part::SetUp, "/platform_error".into(), json!(error)),
             (Part::Program, "/program/failures".into(), failed),
             on_device(Part::SelfTests, "tests/0/error", json!(error)),
             on_device(Part::Builds, "builds/0/error", json!(error)),
+            on_device(Part::Builds, "builds/0/kernels", json!([{ "name": "k", "errors": { "CL_KERNEL_X": error } }])),
+            on_device(FIRST, "image_formats", json!([{ "image_types": [], "access": [], "error": error }])),
+            (Part::SetUp, "/platforms/0/device_error".into(), json!(error)),
         ]);
     }
     faults

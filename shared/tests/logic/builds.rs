@@ -49,6 +49,25 @@ fn outcomes_figures_and_code_are_differences_but_times_and_logs_are_not() {
 }
 
 #[test]
+fn whatever_a_driver_says_of_a_kernel_is_compared() {
+    let report = |kernel: Json| with(json!([{ "source": "a.cl", "built": true, "kernels": [kernel] }]));
+    let plain = json!({ "name": "a", "properties": { "CL_KERNEL_WORK_GROUP_SIZE": 64 } });
+    let required = json!({ "CL_KERNEL_WORK_GROUP_SIZE": 64, "CL_KERNEL_COMPILE_WORK_GROUP_SIZE": [8, 8, 1] });
+    let refused = json!({ "name": "a", "errors": { "CL_KERNEL_WORK_GROUP_SIZE": "CL_OUT_OF_RESOURCES" } });
+    let cases = [
+        (json!({ "name": "a", "properties": required }), "Required work-group (a in a.cl)"),
+        (refused.clone(), "Failed queries (a in a.cl)"),
+        (json!({ "name": "b" }), "Kernels (a.cl)"),
+    ];
+    for (kernel, expected) in cases {
+        let comparison = comparison(&[report(plain.clone()), report(kernel)]);
+        let differing: Vec<_> = comparison.rows().filter(|row| row.differs).map(|row| row.full_label()).collect();
+        assert_eq!(differing, [expected]);
+    }
+    assert_eq!(Requirement::parse("builds").unwrap().outcome(first(&report(refused))), Outcome::Unknown);
+}
+
+#[test]
 fn devices_with_the_same_code_share_a_version() {
     assert_eq!(code_versions(&columns(&[built(0, "a", 1), built(0, "a", 2), failed()])), []);
     let files = code_versions(&columns(&[built(0, "a", 1), built(0, "a", 1), built(0, "b", 1)]));

@@ -283,3 +283,16 @@ fn a_rounded_size_differs_only_from_what_it_cannot_have_been() {
         assert_eq!(comparison(&reports).differences(), usize::from(differs), "{format:?} against {exact}");
     }
 }
+
+#[test]
+fn what_a_program_gets_without_a_platform_is_compared() {
+    let with = |attempt| {
+        let null_platform = vec![serde_json::from_value(attempt).unwrap()];
+        Report { drivers: Some(Vec::new()), null_platform, ..gpu(json!({})) }
+    };
+    let call = "clCreateContext(NULL, ...) [default]";
+    let works = with(json!({ "call": call, "platform": "A" }));
+    for other in [json!({ "call": call, "platform": "B" }), json!({ "call": call, "error": "CL_OUT_OF_RESOURCES" })] {
+        assert_eq!(differing(&comparison(&[works.clone(), with(other)])), ["NULL platform"]);
+    }
+}

@@ -54,6 +54,14 @@ unsafe extern "C" fn create_program(
         {
             process::abort();
         }
+        if let Sabotage::FailCompilerOnce(kernel, mark) = sabotage
+            && source.contains(kernel)
+            && is_first_time(mark)
+        {
+            // SAFETY: clreport passes a place for the status.
+            unsafe { *status = CL_OUT_OF_RESOURCES };
+            return null_mut();
+        }
         if *sabotage == Sabotage::PrintElsewhere {
             let silent = CString::new(format!("#define printf(...) 0\n{source}")).unwrap();
             // SAFETY: it passes one C string.

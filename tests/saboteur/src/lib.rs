@@ -31,6 +31,8 @@ pub enum Sabotage {
     FailOnce(String, PathBuf),
     /// The first source that holds this kernel crashes the compiler.
     CrashCompilerOnce(String, PathBuf),
+    /// The first source that holds this kernel gives an error.
+    FailCompilerOnce(String, PathBuf),
     /// What kernels print does not reach the program's output.
     PrintElsewhere,
     Hang(String),

@@ -15,7 +15,7 @@ const MAX_SOURCE: usize = 16 << 20;
 pub struct KernelArgs {
     /// Also build this OpenCL C file on each device, without running it. May be repeated
     #[arg(long = "kernel", value_name = "FILE")]
-    kernels: Vec<PathBuf>,
+    pub kernels: Vec<PathBuf>,
     /// Options for the compiler, such as "-DN=4 -cl-std=CL2.0", for every --kernel
     #[arg(long, value_name = "TEXT", requires = "kernels", allow_hyphen_values = true)]
     build_options: Option<String>,

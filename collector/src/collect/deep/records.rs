@@ -40,8 +40,23 @@ pub enum Miss {
 
 impl Miss {
     pub fn is_hang(&self) -> bool {
-        matches!(self, Self::Build { fault, .. } | Self::Run { fault, .. } if fault.failure == Failure::Timeout)
+        self.error() == Some(&Failure::Timeout)
     }
+
+    pub fn error(&self) -> Option<&Failure> {
+        match self {
+            Self::Build { fault, .. } | Self::Run { fault, .. } => Some(&fault.failure),
+            Self::Wrong { .. } => None,
+        }
+    }
+
+    pub fn may_be_lack_of_room(&self) -> bool {
+        matches!(self, Self::Build { fault, .. } if is_out_of_room(&fault.failure))
+    }
+}
+
+fn is_out_of_room(error: &Failure) -> bool {
+    error.is(ErrorCode::CL_OUT_OF_RESOURCES) || error.is(ErrorCode::CL_OUT_OF_HOST_MEMORY)
 }
 
 pub struct FailedSharedBuild {
@@ -57,9 +72,7 @@ impl FailedSharedBuild {
         let Self { record, is_explained: false } = self else { return };
         let error = record.error.clone().unwrap_or_default();
         // A small or slow device may well have no room or time for so large a program.
-        let is_too_large = error == Failure::Timeout
-            || error.is(ErrorCode::CL_OUT_OF_RESOURCES)
-            || error.is(ErrorCode::CL_OUT_OF_HOST_MEMORY);
+        let is_too_large = error == Failure::Timeout || is_out_of_room(&error);
         let passed = records.iter_mut().find(|own| own.name == record.name && own.outcome != TestOutcome::Failed);
         match passed {
             Some(own) if !is_too_large => *own = SelfTest { intermittent: true, ..record },

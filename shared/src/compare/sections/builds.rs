@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash};
 
+use itertools::Itertools;
+
 use super::kernel_test::log_entry;
 use super::sparse::{Fact, SparseRows};
 use crate::catalogue::Unit;
 use crate::compare::table::{TableCell, TableRow};
 use crate::compare::{Column, RowKind};
 use crate::display::{counted, grouped};
-use crate::report::{Build, Device};
+use crate::report::{Build, BuiltKernel, Device};
 
 /// Beyond this many, only the rows that differ are shown.
 const MOST_AGREED: usize = 2048;
@@ -77,7 +79,8 @@ fn facts_of(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
                 "Code hash",
                 short(build.binary.as_ref().and_then(|binary| binary.code_sha256.as_ref())).map(Told::Compared),
             ),
-            ("Code", code_text(build).map(Told::Compared)),
+            ("Code", build.code().map(|code| Told::Compared(summed_up(code, "line")))),
+            ("Kernels", kernel_names(build).map(|names| Told::Compared(summed_up(&names, "kernel")))),
         ];
         for (label, value) in about_the_file {
             facts.extend(value.map(|value| (RowName { file: file.clone(), kernel: None, label }, value)));
@@ -87,13 +90,29 @@ fn facts_of(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
         let resources: HashMap<_, _> = in_binary.map(|kernel| (&kernel.name, kernel)).collect();
         for kernel in &build.kernels {
             let from_binary = resources.get(&kernel.name).map(|resources| resources.figures()).unwrap_or_default();
-            for figure in kernel.properties.figures().into_iter().chain(from_binary) {
-                let name = RowName { file: file.clone(), kernel: Some(&kernel.name), label: figure.label };
-                facts.push((name, Told::Compared(exact_text(figure.value, figure.unit))));
+            let from_binary =
+                from_binary.into_iter().map(|figure| (figure.label, exact_text(figure.value, figure.unit)));
+            for (label, text) in kernel_facts(kernel).into_iter().chain(from_binary) {
+                facts.push((RowName { file: file.clone(), kernel: Some(&kernel.name), label }, Told::Compared(text)));
             }
         }
     }
     facts
+}
+
+/// What the driver says of a kernel, each with its label.
+pub(super) fn kernel_facts(kernel: &BuiltKernel) -> Vec<(&'static str, String)> {
+    let figures = kernel.properties.figures().into_iter();
+    let mut facts: Vec<_> = figures.map(|figure| (figure.label, exact_text(figure.value, figure.unit))).collect();
+    facts.extend(kernel.properties.required_size().map(|size| ("Required work-group", size)));
+    let errors = kernel.errors.iter().map(|(name, error)| format!("{name}: {error}")).join(", ");
+    facts.push(("Failed queries", if errors.is_empty() { "none".into() } else { errors }));
+    facts
+}
+
+/// One on each line. An included file can add or rename a kernel, and leave the source's hash as it was.
+fn kernel_names(build: &Build) -> Option<String> {
+    (!build.kernels.is_empty()).then(|| build.kernels.iter().map(|kernel| &kernel.name).sorted().join("\n"))
 }
 
 fn entry(value: Option<&Told>) -> TableCell {
@@ -106,7 +125,7 @@ fn entry(value: Option<&Told>) -> TableCell {
 }
 
 /// Not rounded, since it is compared as it is shown.
-pub(super) fn exact_text(value: u64, unit: Unit) -> String {
+fn exact_text(value: u64, unit: Unit) -> String {
     if unit == Unit::Bytes { format!("{} B", grouped(value)) } else { grouped(value) }
 }
 
@@ -118,10 +137,9 @@ fn time(build: &Build) -> Option<String> {
     Some(format!("{} ms", grouped(build.milliseconds?)))
 }
 
-/// The checksum tells two listings of the same length apart.
-fn code_text(build: &Build) -> Option<String> {
-    let code = build.code()?;
+/// The checksum tells two texts of the same length apart.
+fn summed_up(text: &str, noun_of_line: &str) -> String {
     let mut checksum = flate2::Crc::new();
-    checksum.update(code.as_bytes());
-    Some(format!("{} (checksum {:08x})", counted(code.lines().count(), "line"), checksum.sum()))
+    checksum.update(text.as_bytes());
+    format!("{} (checksum {:08x})", counted(text.lines().count(), noun_of_line), checksum.sum())
 }

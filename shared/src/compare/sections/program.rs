@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::builds::exact_text;
+use super::builds::kernel_facts;
 use super::sparse::{self, SparseRows};
 use crate::compare::basis::{Basis, as_set};
 use crate::compare::table::{TableCell, TableRow};
@@ -86,8 +86,8 @@ impl Run {
         let options = if build.options.trim().is_empty() { "none" } else { build.options.trim() };
         self.add(Part::Builds, source, "Build options", options.into(), "");
         for kernel in &build.kernels {
-            for figure in kernel.properties.figures() {
-                self.add(Part::Kernels, Some(&kernel.name), figure.label, exact_text(figure.value, figure.unit), "");
+            for (label, text) in kernel_facts(kernel) {
+                self.add(Part::Kernels, Some(&kernel.name), label, text, "");
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list};
 use crate::report::identity::{DriverFamily, Vendor};
-use crate::report::{Failure, Platform, Reading, Subject};
+use crate::report::{Device, Failure, ImageFormats, Platform, ProbeStep, Reading, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
 enum PromisedBy {
@@ -73,6 +73,15 @@ fn describe(refusals: &[Refusal]) -> Option<String> {
     Some(format!("asking for {} fails ({error})", list(&names)))
 }
 
+/// As [`describe`], for the queries that are not about a property.
+fn other_refusal(device: &Device) -> Option<String> {
+    let of_formats = device.image_formats.as_ref().and_then(ImageFormats::fault).map(|it| ("for image formats", it));
+    let of_kernel = device.probe.iter().flat_map(|probe| &probe.failure).find(|it| it.step == ProbeStep::QueryKernel);
+    let mut refused = of_formats.into_iter().chain(of_kernel.map(|failure| ("about a kernel", &failure.error)));
+    let (subject, error) = refused.find(|(_, error)| !error.is_fatal())?;
+    Some(format!("asking {subject} fails ({})", code(&error.to_string())))
+}
+
 fn platform_name(platform: &Platform) -> String {
     platform.name().map_or("A platform".into(), code)
 }
@@ -82,7 +91,8 @@ pub fn core(case: &Case, diagnosis: &mut Diagnosis) {
         return;
     }
     for platform in case.platforms {
-        let Some(fails) = describe(&refusals(case, platform, PromisedBy::Core)) else { continue };
+        let of_properties = describe(&refusals(case, platform, PromisedBy::Core));
+        let Some(fails) = of_properties.or_else(|| platform.devices.iter().find_map(other_refusal)) else { continue };
         let evidence =
             format!("{} must answer every query of its OpenCL version, yet {fails}.", platform_name(platform));
         let fix =

@@ -37,7 +37,7 @@ pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
 /// No known fault is a hang, or one that comes and goes.
 fn explains(release: &InstalledRelease, test: &SelfTest) -> bool {
     let is_its_test = matches!(release.row.symptom, Symptom::SelfTest(name) if name == test.name);
-    is_its_test && !test.intermittent && test.error != Some(Failure::Timeout)
+    is_its_test && !test.intermittent && test.first_error.is_none() && test.error != Some(Failure::Timeout)
 }
 
 /// Completes the sentence that names the test.
@@ -53,6 +53,9 @@ fn what_happened(test: &SelfTest) -> String {
     let mut log = test.build_log.iter().flat_map(|log| log.lines());
     if let Some(line) = log.find(|line| line.contains("error")) {
         text += &format!(" The build log says {}.", code(line.trim()));
+    }
+    if let Some(error) = &test.first_error {
+        text += &format!(" Its first try gave {}.", code(&error.to_string()));
     }
     text += match test.unoptimised {
         _ if test.intermittent => " It passed when it was built alone and run again.",

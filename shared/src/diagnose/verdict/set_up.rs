@@ -2,6 +2,7 @@
 
 use super::device::{describe, runs_only_binaries};
 use super::{Judgement, Part, State};
+use crate::catalogue::ErrorCode;
 use crate::diagnose::rules::incidents::CRASHED;
 use crate::diagnose::{Finding, RULES};
 use crate::report::{DriverProblem, Report, SourceFormat};
@@ -36,6 +37,13 @@ fn recorded_failure(report: &Report) -> Option<String> {
     }
     if let Some(error) = &report.platform_error {
         return Some(format!("listing the platforms gave {error}"));
+    }
+    if let Some((call, error)) = report.null_platform.iter().find_map(|it| Some((&it.call, it.fault()?))) {
+        return Some(format!("{call} gave {error}"));
+    }
+    let mut of_listings = report.platforms.iter().filter_map(|platform| platform.device_error.as_ref());
+    if let Some(error) = of_listings.find(|error| !error.is(ErrorCode::CL_DEVICE_NOT_FOUND)) {
+        return Some(format!("listing a platform's devices gave {error}"));
     }
     let failed = report.drivers.iter().flatten().find(|driver| {
         matches!(driver.problem, Some(DriverProblem::BadEntry | DriverProblem::NotFound | DriverProblem::NotADriver))

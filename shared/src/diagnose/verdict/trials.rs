@@ -3,7 +3,7 @@
 use super::device::{runs_only_binaries, was_measured};
 use super::{Judgement, Part, State};
 use crate::display::{counted, first_few};
-use crate::report::{BuildOutcome, Device, Report, Speed, TestOutcome};
+use crate::report::{Build, BuildOutcome, Device, Report, Speed, TestOutcome};
 
 const MOST_NAMED: usize = 3;
 
@@ -47,6 +47,10 @@ pub(super) fn builds(report: &Report) -> Option<Judgement> {
         }
     }
     let success = format!("{} succeeded", counted(count, "build"));
+    let unanswered = report.devices().flat_map(|at| &at.device.builds).find_map(Build::failed_query);
+    if let Some(query) = unanswered.filter(|_| failures.is_empty()) {
+        return Some(Part::Builds.is(State::FailsInPart, format!("{success}, but {query}")));
+    }
     Some(Trial { part: Part::Builds, failures, success, was_tried: |device| !device.builds.is_empty() }.judge(report))
 }
 

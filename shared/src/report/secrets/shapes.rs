@@ -28,12 +28,23 @@ pub fn is_known_token(word: &str) -> bool {
 
 /// Whether it is private under any name: an email address, or a long run of random letters and digits.
 pub fn looks_private(value: &str) -> bool {
+    if is_key_in_pieces(value) {
+        return true;
+    }
     // Options and further settings are judged one by one. Base64 ends in `=`.
     let is_compound = value.starts_with('-') || value.contains(' ') || value.trim_end_matches('=').contains('=');
     if is_compound || is_path(value) {
         return false;
     }
     is_email_address(value) || value.split(|c: char| !c.is_ascii_alphanumeric()).any(is_opaque)
+}
+
+/// A list of hexadecimal numbers, such as `{0x2b7e1516, 0x28aed2a6, 0xabf71588}`.
+fn is_key_in_pieces(value: &str) -> bool {
+    let words = value.split(|c: char| !c.is_ascii_alphanumeric());
+    let digits =
+        words.filter_map(|word| word.strip_prefix("0x")).map(|rest| rest.trim_end_matches(['u', 'U', 'l', 'L']));
+    !value.contains('=') && digits.map(str::len).sum::<usize>() >= SHORTEST_OPAQUE_RUN
 }
 
 /// Nix, Spack and caches have hashes in their paths.

@@ -52,6 +52,7 @@ fn a_secret_is_found_in_commands_logs_and_files_of_settings() {
 fn some_values_are_private_under_any_name() {
     let cases = [
         "-DA=«9f86d081884c7d659a2feaa0c55ad015» -DB=«\"QWxhZGRpbjpvcGVuIHNlc2FtZQ1x==\"» -DBY=«ann@example.org»",
+        "-DK=«{0x6b1f22e9, 0x7ac3d410, 0x99e1b7c2}» -DL=«(uint4)(0x6b1f22e9u,0x7ac3d410u,0x99e1b7c2u,0x1u)» -DM={0xff,0x0f}",
         "undeclared identifier '«ghp_MadeUpMadeUp0000»' in «eyJhbGciOiJub25lIn0.e30.abc».",
     ];
     cases.into_iter().for_each(check);
