@@ -116,3 +116,12 @@ fn two_real_gpus_differ_in_memory_but_not_in_extensions() {
         "{csv}"
     );
 }
+
+#[test]
+fn a_paste_with_lines_that_were_not_read_is_named() {
+    let (machine, paste) = (Machine::new(), std::fs::read_to_string(fixture("samples/nvidia-h100.txt")).unwrap());
+    machine.write("whole.txt", &paste);
+    machine.write("odd.txt", paste.replace("Max clock frequency", "Max clock frequencx"));
+    let said = machine.clreport(&["diff", "whole.txt", "odd.txt"]).exits(0).stderr;
+    assert!(said.contains("Some lines were not read in odd.txt."), "{said}");
+}

@@ -211,3 +211,14 @@ fn the_plain_command_runs_none_of_it() {
     let report = collect(&Machine::new().real(Real::Pocl), &[]);
     assert!(only_device(&report).tests.is_empty() && only_device(&report).speed.is_none());
 }
+
+#[test]
+fn a_driver_that_drops_its_launches_has_no_speed() {
+    let machine = Machine::new().real(Real::Pocl).sabotaged(&[Sabotage::SkipAllWork]);
+    let report = collect(&machine, &["--speed"]);
+    let speed = only_device(&report).speed.as_ref().unwrap();
+    for measure in [Measure::Fp32, Measure::Memory] {
+        assert_eq!(speed.get(measure), None);
+        assert_eq!(speed.failure(measure).unwrap().error.to_string(), "the kernel wrote nothing");
+    }
+}

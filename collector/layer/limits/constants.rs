@@ -1,7 +1,7 @@
 //! Has the compiler measure the `constant` arrays that a source defines, since no driver reports their size.
 //!
-//! A macro may stand for `constant`, so every array with values gets an assertion, and the compiler knows its address
-//! space. That goes right after the definition, where it is subject to the same `#if`.
+//! A macro may stand for `constant`, so every array or structure with values gets an assertion, and the compiler
+//! knows its address space. That goes right after the definition, where it is subject to the same `#if`.
 
 use std::ops::Range;
 
@@ -19,13 +19,13 @@ pub fn shows_excess(log: &str) -> bool {
 }
 
 pub fn assertion(name: &str, limit: u64) -> String {
-    format!("; _Static_assert(sizeof({name}) <= {limit}u || sizeof(clreport_space({name})) > 1, \"{LARGE_CONSTANT}\")")
+    format!("; _Static_assert(sizeof({name}) <= {limit}u || sizeof(clreport_space(&{name})) > 1, \"{LARGE_CONSTANT}\")")
 }
 
 pub fn with_assertions(source: &[u8], limit: u64) -> Vec<u8> {
     let mut checked = Vec::new();
     let mut copied = 0;
-    for (name, end) in arrays(source, 0) {
+    for (name, end) in definitions(source, 0) {
         checked.extend(source.get(copied..end).unwrap_or_default());
         checked.extend(assertion(&String::from_utf8_lossy(name), limit).bytes());
         copied = end;
@@ -34,21 +34,24 @@ pub fn with_assertions(source: &[u8], limit: u64) -> Vec<u8> {
     checked
 }
 
-/// How much has been read of `TYPE NAME[…] = …`.
+/// How much has been read of one name in `TYPE NAME[…] = …, NAME = {…};`.
 #[derive(Clone, Copy)]
 enum Read<'a> {
     Nothing,
-    Type,
-    /// With the latest word, which may be the name.
-    Words(&'a [u8]),
-    Sizes(&'a [u8]),
-    Values(&'a [u8]),
+    Name(&'a [u8]),
+    /// `NAME[…]`, after a type or a comma.
+    Array(&'a [u8]),
+    /// `NAME =`, which a list in braces makes a definition.
+    Assigned(&'a [u8]),
+    /// With the number of brackets that are open.
+    Values(usize),
 }
 
-/// Each name from `start` on, with the place where its values end. Whatever has another shape is passed over.
-fn arrays(source: &[u8], start: usize) -> Vec<(&[u8], usize)> {
-    let mut found = Vec::new();
-    let (mut read, mut previous, mut previous_end) = (Read::Nothing, &b""[..], start);
+/// Each name from `start` on, with the place where its statement ends. Whatever has another shape is passed over.
+fn definitions(source: &[u8], start: usize) -> Vec<(&[u8], usize)> {
+    let (mut found, mut names) = (Vec::new(), Vec::new());
+    let (mut read, mut follows_type) = (Read::Nothing, false);
+    let (mut previous, mut previous_end) = (&b""[..], start);
     for place in (Tokens { source, at: start }) {
         let token = source.get(place.clone()).unwrap_or_default();
         read = match (read, token) {
@@ -58,27 +61,43 @@ fn arrays(source: &[u8], start: usize) -> Vec<(&[u8], usize)> {
                 // Only at the top, so that no source can nest this call.
                 if start == 0 && token.starts_with(b"#define") {
                     let whole_macro = source.get(..place.end).unwrap_or_default();
-                    found.extend(arrays(whole_macro, place.start.saturating_add("#define".len())));
+                    found.extend(definitions(whole_macro, place.start.saturating_add("#define".len())));
                 }
+                names.clear();
                 Read::Nothing
             }
-            (Read::Values(name), b";") => {
-                found.push((name, previous_end));
+            (_, b";") => {
+                found.extend(names.drain(..).map(|name| (name, previous_end)));
                 Read::Nothing
             }
-            (Read::Nothing, b"else" | b"do" | b"return") => Read::Nothing,
-            (Read::Nothing, [first, ..]) if is_in_word(*first) => Read::Type,
-            (Read::Type | Read::Words(_), [first, ..]) if is_in_word(*first) => Read::Words(token),
-            (Read::Words(name), b"[") => Read::Sizes(name),
-            (Read::Sizes(name), b"=") if previous == b"]" || previous == b")" => Read::Values(name),
-            (Read::Type | Read::Words(_), _) | (Read::Sizes(_), b"," | b"{") | (_, b";") => Read::Nothing,
-            _ => read,
+            (Read::Values(0), b",") => Read::Nothing,
+            (Read::Values(open), b"{" | b"(") => Read::Values(open.saturating_add(1)),
+            (Read::Values(open), b"}" | b")") => Read::Values(open.saturating_sub(1)),
+            (Read::Values(_), _) => read,
+            (Read::Name(name), b"[") if follows_type => Read::Array(name),
+            (Read::Name(name), b"=") => Read::Assigned(name),
+            (Read::Assigned(name), b"{") => {
+                names.push(name);
+                Read::Values(1)
+            }
+            (Read::Array(name), b"=") if previous == b"]" || previous == b")" => {
+                names.push(name);
+                Read::Values(0)
+            }
+            (Read::Array(_), b"," | b"{") => Read::Nothing,
+            (Read::Array(_), _) => read,
+            (_, b"else" | b"do" | b"return") => Read::Nothing,
+            (_, [first, ..]) if is_in_word(*first) => {
+                follows_type = matches!(read, Read::Name(_)) || !names.is_empty();
+                Read::Name(token)
+            }
+            _ => Read::Nothing,
         };
         (previous, previous_end) = (token, place.end);
     }
     // A macro often leaves the `;` to its user.
-    if let (Read::Values(name), b"}") = (read, previous) {
-        found.push((name, previous_end));
+    if let (Read::Values(0), b"}") = (read, previous) {
+        found.extend(names.into_iter().map(|name| (name, previous_end)));
     }
     found
 }

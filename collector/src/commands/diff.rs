@@ -85,12 +85,22 @@ pub fn run(args: Args) -> Result<Answer> {
         Format::Json => output::print(&export::json(&comparison, &options)),
         Format::Html => output::print(&export::html(&comparison, &options)),
     }?;
+    remark_on_unread_lines(&reports);
     // A node that gave no report is not like the rest.
     if !skipped.is_empty() {
         let names = first_few(skipped.iter().cloned(), MAX_EXAMPLES).join(", ");
         output::remark(&printable(&format!("Not compared, for lack of a report: {names}")));
     }
     Ok((comparison.differences() == 0 && skipped.is_empty()).into())
+}
+
+/// Their values show as not recorded, though a difference may lie in them.
+fn remark_on_unread_lines(reports: &[Named]) {
+    let with_unread = reports.iter().filter(|named| !named.report.source.unread.is_empty());
+    let names = first_few(with_unread.map(|named| named.name.clone()), MAX_EXAMPLES).join(", ");
+    if !names.is_empty() {
+        output::remark(&printable(&format!("Some lines were not read in {names}. `clreport convert` lists them.")));
+    }
 }
 
 fn two_devices(text: &str) -> Result<(String, String), &'static str> {

@@ -1,7 +1,10 @@
 //! Puts a report's text into a finding, where it must stay text.
 
+use itertools::Itertools;
+
 pub use crate::display::file_name;
 use crate::display::{listed_up_to, printable, shortened};
+use crate::report::secrets::OWN_NAME;
 use crate::report::{Device, Platform, Subject};
 
 const LONGEST_LIST: usize = 5;
@@ -66,9 +69,21 @@ pub fn joined(words: Vec<String>) -> String {
 pub fn shell(text: &str) -> String {
     // A masked home directory has to be expanded again.
     if let Some(rest) = text.strip_prefix("~/") {
-        return format!("~/{}", quote(rest));
+        return format!("~/{}", quote_around_own_name(rest));
     }
-    format!("{}{}", if text.starts_with('-') { "./" } else { "" }, quote(text))
+    format!("{}{}", if text.starts_with('-') { "./" } else { "" }, quote_around_own_name(text))
+}
+
+fn quote_around_own_name(path: &str) -> String {
+    if !path.split('/').contains(&OWN_NAME) {
+        return quote(path);
+    }
+    let quoted = |part| match part {
+        OWN_NAME => format!("\"{OWN_NAME}\""),
+        "" => String::new(),
+        _ => quote(part),
+    };
+    path.split('/').map(quoted).join("/")
 }
 
 fn quote(text: &str) -> String {
@@ -100,6 +115,7 @@ mod tests {
         let cases = [
             ("/etc/OpenCL/vendors/a.icd", "/etc/OpenCL/vendors/a.icd"),
             ("~/my drivers/a.icd", "~/'my drivers/a.icd'"),
+            ("/scratch/$USER/my lib/$USERS", "/scratch/\"$USER\"/'my lib'/'$USERS'"),
             ("$(reboot);", "'$(reboot);'"),
             ("a'`b`\n", r"$'a\047\140b\140\012'"),
             ("--force", "./--force"),

@@ -40,6 +40,20 @@ const FIGURES: [(&str, &str); 16] = [
     ("instructions", "The length of a kernel's PTX or SPIR-V."),
 ];
 
+/// How a dump says that a call gave no answer, and the signals that follow `crash: `.
+#[rustfmt::skip]
+const ENDINGS: [(&str, &str); 9] = [
+    ("crash", "The process died inside the call, of the signal or exception that follows."),
+    ("exit", "The driver ended the process inside the call, with the status that follows."),
+    ("timeout", "The call did not return within `--timeout`. The driver hung, or the device is slow or busy."),
+    ("bad reply", "The call reported success, but its answer cannot be right, for the reason that follows."),
+    ("SIGSEGV", "The process touched memory that is not its own. On a CPU device, a kernel can do that too."),
+    ("SIGBUS", "The process touched memory that is misaligned, or that no file or device backs any longer."),
+    ("SIGABRT", "The process ended itself, mostly after a failed assertion. What it printed last says which."),
+    ("SIGILL", "The process ran an instruction that the processor lacks, or one that a compiler put in as a trap."),
+    ("SIGFPE", "The process divided a whole number by zero, or raised another arithmetic fault."),
+];
+
 /// Calls ask for it, and no device has it.
 const ALL_TYPES: Name = Name { value: 0xFFFF_FFFF, symbol: "CL_DEVICE_TYPE_ALL", label: "any type" };
 
@@ -51,7 +65,7 @@ const IMAGE_NAMES: [(&Names, &str); 4] = [
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    let rows = SELF_TESTS.iter().chain(&KERNEL_PROPERTIES).chain(&FIGURES).map(|(name, _)| *name);
+    let rows = SELF_TESTS.iter().chain(&KERNEL_PROPERTIES).chain(&FIGURES).chain(&ENDINGS).map(|(name, _)| *name);
     rows.chain(values().map(|(name, _)| name.symbol)).chain(Call::function_names())
 }
 
@@ -71,6 +85,9 @@ pub(super) fn explain(name: &str) -> Option<Explanation> {
     }
     if let Some(summary) = row(&FIGURES) {
         return found(Kind::Figure, summary, &[], None);
+    }
+    if let Some(summary) = row(&ENDINGS) {
+        return found(Kind::Ending, summary, &[], None);
     }
     if let Some(function) = Call::named(name) {
         return found(Kind::Function, purpose(function.kind()), &[], Some(anchor_docs(name)));

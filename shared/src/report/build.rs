@@ -125,14 +125,20 @@ impl Build {
         // Drivers launch beyond a kernel's own limit often enough that it is no proof.
         let cannot_fit = |kernel| !matches!(self.misfit(kernel, device), None | Some(Misfit::OwnLimit { .. }));
         match &self.error {
-            Some(Failure::Timeout) => BuildOutcome::TimesOut,
-            Some(error) if error.is_fatal() => BuildOutcome::Crashes,
+            Some(Failure::Timeout) if !self.was_binary_too_slow() => BuildOutcome::TimesOut,
+            Some(error) if error.is_fatal() && *error != Failure::Timeout => BuildOutcome::Crashes,
             _ if !self.built || self.kernels.iter().any(|kernel| kernel.creation_error().is_some()) => {
                 BuildOutcome::Fails
             }
             _ if self.listed_kernels().any(cannot_fit) => BuildOutcome::DoesNotFit,
             _ => BuildOutcome::Builds,
         }
+    }
+
+    /// PoCL compiles every kernel to machine code when it is asked for the binary, which a program need never do.
+    pub fn was_binary_too_slow(&self) -> bool {
+        let is_of_binary = self.failed_call.as_ref().is_some_and(|call| call.function() == Call::clGetProgramInfo);
+        self.built && is_of_binary && self.error == Some(Failure::Timeout)
     }
 
     /// Such as `clBuildProgram: crash: SIGSEGV`.

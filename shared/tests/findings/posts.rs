@@ -73,6 +73,8 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         ("I am having trouble with sorting on my GPU.".into(), "report-incomplete", "clreport", "Install"),
         ("thrown: boost::compute::program_build_failure\n  what():  Build Program Failure\n".into(), "program-build-fails", "do not compile", "Install"),
         ("OpenCL crashes.\n    std::cerr << \"OpenCL platforms not found.\" << std::endl;\n".into(), "report-incomplete", "watch", "no driver"),
+        ("With OpenCL it fails.\nApr 17 22:30:37 box app[18]: ffmpeg -preset slow\n".into(), "report-incomplete", "watch", "--speed"),
+        ("In Termux:\nld.lld: error: unable to find library -lOpenCL\n".into(), "loader-missing", "pkg install", "NDK"),
         ("My GPU is not detected.".into(), "report-incomplete", "run `clreport`", "watch"),
         ("It says error: Double type is not supported on this platform.".into(), "program-build-fails", "single precision", "watch"),
         ("OpenCL does not find the GPU over ssh, unless I log in locally.".into(), "report-incomplete", "usermod", "watch"),

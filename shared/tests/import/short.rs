@@ -245,3 +245,16 @@ fn a_device_block_of_hashcat_is_a_report() {
     assert!(report.source.incomplete);
     assert_eq!(first_device(&report).text(Key::CL_DRIVER_VERSION), Some("3.1+debian"));
 }
+
+#[test]
+fn a_heading_at_the_end_of_joined_lines_costs_no_value() {
+    let lines = [
+        "  Device Name                                     Small GPU",
+        "  Max compute units                               2",
+        "  Max work group size                             1024",
+        "  Preferred / native vector sizes",
+        "    char                                                 4 / 4",
+    ];
+    let joined = format!("{}\n{}   {}   {}\n{}\n", lines[0], lines[1], lines[2], lines[3], lines[4]);
+    assert_eq!(one(&joined).platforms, one(&(lines.join("\n") + "\n")).platforms);
+}

@@ -68,6 +68,22 @@ fn whatever_a_driver_says_of_a_kernel_is_compared() {
 }
 
 #[test]
+fn a_file_builds_though_its_binary_is_not_ready_in_time() {
+    for (call, expected) in [("clGetProgramInfo", Outcome::Meets), ("clCreateKernelsInProgram", Outcome::Fails)] {
+        let report = with(json!([{ "source": "a.cl", "built": true, "failed_call": call, "error": "timeout" }]));
+        assert_eq!(Requirement::parse("builds").unwrap().outcome(first(&report)), expected);
+    }
+}
+
+#[test]
+fn other_options_for_one_file_are_a_difference() {
+    let report = |options| with(json!([{ "source": "a.cl", "options": options, "built": true }]));
+    let comparison = comparison(&[report("-DN=4"), report("-DN=64")]);
+    let differing: Vec<_> = comparison.rows().filter(|row| row.differs).map(|row| row.full_label()).collect();
+    assert_eq!(differing, ["Options (a.cl)"]);
+}
+
+#[test]
 fn devices_with_the_same_code_share_a_version() {
     assert_eq!(code_versions(&columns(&[built(0, "a", 1), built(0, "a", 2), failed()])), []);
     let files = code_versions(&columns(&[built(0, "a", 1), built(0, "a", 1), built(0, "b", 1)]));

@@ -296,3 +296,14 @@ fn what_a_program_gets_without_a_platform_is_compared() {
         assert_eq!(differing(&comparison(&[works.clone(), with(other)])), ["NULL platform"]);
     }
 }
+
+#[test]
+fn a_self_test_s_crash_differs_from_its_error() {
+    let reports = ["crash: SIGSEGV", "CL_OUT_OF_RESOURCES"].map(|error| {
+        let mut report = gpu(json!({}));
+        let tests = json!([{ "name": "vectors", "outcome": "failed", "error": error }]);
+        report.platforms[0].devices[0].tests = serde_json::from_value(tests).unwrap();
+        report
+    });
+    assert_eq!(differing(&comparison(&reports)), ["vectors"]);
+}

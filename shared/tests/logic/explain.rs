@@ -105,3 +105,12 @@ fn whole_known_names_are_found_in_a_text() {
         assert_eq!(pieces(text), expected);
     }
 }
+
+#[test]
+fn each_way_in_which_a_call_goes_wrong_is_explained() {
+    let cases =
+        [("crash: SIGSEGV", "SIGSEGV"), ("crash: 0xC0000005", "crash"), ("exit: 3", "exit"), ("timeout", "timeout")];
+    for (written, name) in cases {
+        assert_eq!(explain(written).unwrap().name, name);
+    }
+}

@@ -259,6 +259,9 @@ fn a_constant_array_is_measured_in_an_included_file_and_behind_a_macro() {
     let definitions = [
         "#include \"outer.h\"\n#include \"outer.h\"",
         "#define TABLE(name, ...) constant int name##le[LENGTH] = {__VA_ARGS__}\nTABLE(tab, 1, 2);",
+        "typedef int big[LENGTH]; constant big table = {1};",
+        "constant int small[] = {1, 2}, table[LENGTH] = {1};",
+        "constant struct { int all[LENGTH]; } whole = {{1}};\n#define table whole.all",
     ];
     for definition in definitions {
         // A private array has no such limit.

@@ -25,7 +25,7 @@ impl Fingerprint {
             (probe.verified, probe.work_group_multiple, &probe.binary_format, failure).hash(&mut hasher);
         }
         for test in &at.device.tests {
-            (&test.name, &test.outcome).hash(&mut hasher);
+            (&test.name, &test.outcome, &test.error).hash(&mut hasher);
         }
         hash_builds(at.device, &mut hasher);
         Self(hasher.finish())

@@ -1,6 +1,6 @@
 //! The rows of the source files that `--kernel` built: for each file, the outcome and then its kernels' figures.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash};
 
 use itertools::Itertools;
@@ -62,7 +62,7 @@ pub(in crate::compare) fn hash_builds(device: &Device, hasher: &mut DefaultHashe
 }
 
 fn facts_of(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
-    let mut facts = Vec::new();
+    let mut facts = options_of_files(device);
     let mut namesakes = HashMap::new();
     for build in &device.builds {
         // Files from two folders can have one name.
@@ -98,6 +98,19 @@ fn facts_of(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
         }
     }
     facts
+}
+
+/// Builds with other options are not set side by side, so only these rows show that they differ.
+fn options_of_files(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
+    let mut files: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for build in &device.builds {
+        let options = Some(build.options.trim()).filter(|options| !options.is_empty());
+        files.entry(&build.source).or_default().insert(options.unwrap_or("none"));
+    }
+    let fact = |(file, options): (&str, BTreeSet<&str>)| {
+        (RowName { file: file.into(), kernel: None, label: "Options" }, Told::Compared(options.iter().join("; ")))
+    };
+    files.into_iter().map(fact).collect()
 }
 
 /// What the driver says of a kernel, each with its label.

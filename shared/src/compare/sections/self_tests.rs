@@ -15,21 +15,22 @@ pub(super) fn rows(columns: &[Column]) -> Vec<TableRow> {
     for (column, at) in columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.device()?))) {
         facts.extend(at.device.tests.iter().map(|test| Fact { name: &test.name, column, value: test }));
     }
-    let compared = |test: &&SelfTest| test.outcome.clone();
+    let compared = |test: &&SelfTest| (test.outcome.clone(), test.error.clone());
     SparseRows { facts, columns: columns.len(), most_agreed: MOST_AGREED, compared }.rows(|name, tests| {
-        let results = tests.into_iter().map(|test| test.map(|test| (&test.outcome, test_detail(test))));
+        let results = tests.into_iter().map(|test| test.map(|test| (&test.outcome, &test.error, test_detail(test))));
         TableRow::new(RowKind::SelfTest, name, results, entry)
     })
 }
 
-/// Only the outcome is compared: a race gives another wrong value each time.
-fn entry(result: Option<(&TestOutcome, Option<String>)>) -> TableCell {
-    let Some((outcome, detail)) = result else { return TableCell::uncompared(Content::NotRecorded) };
+/// Only the outcome and any error are compared: a race gives another wrong value each time.
+fn entry(result: Option<(&TestOutcome, &Option<Failure>, Option<String>)>) -> TableCell {
+    let Some((outcome, error, detail)) = result else { return TableCell::uncompared(Content::NotRecorded) };
     let content = match (outcome, detail) {
         (TestOutcome::Failed, Some(detail)) => Content::Failed(Failure::Other(detail)),
         (_, Some(detail)) => Content::Text(format!("{}: {detail}", outcome.word())),
         (_, None) => Content::Text(outcome.word().into()),
     };
-    let word = Value::Text(outcome.word().into());
-    TableCell::new(Cell { value: Some(word.clone()), ..content.into() }, Basis::exactly(word))
+    let compared = error.as_ref().map_or(outcome.word().into(), Failure::to_string);
+    let cell = Cell { value: Some(Value::Text(outcome.word().into())), ..content.into() };
+    TableCell::new(cell, Basis::exactly(Value::Text(compared)))
 }

@@ -110,9 +110,9 @@ const ROWS: &[Row] = &[
     // Source: fireice-uk/xmr-stak-amd#130.
     Row {
         remark: Remark::IndexOutOfRange, complaints: &[], request: Some(describe_machine),
-        cause: "The chosen platform or device number does not exist on this machine. Each driver is one platform, and \
+        cause: "The program refuses the chosen number of a platform or a device. Each driver is one platform, and \
                 OpenCL counts platforms, and the devices of each, from 0.",
-        step: "Use the numbers that `clinfo -l` shows for your GPU.",
+        step: "Use the numbers that the program lists for your GPU, or else those of `clinfo -l`.",
     },
     // Sources: inducer/pyopencl#242 and #442.
     Row {

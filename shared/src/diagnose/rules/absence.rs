@@ -366,8 +366,9 @@ pub fn incomplete(case: &Case, diagnosis: &mut Diagnosis) {
         || (could_not_list && matches!(case.report.source.format, SourceFormat::Clinfo | SourceFormat::Clpeak))
         || case.message(Meaning::AmdClinfoQueryFailed).is_some();
     if case.report.source.incomplete && !program_stopped && !case.has_only_messages() {
-        let evidence = "This report is cut off, so it may lack devices and problems.";
-        let fix = "Post the whole output, or run `clreport` on that machine and attach the file that it writes.";
+        let evidence = "This report is cut off, or its program stopped early, so it may lack devices and problems.";
+        let fix = "Post the whole output. If that is all of it, a driver may have crashed: run `clreport` on that \
+                   machine, which survives that, and attach the file that it writes.";
         diagnosis.report(Note, evidence.into(), fix.into());
     }
 }

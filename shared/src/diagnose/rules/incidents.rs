@@ -37,6 +37,9 @@ pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
     } else if incident.is_some_and(|incident| is_sorting_bug(case, incident)) {
         evidence += " The likely cause is the loader: ocl-icd 2.3.3 corrupts some drivers when it sorts the platforms.";
         format!("Update the loader to 2.3.4 or later. Until then, {}.", set_variable(case, PLATFORM_SORT, "none"))
+    } else if incident.is_some_and(|incident| incident.clashing.is_empty() && incident.driver.is_some()) {
+        let choice = choose_between_drivers(case, incident);
+        format!("That was seen only once, so run `clreport` again to rule out chance. {choice}")
     } else {
         choose_between_drivers(case, incident)
     };

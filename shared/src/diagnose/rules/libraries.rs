@@ -10,7 +10,7 @@ use crate::diagnose::advice::posts::get_loader_and_driver;
 use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, compiler_error, quoting};
-use crate::report::System;
+use crate::report::{Enclosure, System};
 
 /// Only a loader gives these errors, so a post that also tells of a missing one tells of an earlier try.
 fn has_reached_loader(case: &Case) -> bool {
@@ -102,6 +102,8 @@ fn get_development_files(case: &Case, line: &str) -> String {
             "Install Khronos's OpenCL SDK, and point the build at its `include` and `lib` folders.".into()
         }
         Some(System::Macos) => "On macOS, include `<OpenCL/opencl.h>`, and link with `-framework OpenCL`.".into(),
+        // Source: termux/termux-packages#7441.
+        _ if case.post.inside.contains(&Enclosure::Termux) => "In Termux, run `pkg install opencl-headers ocl-icd`.".into(),
         _ if case.runs_on(System::Android) || line.contains("jni/") => {
             "The NDK has no OpenCL. Fetch the phone's own library, as with `adb pull /vendor/lib64/libOpenCL.so` (`lib` \
              for 32 bits), and link with that. The headers are Khronos's OpenCL-Headers."

@@ -40,6 +40,7 @@ pub(super) fn builds(report: &Report) -> Option<Judgement> {
         for build in &at.device.builds {
             count += 1;
             let what_failed = match build.outcome(at.device) {
+                BuildOutcome::Builds if build.was_binary_too_slow() => None,
                 BuildOutcome::Builds => build.failure().map(|failure| format!("gave {failure}")),
                 outcome => Some(outcome.words().into()),
             };
@@ -50,6 +51,10 @@ pub(super) fn builds(report: &Report) -> Option<Judgement> {
     let unanswered = report.devices().flat_map(|at| &at.device.builds).find_map(Build::failed_query);
     if let Some(query) = unanswered.filter(|_| failures.is_empty()) {
         return Some(Part::Builds.is(State::FailsInPart, format!("{success}, but {query}")));
+    }
+    if failures.is_empty() && report.devices().flat_map(|at| &at.device.builds).any(Build::was_binary_too_slow) {
+        let evidence = format!("{success}, but a binary was not ready in time; raise --timeout");
+        return Some(Part::Builds.is(State::NotExamined, evidence));
     }
     Some(Trial { part: Part::Builds, failures, success, was_tried: |device| !device.builds.is_empty() }.judge(report))
 }

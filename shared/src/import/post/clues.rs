@@ -142,7 +142,9 @@ impl Clues {
         self.fails_as_root_too |= words.has(&["even with sudo", "even as root", "even for root"]);
         self.answers_another |= answers_another(&words);
         // Such a line starts with its time or its source.
-        let is_logged = sentence.starts_with('[') || sentence.split_once(" [").is_some_and(|(time, _)| is_time(time));
+        let is_logged = sentence.starts_with('[')
+            || sentence.contains("]: ")
+            || sentence.split_once(" [").is_some_and(|(time, _)| is_time(time));
         // A folder such as `cx_Freeze` complains of nothing.
         let is_path = |word: &&str| word.matches(['/', '\\']).count() > 1 && !word.to_lowercase().contains("opencl");
         self.complaints.take(&Words::of(&sentence.split(' ').filter(|word| !is_path(word)).join(" ")), is_logged);

@@ -82,7 +82,8 @@ fn after_spaces(text: &str, indent: usize) -> Option<Vec<usize>> {
 
 fn stands_between_gaps(text: &str, label: &Range<usize>) -> bool {
     let two_after: String = text[label.end..].chars().take(2).collect();
-    text[..label.start].ends_with("  ") && has_gap(&two_after)
+    // A heading has no value after it.
+    text[..label.start].ends_with("  ") && (has_gap(&two_after) || two_after.is_empty())
 }
 
 /// As in `It says: Number of platforms 0`.

@@ -3,6 +3,8 @@
 use super::home_name_length;
 
 pub const USER: &str = "<user>";
+/// Stands for the user's name on their own terminal, where commands must still run.
+pub const OWN_NAME: &str = "$USER";
 pub const UUID: &str = "<uuid>";
 
 /// For a line of somebody's post. A dump's own masking also knows the names of its user and its host.

@@ -106,7 +106,7 @@ impl MeasureSpeed {
             };
             let groups = grow(&queue, self.busy_items / group, |groups| launch(groups, 1))?;
             let rounds = grow(&queue, MOST_ROUNDS, |rounds| launch(groups, rounds))?;
-            let seconds = fastest(&queue, PERIOD, || launch(groups, rounds))?;
+            let seconds = must_write(&queue, &out, || fastest(&queue, PERIOD, || launch(groups, rounds)))?;
             best = best.max(work::operations(groups * group, rounds, arithmetic.vector_width) / seconds / 1e9);
         }
         Ok(best)
@@ -124,7 +124,7 @@ impl MeasureSpeed {
         let launch =
             |kernel: &Kernel, groups: usize| unsafe { queue.launch(kernel, &[groups * group], Some(&[group])) };
         let groups = grow(&queue, self.largest_buffer / work::bytes_read(group), |groups| launch(&writer, groups))?;
-        launch(&writer, groups)?;
+        must_write(&queue, &data, || launch(&writer, groups))?;
         let seconds = fastest(&queue, PERIOD, || launch(&reader, groups))?;
         Ok(work::bytes_read(groups * group) as f64 / seconds / 1e9)
     }
@@ -190,6 +190,17 @@ impl MeasureSpeed {
         let allowed = kernel.work_group_size_info(bench.device, CL_KERNEL_WORK_GROUP_SIZE)?;
         Ok((kernel, 1 << allowed.min(self.largest_group).max(1).ilog2()))
     }
+}
+
+/// Runs kernels that write to the start of the buffer. A driver that drops them would otherwise seem very fast.
+fn must_write<T>(queue: &Queue, buffer: &Memory, run: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
+    const UNWRITTEN: [u8; 8] = [0xFF; 8];
+    queue.write(buffer, &UNWRITTEN)?;
+    let answer = run()?;
+    if queue.read(buffer, UNWRITTEN.len())? == UNWRITTEN {
+        return Err(Failure::Other("the kernel wrote nothing".into()));
+    }
+    Ok(answer)
 }
 
 fn median(mut durations: Vec<Duration>) -> Duration {
