@@ -196,6 +196,7 @@ fn only_whole_definitions_of_arrays_are_measured() {
         "typedef int big[9]; constant big a = {1, 2}@; int b = 1, c = f(1, 2);",
         "constant int b = 1; constant struct { int c[2]; } a = {{1, 2}}@;",
         "constant int a[] = {1, 2}, a[2] = {f(1, 2)}@@;",
+        "constant int __attribute__((aligned(16))) a[2] = {1}@; constant int a[2] ALIGN = {1}@;",
         "void f(constant int b[]) { int a[1] = {0}@; }",
         "extern constant int b[]; constant int c = 1; constant char *constant *d = 0;",
         "// constant int b[] = {1};\n\"constant int b[] = {1};\"",

@@ -52,7 +52,7 @@ fn definitions(source: &[u8], start: usize) -> Vec<(&[u8], usize)> {
     let (mut found, mut names) = (Vec::new(), Vec::new());
     let (mut read, mut follows_type) = (Read::Nothing, false);
     let (mut previous, mut previous_end) = (&b""[..], start);
-    for place in (Tokens { source, at: start }) {
+    for place in without_attributes(Tokens { source, at: start }) {
         let token = source.get(place.clone()).unwrap_or_default();
         read = match (read, token) {
             (Read::Values(_), _) if token.starts_with(b"#include") => read,
@@ -80,7 +80,7 @@ fn definitions(source: &[u8], start: usize) -> Vec<(&[u8], usize)> {
                 names.push(name);
                 Read::Values(1)
             }
-            (Read::Array(name), b"=") if previous == b"]" || previous == b")" => {
+            (Read::Array(name), b"=") => {
                 names.push(name);
                 Read::Values(0)
             }
@@ -100,6 +100,22 @@ fn definitions(source: &[u8], start: usize) -> Vec<(&[u8], usize)> {
         found.extend(names.into_iter().map(|name| (name, previous_end)));
     }
     found
+}
+
+/// An `__attribute__((…))` may stand anywhere in a definition.
+fn without_attributes(tokens: Tokens<'_>) -> impl Iterator<Item = Range<usize>> {
+    let source = tokens.source;
+    let mut open: Option<usize> = None;
+    tokens.filter(move |place| {
+        let is_outside = open.is_none();
+        open = match (open, source.get(place.clone()).unwrap_or_default()) {
+            (None, b"__attribute__") => Some(0),
+            (Some(count), b"(") => Some(count.saturating_add(1)),
+            (Some(count), b")") => count.checked_sub(1).filter(|&left| left > 0),
+            _ => open,
+        };
+        is_outside && open.is_none()
+    })
 }
 
 fn is_in_word(byte: u8) -> bool {

@@ -153,8 +153,22 @@ fn variables<'a>(statement: &'a str, space: &str) -> Vec<(&'a str, u64)> {
             let mut parts = word.split('[');
             let name = parts.next().unwrap_or_default();
             let lengths = parts.map(|length| length.trim_end_matches(']').parse().unwrap_or(0));
-            variables.push((name, lengths.fold(lanes * element_bytes, u64::saturating_mul)));
+            // A space may stand between a name and its brackets.
+            let (name, size) =
+                if name.is_empty() { variables.pop().unwrap_or_default() } else { (name, lanes * element_bytes) };
+            variables.push((name, lengths.fold(size, u64::saturating_mul)));
         }
     }
     variables
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_space_before_the_brackets_changes_no_size() {
+        assert_eq!(variables(".extern .shared .b32 open []", ".shared"), [("open", 0)]);
+        assert_eq!(variables(".shared .b32 tile [4] [2], one", ".shared"), [("tile", 32), ("one", 4)]);
+    }
 }

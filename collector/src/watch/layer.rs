@@ -29,6 +29,10 @@ const LIBRARY: Option<&[u8]> = None;
 
 const ELSEWHERE: &str = if cfg!(windows) { "set TMP to another folder" } else { "set TMPDIR to another folder" };
 
+pub fn are_others_named() -> bool {
+    env::var_os(VARIABLE).is_some_and(|layers| !layers.is_empty())
+}
+
 /// Its folder is removed when it is dropped.
 pub struct Layer {
     folder: TempDir,

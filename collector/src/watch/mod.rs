@@ -76,6 +76,7 @@ pub fn run(command: &[OsString], options: Options, drivers: &DriverArgs) -> Resu
     }
     program.interrupted = ended.interruption.is_some();
     program.synchronous = synchronous;
+    program.has_other_layers = layer::are_others_named();
     program.last_kernel = seen.kernel_name(journal.last_kernel.load(Relaxed));
     program.finished_launches = journal.queues.finished_launches.load(Relaxed);
     program.unchecked_launches =

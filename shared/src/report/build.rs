@@ -149,10 +149,13 @@ impl Build {
 
     /// Such as `asking blur for CL_KERNEL_WORK_GROUP_SIZE gave CL_OUT_OF_RESOURCES`. Whether it fits is then not known.
     pub fn failed_query(&self) -> Option<String> {
-        self.kernels.iter().filter(|kernel| kernel.creation_error().is_none()).find_map(|kernel| {
+        let mut created = self.kernels.iter().filter(|kernel| kernel.creation_error().is_none());
+        let of_kernel = created.find_map(|kernel| {
             let (name, error) = kernel.errors.first_key_value()?;
             Some(format!("asking {} for {name} gave {error}", kernel.name))
-        })
+        });
+        let of_program = self.failure().filter(|_| self.built && !self.was_binary_too_slow());
+        of_kernel.or(of_program.map(|failure| format!("a later call failed ({failure})")))
     }
 
     /// What `source` starts with where a watched program gave a binary, or intermediate code such as SPIR-V.

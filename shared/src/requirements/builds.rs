@@ -13,7 +13,8 @@ pub(super) fn all_succeed(test: &Test, at: DeviceRef) -> Option<bool> {
 pub(super) fn fact(test: &Test, at: DeviceRef) -> String {
     match (deciding(test, at), test) {
         (Some(build), _) => {
-            let doubt = build.failed_query().map(|query| format!(", but {query}")).unwrap_or_default();
+            let query = build.failed_query().filter(|_| build.outcome(at.device) == BuildOutcome::Builds);
+            let doubt = query.map(|query| format!(", but {query}")).unwrap_or_default();
             format!("{} {}{doubt}", build.title(), build.outcome(at.device).words())
         }
         (None, Test::HasText(file)) => format!("the report holds no build of {file}; collect it with --kernel"),

@@ -14,6 +14,9 @@ const CLASH: &str = ": CommandLine Error: Option 'h' registered more than once!\
 const NO_PLATFORMS: &str = "Number of platforms   0\n";
 const LIST: &str = "Platform #0: Clover\nPlatform #1: NVIDIA CUDA\n `-- Device #0: NVIDIA GeForce RTX 3060\n";
 const XMRIG_GPU: &str = " * OPENCL GPU   #0 n/a Radeon RX 6600 (gfx1032) 2400 MHz cu:28 mem:2047/8192 MB\n";
+const OLD_DARKTABLE: &str = "[opencl_init] found 1 device\n\
+    [opencl_init] discarding device 0 `Small' due to missing image support.\n\
+    [opencl_init] FINALLY: opencl is NOT AVAILABLE on this system.\n";
 
 fn read(text: &str) -> Vec<Report> {
     import::read_post(text).expect(text)
@@ -75,6 +78,10 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         ("OpenCL crashes.\n    std::cerr << \"OpenCL platforms not found.\" << std::endl;\n".into(), "report-incomplete", "watch", "no driver"),
         ("With OpenCL it fails.\nApr 17 22:30:37 box app[18]: ffmpeg -preset slow\n".into(), "report-incomplete", "watch", "--speed"),
         ("In Termux:\nld.lld: error: unable to find library -lOpenCL\n".into(), "loader-missing", "pkg install", "NDK"),
+        ("I have an ATI card. Are old nvidia files left?\nclGetPlatformIDs failed: -1001\n".into(), "no-platforms", "GPU's maker", "NVIDIA"),
+        (format!("It does not find my GPU.\n\n{OLD_DARKTABLE}"), "program-without-opencl", "supports images", "cut off"),
+        (format!("On macOS:\n\n{OLD_DARKTABLE}"), "program-without-opencl", "supports images", "Clover"),
+        ("a.cl:1:9: error: unknown name 'PI'\nI changed that, and now it compiles.\nclFinish failed: -5\n".into(), "program-call-fails", "clFinish", "compile"),
         ("My GPU is not detected.".into(), "report-incomplete", "run `clreport`", "watch"),
         ("It says error: Double type is not supported on this platform.".into(), "program-build-fails", "single precision", "watch"),
         ("OpenCL does not find the GPU over ssh, unless I log in locally.".into(), "report-incomplete", "usermod", "watch"),
@@ -378,6 +385,29 @@ fn a_gpu_that_is_named_beside_two_machines_is_given_to_neither() {
 fn a_failed_build_is_not_put_on_all_of_several_devices() {
     let reply = reply(&format!("$ clinfo -l\n{LIST} `-- Device #1: NVIDIA T400\n\nclBuildProgram failed: -11\n"));
     assert!(reply.contains("do not compile on at least one device"), "{reply}");
+}
+
+#[test]
+fn a_line_that_a_comment_repeats_from_a_log_is_no_second_report() {
+    let repeated = OLD_DARKTABLE.lines().nth(1).unwrap();
+    let reports = read(&format!("{OLD_DARKTABLE}\nbob commented on May 2\n\nThis one:\n{repeated}\n"));
+    assert!(reports.len() == 1 && !reports[0].source.incomplete, "{reports:?}");
+}
+
+#[test]
+fn one_program_that_does_not_build_condemns_no_device_that_built_another() {
+    let failure = |earlier: &str| {
+        let log = format!(
+            "[opencl_init] found 1 device\n[opencl_init] device 0: Small\n{earlier}\
+             [opencl_build_program] could not build program: -30\n[opencl_init] failed to compile program `a.cl'!\n\
+             [opencl_init] FINALLY: opencl is NOT AVAILABLE on this system.\n"
+        );
+        let report = read(&log).remove(0);
+        let probe = report.platforms[0].devices[0].probe.clone();
+        (probe.and_then(|probe| probe.failure).map(|failure| failure.error), findings(&report)[0].id)
+    };
+    assert_eq!(failure(""), (Some(Failure::Error(ErrorCode::CL_INVALID_VALUE)), "device-cannot-compile"));
+    assert_eq!(failure("[opencl_build_program] successfully built program\n"), (None, "program-build-fails"));
 }
 
 #[test]

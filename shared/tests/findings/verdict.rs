@@ -143,6 +143,7 @@ fn faults() -> Vec<(Part, String, Json)> {
         (Part::Program, "/program/signal".into(), json!("SIGSEGV")),
         (Part::Program, "/program/open_calls".into(), json!(["clFinish"])),
         (Part::Program, "/program/platforms/0/devices/0/builds".into(), json!([{ "source": "a", "built": false }])),
+        (Part::Program, "/program/has_other_layers".into(), json!(true)),
         (Part::SetUp, "/drivers/0/problem".into(), json!("not-found")),
     ];
     for error in ["crash: SIGSEGV", "timeout", "exit: 1", "CL_OUT_OF_RESOURCES", "error -9999", "bad reply: 3"] {
@@ -169,6 +170,7 @@ fn faults() -> Vec<(Part, String, Json)> {
             on_device(Part::Builds, "builds/0/error", json!(error)),
             on_device(Part::Builds, "builds/0/kernels", json!([{ "name": "k", "errors": { "CL_KERNEL_X": error } }])),
             on_device(FIRST, "image_formats", json!([{ "image_types": [], "access": [], "error": error }])),
+            on_device(FIRST, "errors", json!({ "CL_DEVICE_MAX_COMPUTE_UNITS": error })),
             (Part::SetUp, "/platforms/0/device_error".into(), json!(error)),
         ]);
     }

@@ -76,6 +76,14 @@ fn a_file_builds_though_its_binary_is_not_ready_in_time() {
 }
 
 #[test]
+fn a_call_that_fails_after_a_build_is_a_difference_and_leaves_its_fit_unknown() {
+    let failed = json!({ "source": "a.cl", "built": true, "failed_call": "clGetProgramInfo", "error": "error -9999" });
+    let reports = [with(json!([{ "source": "a.cl", "built": true }])), with(json!([failed]))];
+    assert_eq!(comparison(&reports).differences(), 1);
+    assert_eq!(Requirement::parse("builds").unwrap().outcome(first(&reports[1])), Outcome::Unknown);
+}
+
+#[test]
 fn other_options_for_one_file_are_a_difference() {
     let report = |options| with(json!([{ "source": "a.cl", "options": options, "built": true }]));
     let comparison = comparison(&[report("-DN=4"), report("-DN=64")]);

@@ -64,6 +64,13 @@ fn launches_whose_status_was_not_read_are_named_as_not_examined() {
 }
 
 #[test]
+fn a_program_behind_the_user_s_own_layer_is_not_seen_to_work() {
+    let run = watch(&faults().sabotaged(&[]), &["./faults", "burst", "1"]);
+    let said = &run.outcome.stderr;
+    assert!(said.contains("not examined   Program") && said.contains("the layers in OPENCL_LAYERS"), "{said}");
+}
+
+#[test]
 fn extension_functions_are_named_as_unseen() {
     for machine in [faults(), faults().without_layers()] {
         let run = watch(&machine, &["./faults", "looks-up"]);

@@ -70,7 +70,7 @@ fn facts_of(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
         let file = if *number == 1 { build.title() } else { format!("{} #{number}", build.title()) };
         let about_the_file = [
             ("Result", Some(Told::Compared(build.outcome(device).words().into()))),
-            ("Failed call", build.failure().map(Told::OnlyShown)),
+            ("Failed call", failed_call(build)),
             ("Build log", (!build.log.is_empty()).then_some(Told::Log(&build.log))),
             ("Source hash", short(build.sha256.as_ref()).map(Told::Compared)),
             ("Build time", time(build).map(Told::OnlyShown)),
@@ -98,6 +98,15 @@ fn facts_of(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
         }
     }
     facts
+}
+
+/// Where the file does not build, its result has said so, and drivers refuse it with different errors.
+fn failed_call(build: &Build) -> Option<Told<'_>> {
+    if build.built {
+        Some(Told::Compared(build.failure().unwrap_or("none".into())))
+    } else {
+        build.failure().map(Told::OnlyShown)
+    }
 }
 
 /// Builds with other options are not set side by side, so only these rows show that they differ.

@@ -161,7 +161,12 @@ pub fn darktable_without_opencl(case: &Case, diagnosis: &mut Diagnosis) {
     // It turns processors down on most machines.
     let (evidence, fix) = match refusals.find(|line| !line.contains("CPU")) {
         Some(refusal) => {
-            (quoting("darktable finds a device, but turns it down", refusal), after_refusal(refusal).into())
+            (quoting("darktable finds a device, but turns it down", refusal), after_refusal(case, refusal).into())
+        }
+        // The error that made it give up has a finding of its own.
+        None if case.quoted.is_some() && case.gpu_works => return,
+        None if line.contains("NOT AVAILABLE") && case.gpu_works => {
+            (quoting("darktable lists a device, but gives up", line), format!("Please {}", look_at_program(case)))
         }
         None if line.contains("NOT AVAILABLE") => {
             with_obstacle(case, quoting("darktable finds no device that it can use", line), why_no_driver(case))
@@ -171,13 +176,16 @@ pub fn darktable_without_opencl(case: &Case, diagnosis: &mut Diagnosis) {
             "Switch OpenCL on in its preferences, under processing.".into(),
         ),
     };
-    diagnosis.report(case.error_or(Warning), evidence, fix);
+    let severity = if line.contains("NOT AVAILABLE") { Error } else { case.error_or(Warning) };
+    diagnosis.report(severity, evidence, fix);
 }
 
-fn after_refusal(refusal: &str) -> &'static str {
+fn after_refusal(case: &Case, refusal: &str) -> &'static str {
     if refusal.contains("insufficient global memory") {
         "The device has too little memory for darktable's settings, such as a raised `opencl_memory_requirement`. If it \
          is an integrated GPU, the firmware can often give it more."
+    } else if refusal.contains("image") && matches!(case.system, Some(System::Macos | System::Windows)) {
+        "darktable needs a device that supports images. That takes a newer driver, or a newer GPU."
     } else if refusal.contains("image") {
         "darktable needs a driver that supports images, which Mesa's Clover does not. Use the GPU maker's own driver, \
          or Mesa's rusticl."

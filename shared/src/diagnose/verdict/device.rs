@@ -55,7 +55,7 @@ impl Standing {
         let messages = complaint.and_then(|complaint| complaint.against(at.device));
         let formats = at.device.image_formats.as_ref().and_then(ImageFormats::fault);
         let formats = formats.map(|error| Self::Flawed(format!("it cannot list its image formats: {error}")));
-        incidents.chain(messages).chain(formats).fold(probed, Self::min)
+        incidents.chain(messages).chain(formats).chain(refused_query(at)).fold(probed, Self::min)
     }
 
     pub fn judgement(self, at: DeviceRef) -> Judgement {
@@ -81,6 +81,15 @@ pub(super) fn judge_all(report: &Report) -> Vec<Judgement> {
 
 pub(super) fn was_measured(device: &Device) -> bool {
     device.speed.as_ref().is_some_and(|speed| Measure::ALL.into_iter().any(|each| speed.get(each).is_some()))
+}
+
+/// A paste's errors may be its program's own, and show no device to work in any case.
+fn refused_query(at: DeviceRef) -> Option<Standing> {
+    at.device.probe.as_ref().filter(|probe| probe.verified)?;
+    let is_required = |key: Key| key.since.is_some_and(|since| at.device.opencl_version().is_none_or(|it| it >= since));
+    let is_refused = |key: Key| is_required(key) && at.device.advertises(key) != Some(false);
+    let (key, error) = at.device.errors.iter().find(|(key, _)| is_refused(*key))?;
+    Some(Standing::Flawed(format!("asking for {} gave {error}", key.name)))
 }
 
 fn hidden_by_loader(at: DeviceRef) -> Option<String> {

@@ -80,7 +80,7 @@ impl Verdict<'_> {
             || self.state_of(Part::Process).is_failure()
         {
             NextStep::ApplyFix
-        } else if self.state_of(Part::Builds).is_failure() && report.devices().all(|at| at.device.tests.is_empty()) {
+        } else if self.state_of(Part::Builds) == State::Fails && report.devices().all(|at| at.device.tests.is_empty()) {
             NextStep::ReadBuildLog
         } else if report.process.as_ref().is_some_and(|process| process.view.is_none()) {
             NextStep::ExamineAsRoot

@@ -25,7 +25,7 @@ pub(super) fn judge(report: &Report, findings: &[Finding]) -> Judgement {
         State::Fails
     } else if failure.is_some() || went_without {
         State::FailsInPart
-    } else if !run.was_seen_to_work() {
+    } else if !run.was_seen_to_work() || program.has_other_layers {
         State::NotExamined
     } else {
         return Part::Program.succeeded(report, &success(&run));
@@ -64,6 +64,7 @@ fn gap(run: &Overview) -> Option<&'static str> {
         (!program.unwatched_loaders.is_empty(), "its calls through another loader were not seen"),
         (!program.unwatched_processes.is_empty(), "the calls of another of its processes were not seen"),
         (!program.extension_functions.is_empty(), "its calls of extension functions were not seen"),
+        (program.has_other_layers, "errors that come from the layers in OPENCL_LAYERS were not seen"),
         (!program.open_calls.is_empty(), "a call had not returned"),
         (program.chosen.is_empty(), "it used no device"),
         (!program.driver_errors.is_empty(), "a driver did not load in it"),

@@ -40,9 +40,8 @@ pub(super) fn builds(report: &Report) -> Option<Judgement> {
         for build in &at.device.builds {
             count += 1;
             let what_failed = match build.outcome(at.device) {
-                BuildOutcome::Builds if build.was_binary_too_slow() => None,
-                BuildOutcome::Builds => build.failure().map(|failure| format!("gave {failure}")),
-                outcome => Some(outcome.words().into()),
+                BuildOutcome::Builds => None,
+                outcome => Some(outcome.words()),
             };
             failures.extend(what_failed.map(|words| format!("{} {words} on {}", build.source, at.position)));
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Summary;
 use crate::diagnose::{DRIVER_CRASHED, Finding, PROGRAM_RULES, Severity, UNEXPLAINED_COMPLAINT};
 use crate::display::printable;
-use crate::export::markdown_text::prose;
+use crate::export::markdown_text::{escape, prose};
 use crate::report::secrets::{withhold, without_identifiers};
 use crate::report::{SourceFormat, Subject};
 
@@ -52,7 +52,9 @@ impl Summary<'_> {
             let verdict = self.verdict();
             let step = verdict.next_step().map(|step| format!("**Next step:** {}\n", prose(step.words())));
             let answer = if self.is_dump() || self.devices.shown.is_empty() {
-                prose(&verdict.answer())
+                let failures = verdict.lines().into_iter().filter(|line| line.state.is_failure());
+                let causes = failures.map(|line| format!("{}.", escape(&line.to_string())));
+                [prose(&verdict.answer())].into_iter().chain(causes).join(" ")
             } else if self.report.source.incomplete {
                 format!("{ONLY_LISTED} It may not be the whole list.")
             } else {

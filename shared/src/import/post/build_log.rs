@@ -122,15 +122,22 @@ fn is_compiler_error(text: &str) -> bool {
 /// Linux's own kernel is built and compiled too, so these name OpenCL or one of its files.
 pub fn says_build_failed(text: &str) -> bool {
     #[rustfmt::skip]
-    const PHRASES: [&str; 13] = [
+    const PHRASES: [&str; 14] = [
+        "could not build program",
         "cl program that fails to build", "cl kernel fails to build", "cl kernel fails to compile", "failed to build program", "failed to compile program", "failed to build opencl kernel",
         "failed to build opencl program", "failed to compile opencl kernel", "failed to compile opencl program",
         "opencl kernel build fail", "opencl kernel compilation fail", "compilation of opencl program", ".cl build failed",
     ];
     // Only a program's own source includes the headers in `CL/`.
-    if (!text.contains("ail") && !text.contains("rror")) || text.contains(" CL/") {
+    if !["ail", "rror", "ould"].iter().any(|letters| text.contains(letters)) || text.contains(" CL/") {
         return false;
     }
     let lower = text.to_ascii_lowercase();
     PHRASES.iter().any(|phrase| lower.contains(phrase))
+}
+
+/// The errors above such a sentence are from before its writer's fix.
+pub fn says_it_builds_now(sentence: &str) -> bool {
+    let lower = sentence.to_ascii_lowercase();
+    ["now it compiles", "now it builds", "it compiles now", "it builds now"].iter().any(|words| lower.contains(words))
 }

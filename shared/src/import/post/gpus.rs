@@ -81,7 +81,9 @@ pub fn kind(words: &[&str]) -> Option<GpuKind> {
         ("rx", Some(400..=599), _) | ("gfx", Some(600..=899), _) => GpuKind::AmdBeforeVega,
         ("polaris" | "ellesmere" | "baffin" | "tahiti" | "pitcairn", ..) => GpuKind::AmdBeforeVega,
         (.., ["radeon", "r7" | "r9", ..]) => GpuKind::AmdBeforeVega,
-        ("radeon" | "firepro" | "amdgpu" | "rocm" | "vega", ..) | ("rx" | "gfx", Some(900..), _) => GpuKind::Amd,
+        ("radeon" | "ati" | "firepro" | "amdgpu" | "rocm" | "vega", ..) | ("rx" | "gfx", Some(900..), _) => {
+            GpuKind::Amd
+        }
         (.., ["amd", "gpu" | "gpus" | "card" | "cards" | "graphics", ..]) => GpuKind::Amd,
         ("uhd", Some(600..=699), _) => GpuKind::IntelLegacy,
         (.., ["hd" | "uhd", "graphics", model, ..]) if is_gen_9(model) => GpuKind::IntelLegacy,

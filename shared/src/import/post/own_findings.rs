@@ -29,7 +29,7 @@ const PHRASES: &[(Remark, &[&str])] = &[
         "i solved", "i worked around", "we worked around", "work around this by", "work around it by", "resolved by",
         "fixed by", "solved by", "fix is to", "the fix is", "after the fix", "the solution is", "the solution was",
         "got it to work", "got it working", "worked after", "works after", "works again", "well again", "now it works",
-        "works now", "ok now", "fine now", "then opencl works", "until i copied", "until i removed",
+        "works now", "now it compiles", "now it builds", "ok now", "fine now", "then opencl works", "until i copied", "until i removed",
         "until i uninstalled", "until i did", "after reversing", "after reverting", "after downgrading",
         "after rolling back", "i had to run", "i had to install", "i had to add", "i had to change", "i had to set",
         "goes away", "went away", "is fixed in",

@@ -110,5 +110,6 @@ fn log(block: &Block, name: &SourceFormat, reader: &LogReader, found: &mut Found
     }
     let Some(mut report) = (reader.read)(&block.lines) else { return Ok(()) };
     report.source.format = name.clone();
-    found.add(report)
+    let is_scrap = block.lines.iter().filter(|line| is_own(line)).count() == 1 && report.source.incomplete;
+    if is_scrap { found.add_scrap(report) } else { found.add(report) }
 }

@@ -41,6 +41,7 @@ fn a_secret_is_found_in_commands_logs_and_files_of_settings() {
         "miner --pass «abc» --api-token «abc» --threads 4",
         "<command line>:1:19: note: #define API_TOKEN «\"a b\" + 1»\nnext",
         r#"{"token": «"abc",» "n": 4}"#,
+        "<password>«a b»</password> <size>12</size> /home/<user>/a </b>",
         "password: «abc» and api_key = «abc» and token: «abc123»",
         "Authorization: «Basic YWJj» or Bearer «abc123»",
         "-DPOOL=stratum+tcp://«me:p@ss»@pool.example:3333 -DFEED=https://example.org/a?token=«abc»",
