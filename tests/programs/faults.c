@@ -145,6 +145,7 @@ int main(int count, char **arguments) {
     start();
     if (!strcmp(fault, "wild") || !strcmp(fault, "spin")) pipeline(fault, count > 2);
     if (!strcmp(fault, "event")) failed_event();
+    if (!strcmp(fault, "abort")) burst(kernel_named("fine"), 1), abort();
     if (!strcmp(fault, "burst")) burst(kernel_named("fine"), number(arguments[2]));
     if (!strcmp(fault, "unread-event")) unread_event(number(arguments[2]), number(arguments[3]));
     if (!strcmp(fault, "looks-up")) looks_up();

@@ -101,6 +101,8 @@ pub unsafe fn begin(program: Handle, options: *const c_char) -> Option<Origin> {
 }
 
 pub unsafe fn conclude<T>(program: Handle, origin: Origin, start: Instant, outcome: Outcome<T>) -> Outcome<T> {
+    #[cfg(unix)]
+    crate::crashes::catch_abort_above_driver();
     let builds = record(program, Some(start.elapsed().as_millis() as u64));
     let attempt = Attempt::Build(origin);
     let failed_build = builds.iter().find(|build| !build.built);

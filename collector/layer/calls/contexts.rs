@@ -85,6 +85,8 @@ pub unsafe fn create_from_type(properties: Opaque, device_type: u64, notify: Opa
 }
 
 unsafe fn remember(context: Handle, devices: &[Handle]) -> Handle {
+    #[cfg(unix)]
+    crate::crashes::catch_abort_above_driver();
     let events: Vec<_> = devices.iter().filter_map(|&device| listing::device_event(device)).collect();
     for &device in &events {
         session::note(Event::Chose(device));

@@ -67,7 +67,7 @@ pub fn collect(args: &DriverArgs, request: &Request) -> Result<Report> {
     report.host = host;
     if !request.sources.is_empty() {
         let printed = builds::without_quotes(&report.output.join("\n"), &request.sources);
-        report.output = printed.lines().map(Into::into).collect();
+        report.output = builds::without_code(&printed, request.keep_code);
     }
     let Source { tool_version, time, .. } = source();
     report.source = Source {

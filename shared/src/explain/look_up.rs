@@ -46,7 +46,7 @@ pub fn explain(written: &str) -> Result<Explanation, UnknownName> {
     names.extend(terms::names());
     names.extend(Profile::shipped_names());
     // A requirement names a self-test in this way.
-    let bare = written.trim_start_matches("self_test.");
+    let bare = terms::name_of_label(written).unwrap_or(written.trim_start_matches("self_test."));
     // In `crash: SIGSEGV` the last part says most, and in `exit: 3` the first.
     let name = bare.rsplit(": ").find_map(|part| names.iter().find(|name| name.eq_ignore_ascii_case(part)));
     if let Some(found) = name.and_then(|name| term(name).or_else(|| profile(name))) {

@@ -3,7 +3,7 @@
 use super::{Explanation, Kind};
 use crate::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
 use crate::catalogue::{Key, Name, Names, SELF_TESTS, anchor_docs, self_test_checks};
-use crate::report::{Call, CallKind};
+use crate::report::{Call, CallKind, KernelProperties, KernelResources, Measure};
 
 /// No header names it, so a dump holds its number.
 pub(super) const NVIDIA_FAULT: i32 = -9999;
@@ -67,6 +67,13 @@ const IMAGE_NAMES: [(&Names, &str); 4] = [
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     let rows = SELF_TESTS.iter().chain(&KERNEL_PROPERTIES).chain(&FIGURES).chain(&ENDINGS).map(|(name, _)| *name);
     rows.chain(values().map(|(name, _)| name.symbol)).chain(Call::function_names())
+}
+
+/// The member's name of a speed or a kernel's figure, for the words that a table shows in its place.
+pub(super) fn name_of_label(label: &str) -> Option<&'static str> {
+    let speeds = Measure::ALL.map(|measure| (measure.name(), measure.label()));
+    let figures = KernelProperties::labels().into_iter().chain(KernelResources::labels());
+    speeds.into_iter().chain(figures).find(|(_, known)| known.eq_ignore_ascii_case(label)).map(|(name, _)| name)
 }
 
 pub(super) fn explain(name: &str) -> Option<Explanation> {

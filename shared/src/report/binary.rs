@@ -76,9 +76,12 @@ pub struct Figure {
     pub value: u64,
 }
 
+/// A figure's name, label and unit, and its value where one is recorded.
+pub(super) type FigureRow = (&'static str, &'static str, Unit, Option<u64>);
+
 impl Figure {
     /// Those of the rows that have a value.
-    pub(super) fn recorded<const N: usize>(rows: [(&'static str, &'static str, Unit, Option<u64>); N]) -> Vec<Self> {
+    pub(super) fn recorded<const N: usize>(rows: [FigureRow; N]) -> Vec<Self> {
         rows.into_iter()
             .filter_map(|(name, label, unit, value)| Some(Self { name, label, unit, value: value? }))
             .collect()
@@ -105,7 +108,16 @@ impl Binary {
 impl KernelResources {
     /// The figures that the binary records.
     pub fn figures(&self) -> Vec<Figure> {
-        Figure::recorded([
+        Figure::recorded(self.rows())
+    }
+
+    /// Of each figure that there can be, with its name.
+    pub fn labels() -> [(&'static str, &'static str); 10] {
+        Self::default().rows().map(|(name, label, ..)| (name, label))
+    }
+
+    fn rows(&self) -> [FigureRow; 10] {
+        [
             ("vector_registers", "Vector registers", Unit::None, self.vector_registers),
             ("scalar_registers", "Scalar registers", Unit::None, self.scalar_registers),
             ("virtual_registers", "Virtual registers", Unit::None, self.virtual_registers),
@@ -116,6 +128,6 @@ impl KernelResources {
             ("wavefront_size", "Wavefront size", Unit::None, self.wavefront_size),
             ("code_bytes", "Code size", Unit::Bytes, self.code_bytes),
             ("instructions", "Instructions", Unit::None, self.instructions),
-        ])
+        ]
     }
 }

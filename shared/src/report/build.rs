@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::binary::FigureRow;
 use super::{Binary, Call, Device, Failure, Figure, KernelResources, Subject, Value, record};
 use crate::catalogue::{Key, Unit};
 
@@ -247,11 +248,20 @@ impl KernelProperties {
     }
 
     pub fn figures(&self) -> Vec<Figure> {
-        Figure::recorded([
+        Figure::recorded(self.rows())
+    }
+
+    /// Of each figure that there can be, with its name.
+    pub fn labels() -> [(&'static str, &'static str); 4] {
+        Self::default().rows().map(|(name, label, ..)| (name, label))
+    }
+
+    fn rows(&self) -> [FigureRow; 4] {
+        [
             ("CL_KERNEL_WORK_GROUP_SIZE", "Largest work-group", Unit::None, self.work_group_size),
             ("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", "Preferred multiple", Unit::None, self.preferred_multiple),
             ("CL_KERNEL_LOCAL_MEM_SIZE", "Local memory", Unit::Bytes, self.local_memory),
             ("CL_KERNEL_PRIVATE_MEM_SIZE", "Private memory", Unit::Bytes, self.private_memory),
-        ])
+        ]
     }
 }

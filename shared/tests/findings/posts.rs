@@ -82,6 +82,8 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         (format!("It does not find my GPU.\n\n{OLD_DARKTABLE}"), "program-without-opencl", "supports images", "cut off"),
         (format!("On macOS:\n\n{OLD_DARKTABLE}"), "program-without-opencl", "supports images", "Clover"),
         ("a.cl:1:9: error: unknown name 'PI'\nI changed that, and now it compiles.\nclFinish failed: -5\n".into(), "program-call-fails", "clFinish", "compile"),
+        ("build_opts '-I a -D AMD_ROCM=0'\nclGetPlatformIDs failed: -1001\n".into(), "no-platforms", "GPU's maker", "AMD"),
+        ("hashcat (v6.1.1) starting...\n\nOpenCL API (OpenCL 1.2 pocl 1.6) - Platform #1 [The pocl project]\n==========\n\nStatus: Cracked\n".into(), "report-incomplete", "cut off", "lists no device"),
         ("My GPU is not detected.".into(), "report-incomplete", "run `clreport`", "watch"),
         ("It says error: Double type is not supported on this platform.".into(), "program-build-fails", "single precision", "watch"),
         ("OpenCL does not find the GPU over ssh, unless I log in locally.".into(), "report-incomplete", "usermod", "watch"),
@@ -408,6 +410,17 @@ fn one_program_that_does_not_build_condemns_no_device_that_built_another() {
     };
     assert_eq!(failure(""), (Some(Failure::Error(ErrorCode::CL_INVALID_VALUE)), "device-cannot-compile"));
     assert_eq!(failure("[opencl_build_program] successfully built program\n"), (None, "program-build-fails"));
+}
+
+#[test]
+fn platforms_differ_in_their_versions_though_a_paste_ends_before_their_devices() {
+    let cut = |version: &str| {
+        let platform = |name| format!("  Platform Name    {name}\n  Platform Version    OpenCL 3.0 {version}\n\n");
+        read(&format!("Number of platforms    2\n{}{}", platform("First"), platform("Second"))).remove(0)
+    };
+    let comparison = compare(&[cut("A"), cut("B")]);
+    let differing: Vec<_> = comparison.rows().filter(|row| row.differs).map(|row| row.label.as_str()).collect();
+    assert!(differing.contains(&"First") && differing.contains(&"Second"), "{differing:?}");
 }
 
 #[test]

@@ -114,3 +114,10 @@ fn each_way_in_which_a_call_goes_wrong_is_explained() {
         assert_eq!(explain(written).unwrap().name, name);
     }
 }
+
+#[test]
+fn a_figure_is_known_by_its_label_too() {
+    for (label, name) in [("Scratch memory", "scratch_bytes"), ("single precision", "fp32_gflops")] {
+        assert_eq!(explain(label).unwrap().name, name);
+    }
+}

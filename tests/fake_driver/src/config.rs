@@ -53,6 +53,8 @@ impl Fault {
 pub enum Effect {
     /// A real segmentation fault.
     Crash,
+    /// Only the first time in any process. The file records that it has been.
+    CrashOnce(PathBuf),
     Abort,
     Hang,
     Delay(Duration),

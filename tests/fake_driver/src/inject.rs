@@ -33,6 +33,7 @@ pub fn effects(call: Call, device: Option<&Device>) -> impl Iterator<Item = &'st
 fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
     match effect {
         Effect::Crash => crash(),
+        Effect::CrashOnce(mark) if File::create_new(mark).is_ok() => crash(),
         Effect::Abort => process::abort(),
         Effect::Hang => loop {
             thread::sleep(Duration::MAX);
@@ -52,7 +53,8 @@ fn perform(call: &Call, effect: &Effect) -> Result<(), cl_int> {
                 let _ = print(*stream, bytes);
             }
         }
-        Effect::Reply(_)
+        Effect::CrashOnce(_)
+        | Effect::Reply(_)
         | Effect::Size(_)
         | Effect::ShortWrite(_)
         | Effect::Overrun(_)

@@ -28,6 +28,16 @@ fn a_clash_while_listing_names_the_pair() {
 }
 
 #[test]
+fn a_crash_while_listing_that_does_not_come_again_is_no_clash() {
+    let machine = Machine::new();
+    let fault = Fault::new(Call::clIcdGetPlatformIDsKHR, Effect::CrashOnce(machine.path("crashed")));
+    let report = collect(&machine.fake(FakeDriver::gpu("first").with(fault)), &[]);
+    assert_whole(&report, "first");
+    let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };
+    assert!(!incident.only_together && !driver(&report, "first").only_alone, "{incident:?}");
+}
+
+#[test]
 fn a_clash_in_the_compiler_is_told_from_a_fault_of_the_driver() {
     let report = clash_in(Call::clBuildProgram);
     let [incident] = &report.incidents[..] else { panic!("{:#?}", report.incidents) };

@@ -67,6 +67,13 @@ fn a_child_s_crash_is_found_though_its_shell_succeeds() {
 }
 
 #[test]
+fn a_child_s_abort_is_found_though_llvm_handles_that_signal() {
+    let run = watch(&faults(), &["sh", "-c", "./faults abort; test $? = 134"]);
+    assert_eq!(run.outcome.code, Some(0));
+    run.assert_only_finding(CRASHED, &["`faults` crashed with `SIGABRT`"]);
+}
+
+#[test]
 fn a_wrapper_that_passes_its_child_s_signal_on_is_not_said_to_crash() {
     let run = watch(&faults(), &["timeout", "100", "./faults", "wild", "held"]);
     run.assert_only_finding(CRASHED, &["`faults` crashed with `SIGSEGV`", "`wild`"]);

@@ -274,6 +274,17 @@ fn a_constant_array_is_measured_in_an_included_file_and_behind_a_macro() {
 }
 
 #[test]
+fn an_inline_function_builds_beside_a_barrier() {
+    for keyword in ["inline", "__inline", "__inline__"] {
+        let source = format!(
+            "{keyword} int twice(int a) {{ return 2 * a; }}\n\
+             kernel void k(global int *a) {{ barrier(CLK_GLOBAL_MEM_FENCE); *a = twice(*a); }}"
+        );
+        replay(&pocl(), &gpu_with(&[]), &["./needs", "source", &source]).assert_healthy();
+    }
+}
+
+#[test]
 fn oclgrind_quotes_the_program_s_own_line_and_keeps_the_compiler_s_limits() {
     let no_doubles = (Key::CL_DEVICE_EXTENSIONS, Value::Names(Vec::new()));
     let machine = Machine::new().real(Real::Oclgrind).program("faults").program("needs");

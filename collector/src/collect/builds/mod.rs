@@ -6,6 +6,7 @@ mod quotes;
 mod source;
 
 use crate::binary;
+use shared::catalogue::known_messages::meaning_of;
 use shared::report::{Binary, Build, Call, Device, Position, ProbeStep};
 
 use super::session::{Fault, Session};
@@ -76,6 +77,21 @@ pub fn without_quotes(messages: &str, files: &[SourceFile]) -> String {
     quotes::without_quotes(messages, files.iter().map(|file| file.text.as_str()))
 }
 
+/// With a variable for debugging set, a driver prints the code that it makes. Only what tells of trouble stays.
+pub fn without_code(printed: &str, keep_code: bool) -> Vec<String> {
+    const SIGNS: [&str; 7] = ["error", "warning", "fail", "fatal", "assert", "abort", "cannot"];
+    let tells_of_trouble = |line: &str| {
+        let lower = line.to_ascii_lowercase();
+        meaning_of(line).is_some() || SIGNS.iter().any(|sign| lower.contains(sign))
+    };
+    let mut kept: Vec<String> =
+        printed.lines().filter(|line| keep_code || tells_of_trouble(line)).map(Into::into).collect();
+    if kept.len() < printed.lines().count() {
+        kept.push("[other lines are left out, as they may hold code; --keep-code keeps them]".into());
+    }
+    kept
+}
+
 /// The log of a watched program's build, from which the layer has taken the source.
 pub fn tidy_log(log: &str) -> String {
     with_file_name(log.trim_start_matches('\n').trim_end(), "<source>")
@@ -123,5 +139,18 @@ fn limit_code(binary: &mut Binary, keep_code: bool) {
         code.truncate(last_line_end.map_or(0, |at| at + 1));
         let cut = format!("Only the first {} of {all_lines} lines are kept.", code.lines().count());
         binary.code_note = Some(binary.code_note.take().map_or(cut.clone(), |note| format!("{note} {cut}")));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_that_a_driver_prints_stays_only_when_it_is_asked_for() {
+        let printed = "%7 = OpConstant %uint 987654321\nLLVM ERROR: out of registers";
+        let kept = without_code(printed, false);
+        assert!(kept[0] == "LLVM ERROR: out of registers" && kept[1].contains("--keep-code"), "{kept:?}");
+        assert_eq!(without_code(printed, true).join("\n"), printed);
     }
 }

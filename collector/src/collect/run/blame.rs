@@ -6,10 +6,19 @@ use super::Run;
 use crate::collect::alone::{smallest_clash, try_each, try_one};
 use crate::collect::session::Session;
 use crate::collect::survey::Survey;
+use crate::collect::worker::listing::ListPlatforms;
 use crate::collect::worker::loading::OpenLoader;
 use crate::collect::{Request, registered};
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// A crash that does not come again shows no clash. `None` if the listing fails once more.
+    pub(super) fn list_again(&self) -> Option<(Session<'a>, usize)> {
+        let mut session = Session::start(self.launcher, &self.name_for_any_driver()).ok()?;
+        session.prepare(OpenLoader(self.launcher.libraries.clone())).ok()?;
+        let count = session.prepare(ListPlatforms).ok()?;
+        Some((session, count))
+    }
+
     /// The loader died while it listed the platforms, without saying in which driver.
     pub(super) fn blame_listing(&mut self, session: Session) {
         let together = self.builder.keep_output(session.close());

@@ -18,7 +18,7 @@ use super::{NullPlatform, Request, null};
 use blame::is_hang;
 
 /// `session` has opened the loader, or failed to.
-pub fn run(launcher: &Launcher, request: &Request, session: Session, builder: CollectedReport) -> Report {
+pub fn run<'a>(launcher: &'a Launcher, request: &'a Request, session: Session<'a>, builder: CollectedReport) -> Report {
     let mut run = Run { launcher, request, builder };
     if run.builder.loader.error.is_some() {
         run.without_loader(session);
@@ -44,9 +44,16 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn with_loader(&mut self, mut session: Session) {
+    fn with_loader(&mut self, mut session: Session<'a>) {
         session.callee = self.name_for_any_driver();
-        let listed = session.prepare(ListPlatforms).map_err(|fault| fault.failure);
+        let mut listed = session.prepare(ListPlatforms).map_err(|fault| fault.failure);
+        if matches!(listed, Err(Failure::Crash(_)))
+            && let Some((second, count)) = self.list_again()
+        {
+            let first = self.builder.keep_output(mem::replace(&mut session, second).close());
+            self.builder.add_incidents(first, None);
+            listed = Ok(count);
+        }
         self.builder.report.platform_error = listed.clone().err();
         if listed.as_ref().is_err_and(Failure::is_fatal) {
             self.blame_listing(session);

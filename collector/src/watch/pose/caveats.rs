@@ -17,7 +17,8 @@ pub fn remarks(program: &Program) -> Vec<String> {
         remarks.push(format!("No limit applied to any calls of the extension functions that it looked up: {names}."));
     }
     let run = Overview::of(program);
-    if run.crash_signal().is_some() {
+    let has_refusal = program.failures.iter().any(|failed| failed.refusal.is_some());
+    if run.crash_signal().is_some() && !has_refusal {
         remarks.push(
             "The crash may be the local driver's. See whether it also comes with --optimise, or --on another.".into(),
         );

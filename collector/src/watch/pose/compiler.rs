@@ -142,6 +142,9 @@ const VOCABULARIES: [Vocabulary; 19] = [
 /// Defined when a source is built with the default version of OpenCL C, which is never refused.
 const DEFAULT_MARK: &str = "CLREPORT_DEFAULT_STANDARD";
 
+/// Unoptimised, a call of an inline function needs a definition elsewhere. PoCL itself defines `inline` away for that.
+const UNOPTIMISED: &str = "-cl-opt-disable -D__inline= -D__inline__=";
+
 pub fn compiler(posed: &Device, local: &Device, optimises_barriers: bool) -> Compiler {
     let mut lines = vec!["#ifndef CLREPORT_REPLAY".to_string(), "#define CLREPORT_REPLAY".into()];
     let mut lacks = Vec::new();
@@ -183,7 +186,7 @@ pub fn compiler(posed: &Device, local: &Device, optimises_barriers: bool) -> Com
         lacks,
         // It tells which arguments are `constant`.
         extra_options: "-cl-kernel-arg-info".into(),
-        barrier_options: if optimises_barriers { "" } else { "-cl-opt-disable" }.into(),
+        barrier_options: if optimises_barriers { "" } else { UNOPTIMISED }.into(),
     }
 }
 

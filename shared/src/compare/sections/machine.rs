@@ -1,5 +1,7 @@
 //! The rows about a whole report: its findings, its watched program, its machine and its source.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::sparse::{Fact, SparseRows};
@@ -55,15 +57,17 @@ impl<'a> MachineRows<'a> {
         super::captures::rows(&captures).into_iter().map(|row| row.spread(&self.machine_of_column)).collect()
     }
 
-    /// The versions of platforms that no column shows. They count only where all of a machine's devices are chosen.
+    /// The versions of platforms that some machine has no column for. They count only where all of a machine's devices are chosen.
     pub fn empty_platforms(&self) -> Vec<TableRow> {
         let columns_of_machine = self.machine_of_column.iter().counts();
+        let platforms = self.machines.iter().flat_map(|column| &column.report.platforms);
+        let unshown: HashSet<_> = platforms.filter(|platform| platform.devices.is_empty()).map(Subject::name).collect();
         let mut facts = Vec::new();
         for (machine, column) in self.machines.iter().enumerate() {
             if columns_of_machine[&machine] < column.report.devices().count() {
                 continue;
             }
-            for platform in column.report.platforms.iter().filter(|it| column.report.shows_no_device_on(it)) {
+            for platform in column.report.platforms.iter().filter(|it| unshown.contains(&it.name())) {
                 if let (Some(name), Some(version)) = (platform.name(), platform.text(Key::CL_PLATFORM_VERSION)) {
                     facts.push(Fact { name, column: machine, value: version.split_whitespace().join(" ") });
                 }

@@ -36,7 +36,7 @@ pub const FINDINGS_SECTION: &str = "Findings";
 pub(super) const MACHINE_SECTION: &str = "Machine";
 const PROGRAM_SECTION: &str = "Program";
 const CAPTURE_SECTION: &str = "Captured launches";
-const EMPTY_PLATFORMS_SECTION: &str = "Platforms without a device";
+const EMPTY_PLATFORMS_SECTION: &str = "Versions of platforms";
 
 /// Whether a section's cells are the same in all the columns of a machine.
 pub fn is_about_machines(title: &str) -> bool {

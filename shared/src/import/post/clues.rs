@@ -134,7 +134,8 @@ impl Clues {
         let list = words.list();
         self.setting.take_sentence(&list);
         self.names_other_api |= words.has(&OTHER_APIS) && !words.has(&OF_SYSTEM_INFORMATION);
-        if !words.has(&OF_ANOTHER_MACHINE) {
+        // Build options name every maker, as in `-D AMD_ROCM=0`.
+        if !words.has(&OF_ANOTHER_MACHINE) && !sentence.contains(" -D ") {
             self.take_gpus(sentence, &list);
         }
         self.names_opencl |= words.has(&OPENCL_WORDS) || list.iter().any(|word| word.contains("opencl"));
