@@ -132,7 +132,20 @@ fn a_first_fault_is_kept_though_it_looks_like_lack_of_room_or_another_follows_it
     let device = only_device(&report);
     assert_eq!(names_with(device, TestOutcome::Failed), ["work-item-ids", "vectors", "extension-macros"]);
     assert!(device.test("work-item-ids").unwrap().intermittent);
-    assert_eq!(device.test("vectors").unwrap().first_error, Some("crash: SIGABRT".to_string().into()));
+    assert_eq!(device.test("vectors").unwrap().other_error, Some("crash: SIGABRT".to_string().into()));
+}
+
+#[test]
+fn a_crash_in_the_unoptimised_try_is_kept_and_says_nothing_of_the_optimiser() {
+    let machine = Machine::new().real(Real::Oclgrind);
+    let sabotage = [
+        Sabotage::FailOnce("vectors".into(), machine.path("first")),
+        Sabotage::FailOnce("vectors".into(), machine.path("second")),
+        Sabotage::CrashOnce("vectors".into(), machine.path("third")),
+    ];
+    let report = collect(&machine.sabotaged(&sabotage), &["--deep"]);
+    let test = only_device(&report).test("vectors").unwrap();
+    assert_eq!((&test.other_error, &test.unoptimised), (&Some("crash: SIGABRT".to_string().into()), &None));
 }
 
 #[test]

@@ -28,9 +28,9 @@ record! {
         pub error: Option<Failure>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub build_log: Option<String>,
-        /// How a call failed in its first try, where a second try then failed in another way.
+        /// How a call failed in another of its tries, where that differs.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub first_error: Option<Failure>,
+        pub other_error: Option<Failure>,
         /// The outcome of a second try with `-cl-opt-disable`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub unoptimised: Option<TestOutcome>,

@@ -362,7 +362,13 @@ fn a_comment_on_the_openers_error_is_no_second_case() {
 
 #[test]
 fn an_archive_s_heading_parts_one_writer_s_error_from_another_s_report() {
-    for heading in ["## Comment 2", "### Reply by bob", "> Username: bob", "**Author:** bob"] {
+    for heading in [
+        "## Comment 2",
+        "### Reply by bob",
+        "> Username: bob",
+        "**Author:** bob",
+        "From bob at example.org  Thu Aug  7 13:17:21 2025",
+    ] {
         let reports = read(&format!("$ clinfo -l\n{LIST}\n{heading}\n\nclFinish failed: -5\n"));
         assert!(reports.len() == 2 && reports[0].program.is_none(), "{heading}");
     }

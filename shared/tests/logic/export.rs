@@ -70,6 +70,8 @@ fn csv_quotes_commas_and_quotes() {
 fn a_difference_that_rounding_hides_is_given_exactly() {
     let reports = [1, 2].map(|extra| gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": (4u64 << 30) + extra })));
     assert!(export::markdown(&comparison(&reports), &differences()).contains("**4.00 GiB (4294967298 bytes)**"));
+    let reports = [0, 1].map(|less| gpu(json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": (1 << 20) - less })));
+    assert!(export::markdown(&comparison(&reports), &differences()).contains("(1048575 bytes)**"));
 }
 
 #[test]

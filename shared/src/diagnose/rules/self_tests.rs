@@ -37,7 +37,7 @@ pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
 /// No known fault is a hang, or one that comes and goes.
 fn explains(release: &InstalledRelease, test: &SelfTest) -> bool {
     let is_its_test = matches!(release.row.symptom, Symptom::SelfTest(name) if name == test.name);
-    is_its_test && !test.intermittent && test.first_error.is_none() && test.error != Some(Failure::Timeout)
+    is_its_test && !test.intermittent && test.other_error.is_none() && test.error != Some(Failure::Timeout)
 }
 
 /// Completes the sentence that names the test.
@@ -54,8 +54,8 @@ fn what_happened(test: &SelfTest) -> String {
     if let Some(line) = log.find(|line| line.contains("error")) {
         text += &format!(" The build log says {}.", code(line.trim()));
     }
-    if let Some(error) = &test.first_error {
-        text += &format!(" Its first try gave {}.", code(&error.to_string()));
+    if let Some(error) = &test.other_error {
+        text += &format!(" Another try gave {}.", code(&error.to_string()));
     }
     text += match test.unoptimised {
         _ if test.intermittent => " It passed when it was built alone and run again.",

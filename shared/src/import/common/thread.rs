@@ -30,7 +30,13 @@ pub fn starts_post(text: &str) -> bool {
 
 /// Whether a page or a tool has put the line above a post.
 pub fn heads_post(text: &str) -> bool {
-    text.starts_with("author:\t") || (text.len() <= LONGEST && !has_gap(text) && is_heading(text))
+    text.starts_with("author:\t")
+        || (text.len() <= LONGEST && (starts_mail(text) || (!has_gap(text) && is_heading(text))))
+}
+
+/// A mailbox starts each mail with its sender and a date such as `Thu Aug  7 13:17:21 2025`, spaced in any way.
+fn starts_mail(text: &str) -> bool {
+    text.starts_with("From ") && text.split_whitespace().nth_back(1).is_some_and(|time| has_shape(time, "00:00:00"))
 }
 
 fn is_heading(text: &str) -> bool {
@@ -44,9 +50,7 @@ fn is_heading(text: &str) -> bool {
     let is_date = name == "on" && is_month_and_day(rest);
     // An archive in Markdown heads each post with its number, or with its date in any language.
     let is_of_archive = name.starts_with("##") && (rest.split([' ', '(']).any(starts_with_date) || names_a_post(rest));
-    // A mailbox starts each mail with its sender and a date such as `Thu Aug 28 13:17:21 2025`.
-    let is_of_mailbox = name == "From" && rest.rsplit(' ').nth(1).is_some_and(|time| has_shape(time, "00:00:00"));
-    let is_of_site = is_date || is_of_mailbox || is_of_bugzilla || is_of_forum || is_of_archive;
+    let is_of_site = is_date || is_of_bugzilla || is_of_forum || is_of_archive;
     is_of_site || is_labelled_writer(text) || (names_writer && (is_dated || is_bare)) || introduces_quoted_mail(text)
 }
 
