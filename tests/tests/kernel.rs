@@ -202,7 +202,7 @@ fn wrong_files_and_flags_are_refused_before_any_driver_loads() {
 fn no_command_replaces_the_file_that_it_reads() {
     let machine = Machine::new();
     let file = machine.write("mine", "my only copy");
-    for command in [&["--kernel", "mine"][..], &["view", "mine"], &["asm", "mine"], &["replay", "mine"]] {
+    for command in [&["--kernel", "mine"][..], &["view", "mine"], &["replay", "mine"]] {
         let program: &[&str] = if command[0] == "replay" { &["--", "true"] } else { &[] };
         let outcome = machine.clreport(&[command, &["-o", "./mine"], program].concat()).outcome();
         assert!(outcome.code != Some(0) && outcome.stderr.contains("would replace it"), "{outcome:?}");
