@@ -30,30 +30,38 @@ static ABORT_ACTION_OF_DRIVER: OnceLock<Action> = OnceLock::new();
 
 pub fn catch() {
     for number in [SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGSEGV] {
-        let mut old: Action = [0; _];
-        // SAFETY: the first call only fills in `old`. The library is linked so that it is never unloaded.
-        unsafe {
-            let is_known = sigaction(number, std::ptr::null(), &mut old) == 0;
-            if is_known && old.get(HANDLER_IN_ACTION) == Some(&SIG_DFL) {
-                signal(number, note_and_end as *const () as usize);
-            }
+        if current_action(number).is_some_and(|action| action.get(HANDLER_IN_ACTION) == Some(&SIG_DFL)) {
+            // SAFETY: the library is linked so that it is never unloaded.
+            unsafe { signal(number, note_and_end as *const () as usize) };
         }
     }
 }
 
-/// LLVM puts its handlers over the layer's, and leaves it to a fault to happen again. `abort` does not call a second one.
-pub fn catch_abort_above_driver() {
+fn current_action(number: c_int) -> Option<Action> {
     let mut action: Action = [0; _];
     // SAFETY: it only fills in `action`.
-    let is_known = unsafe { sigaction(SIGABRT, std::ptr::null(), &mut action) } == 0;
-    let handler = action.get(HANDLER_IN_ACTION).filter(|_| is_known);
-    let library = handler.and_then(|&handler| system::library_holding(std::ptr::without_provenance(handler)));
-    let name = library.as_ref().and_then(|library| library.file_name()).unwrap_or_default().to_string_lossy();
-    if ["libLLVM", "libpocl"].iter().any(|start| name.starts_with(start)) && ABORT_ACTION_OF_DRIVER.set(action).is_ok()
-    {
+    let status = unsafe { sigaction(number, std::ptr::null(), &mut action) };
+    (status == 0).then_some(action)
+}
+
+/// LLVM's handler replaces the layer's, and returns. `abort` then ends the process without calling any other.
+pub fn catch_abort_above_driver() {
+    let Some(action) = current_action(SIGABRT) else { return };
+    if !is_of_driver(&action) {
+        return;
+    }
+    let is_first = ABORT_ACTION_OF_DRIVER.set(action).is_ok();
+    if is_first {
         // SAFETY: the library is linked so that it is never unloaded.
         unsafe { signal(SIGABRT, note_and_pass_on as *const () as usize) };
     }
+}
+
+fn is_of_driver(action: &Action) -> bool {
+    let Some(&handler) = action.get(HANDLER_IN_ACTION) else { return false };
+    let Some(library) = system::library_holding(std::ptr::without_provenance(handler)) else { return false };
+    let name = library.file_name().unwrap_or_default().to_string_lossy();
+    ["libLLVM", "libpocl"].iter().any(|start| name.starts_with(start))
 }
 
 fn note(number: c_int) {

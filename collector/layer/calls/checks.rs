@@ -1,7 +1,7 @@
 //! Reads the status of launches by itself. A driver may accept one, fail it, and still report success for each wait.
 //!
-//! An event costs about as much as a tiny launch, so those that follow one another very closely have none. The layer
-//! counts the others, and the verdict names the rest as not examined.
+//! An event costs time, so launches that follow one another very closely have none. The verdict counts those as not
+//! examined.
 
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -155,8 +155,10 @@ impl Build {
             let (name, error) = kernel.errors.first_key_value()?;
             Some(format!("asking {} for {name} gave {error}", kernel.name))
         });
-        let of_program = self.failure().filter(|_| self.built && !self.was_binary_too_slow());
-        of_kernel.or(of_program.map(|failure| format!("a later call failed ({failure})")))
+        if of_kernel.is_some() || !self.built || self.was_binary_too_slow() {
+            return of_kernel;
+        }
+        Some(format!("a later call failed ({})", self.failure()?))
     }
 
     /// What `source` starts with where a watched program gave a binary, or intermediate code such as SPIR-V.

@@ -1,10 +1,10 @@
 //! The loader, the registered drivers, and what went wrong while they ran.
 
 use super::{Call, Failure, is_default, record, words};
+use crate::catalogue::ErrorCode;
 
 /// The variables that tell a loader which drivers to use. No loader reads them all.
 pub const LOADER_VARIABLES: [&str; 3] = ["OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"];
-use crate::catalogue::ErrorCode;
 
 record! {
     /// The OpenCL library that programs call.

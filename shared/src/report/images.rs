@@ -6,9 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Failure, record};
-use crate::catalogue::ErrorCode;
-use crate::catalogue::Names;
 use crate::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
+use crate::catalogue::{ErrorCode, Names};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

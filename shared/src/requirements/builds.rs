@@ -12,11 +12,10 @@ pub(super) fn all_succeed(test: &Test, at: DeviceRef) -> Option<bool> {
 
 pub(super) fn fact(test: &Test, at: DeviceRef) -> String {
     match (deciding(test, at), test) {
-        (Some(build), _) => {
-            let query = build.failed_query().filter(|_| build.outcome(at.device) == BuildOutcome::Builds);
-            let doubt = query.map(|query| format!(", but {query}")).unwrap_or_default();
-            format!("{} {}{doubt}", build.title(), build.outcome(at.device).words())
-        }
+        (Some(build), _) => match (build.outcome(at.device), build.failed_query()) {
+            (BuildOutcome::Builds, Some(query)) => format!("{} builds, but {query}", build.title()),
+            (outcome, _) => format!("{} {}", build.title(), outcome.words()),
+        },
         (None, Test::HasText(file)) => format!("the report holds no build of {file}; collect it with --kernel"),
         (None, _) => "the report holds no build; collect it with --kernel".into(),
     }

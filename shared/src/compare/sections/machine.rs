@@ -57,7 +57,8 @@ impl<'a> MachineRows<'a> {
         super::captures::rows(&captures).into_iter().map(|row| row.spread(&self.machine_of_column)).collect()
     }
 
-    /// The versions of platforms that some machine has no column for. They count only where all of a machine's devices are chosen.
+    /// The versions of platforms that some machine has no column for.
+    /// They count only where all of a machine's devices are chosen.
     pub fn empty_platforms(&self) -> Vec<TableRow> {
         let columns_of_machine = self.machine_of_column.iter().counts();
         let platforms = self.machines.iter().flat_map(|column| &column.report.platforms);

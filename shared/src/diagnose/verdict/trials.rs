@@ -47,13 +47,15 @@ pub(super) fn builds(report: &Report) -> Option<Judgement> {
         }
     }
     let success = format!("{} succeeded", counted(count, "build"));
-    let unanswered = report.devices().flat_map(|at| &at.device.builds).find_map(Build::failed_query);
-    if let Some(query) = unanswered.filter(|_| failures.is_empty()) {
-        return Some(Part::Builds.is(State::FailsInPart, format!("{success}, but {query}")));
-    }
-    if failures.is_empty() && report.devices().flat_map(|at| &at.device.builds).any(Build::was_binary_too_slow) {
-        let evidence = format!("{success}, but a binary was not ready in time; raise --timeout");
-        return Some(Part::Builds.is(State::NotExamined, evidence));
+    let builds = || report.devices().flat_map(|at| &at.device.builds);
+    if failures.is_empty() {
+        if let Some(query) = builds().find_map(Build::failed_query) {
+            return Some(Part::Builds.is(State::FailsInPart, format!("{success}, but {query}")));
+        }
+        if builds().any(Build::was_binary_too_slow) {
+            let evidence = format!("{success}, but a binary was not ready in time; raise --timeout");
+            return Some(Part::Builds.is(State::NotExamined, evidence));
+        }
     }
     Some(Trial { part: Part::Builds, failures, success, was_tried: |device| !device.builds.is_empty() }.judge(report))
 }

@@ -171,8 +171,7 @@ pub fn is_source_code(text: &str) -> bool {
         "#define", "case ", "if (", "if(", "return ", "//", "raise ", "throw ", "except ", "printf(", "print(", "/*",
         "THROW",
     ];
-    let ends_statement =
-        [");", "\";", "{"].iter().any(|end| text.ends_with(end)) || (text.ends_with(';') && text.contains('"'));
+    let ends_statement = text.ends_with(");") || text.ends_with('{') || (text.ends_with(';') && text.contains('"'));
     ends_statement || STARTS.iter().any(|start| text.starts_with(start))
 }
 
