@@ -193,8 +193,7 @@ fn only_whole_definitions_of_arrays_are_measured() {
         "static const __constant struct pair a[N * (2 + 1)][2] = {{1, ';'}, /* }; */ {3}}@ ;\r\n",
         "#if 0\nit's\n#else\nconstant float4 a[2]={(float4)(0), // };\n1}@;\n#endif",
         "kernel void k(constant int b[], constant int *c) { constant int a[1] = {0}@; if (c) d[1] = 0; else d[0] = 1; }",
-        "typedef int big[9]; constant big a = {1, 2}@; int b = 1, c = f(1, 2);",
-        "constant int b = 1; constant struct { int c[2]; } a = {{1, 2}}@;",
+        "typedef int big[9]; constant big a = {1, 2}@; void g() { int b = 1, c = f(1, 2); }",
         "constant int a[] = {1, 2}, a[2] = {f(1, 2)}@@;",
         "constant int __attribute__((aligned(16))) a[2] = {1}@; constant int a[2] ALIGN = {1}@;",
         "void f(constant int b[]) { int a[1] = {0}@; }",
@@ -204,9 +203,24 @@ fn only_whole_definitions_of_arrays_are_measured() {
         "ROM u32 a[] __attribute__((aligned(4))) = VALUES@;\nROM u32 a[] = {\n#include \"values\"\n}@;",
         "#if X\nconstant int b[] =\n#else\nconstant int c[] =\n#endif\n{1};",
         "constant int b[] = {1 /*",
+        "constant big a = VALUES(1, 2)@; void f(constant int *b) { int c = d; AT(b, 1)[2] = e; constant big a = F@; }",
+        "void f() { if (b) c[0] = 1; for (int i = j; i < 2; i++) c[i] = k; c[f(1, 2)] = 0; int a[MAX(1, 2)] = {0}@; }",
     ];
     for case in cases {
-        let checked = constants::with_assertions(case.replace('@', "").as_bytes(), 64);
+        let mut assertions = constants::Assertions { limit: 64, names: &Default::default(), count: 0 };
+        let checked = assertions.put_into(case.replace('@', "").as_bytes());
         assert_eq!(String::from_utf8(checked).unwrap(), case.replace('@', &constants::assertion("a", 64)));
+    }
+}
+
+#[test]
+fn a_name_that_a_macro_may_make_is_spelt_out_and_then_measured() {
+    for (source, head) in [("DECLARE(b, 9) = {1};", "DECLARE(b, 9)"), ("constant struct { int c[2]; } b = {1};", "b")] {
+        let checked = |names: &constants::Names| {
+            String::from_utf8(constants::Assertions { limit: 64, names, count: 7 }.put_into(source.as_bytes())).unwrap()
+        };
+        assert!(checked(&Default::default()).ends_with(&format!("7 \" clreport_expanded({head}));")));
+        let log = "error: a.cl:1:9: static_assert failed \"clreport_spelt 7 constant int __attribute__((x)) a[N]\"";
+        assert!(checked(&constants::Names::in_log(log)).ends_with(&format!("{};", constants::assertion("a", 64))));
     }
 }

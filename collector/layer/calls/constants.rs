@@ -8,7 +8,8 @@ use std::ptr::null;
 use super::{ask, includes, listing};
 use crate::cl::{self, Handle, Opaque};
 use crate::functions::driver;
-use crate::limits::{compiler, constants};
+use crate::limits::compiler;
+use crate::limits::constants::{self, Assertions, Names, shows_excess};
 use crate::protocol::capture::Unit;
 use crate::protocol::settings::Pose;
 use crate::session;
@@ -17,15 +18,22 @@ use crate::session;
 pub unsafe fn are_too_large(program: Handle, options: *const c_char, headers: &[Handle], names: Opaque) -> bool {
     let Some(pose) = session::pose() else { return false };
     let Some(limit) = pose.compiler.largest_constant else { return false };
-    let Some(mut unit) = includes::of_build(program, options, headers, names) else { return false };
+    let Some(unit) = includes::of_build(program, options, headers, names) else { return false };
+    let try_with = |names: &Names| log_of_trial(pose, program, &with_assertions(&unit, limit, names)?);
 
-    let mut has_arrays = false;
-    for text in unit.headers.iter_mut().map(|header| &mut header.text).chain([&mut unit.code]) {
-        let checked = constants::with_assertions(text, limit);
-        has_arrays |= checked != *text;
-        *text = checked;
+    let Some(log) = try_with(&Names::default()) else { return false };
+    let names = Names::in_log(&log);
+    shows_excess(&log) || (!names.is_empty() && try_with(&names).is_some_and(|log| shows_excess(&log)))
+}
+
+/// `None` when there is nothing to measure.
+fn with_assertions(unit: &Unit, limit: u64, names: &Names) -> Option<Unit> {
+    let mut assertions = Assertions { limit, names, count: 0 };
+    let mut checked = unit.clone();
+    for text in checked.headers.iter_mut().map(|header| &mut header.text).chain([&mut checked.code]) {
+        *text = assertions.put_into(text);
     }
-    has_arrays && log_of_trial(pose, program, &unit).is_some_and(|log| constants::shows_excess(&log))
+    (assertions.count > 0).then_some(checked)
 }
 
 unsafe fn log_of_trial(pose: &Pose, program: Handle, unit: &Unit) -> Option<String> {

@@ -260,6 +260,13 @@ fn a_constant_array_is_measured_in_an_included_file_and_behind_a_macro() {
         "#include \"outer.h\"\n#include \"outer.h\"",
         "#define TABLE(name, ...) constant int name##le[LENGTH] = {__VA_ARGS__}\nTABLE(tab, 1, 2);",
         "typedef int big[LENGTH]; constant big table = {1};",
+        "#define VALUES {1}\ntypedef int big[LENGTH]; constant big table = VALUES;",
+        "#define DECLARE(name, count) constant int name##le[count]\nDECLARE(tab, LENGTH) = {1};",
+        "#define DECLARE(name) constant int name\n#define VALUES {1}\nDECLARE(table)[LENGTH] = VALUES;",
+        "#define JOIN(a, b) a##b\nconstant int JOIN(tab, le)[LENGTH] = {1};",
+        "#define WHOLE constant int __attribute__((aligned(16))) table[LENGTH]\nWHOLE = {1};",
+        "#define ROM(name, count) constant int name[count]\n#define FILLED(name, count) ROM(name, count) = {1}\n\
+         FILLED(small, 2); FILLED(table, LENGTH);",
         "constant int small[] = {1, 2}, table[LENGTH] = {1};",
         "constant struct { int all[LENGTH]; } whole = {{1}};\n#define table whole.all",
     ];
