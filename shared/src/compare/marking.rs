@@ -145,6 +145,8 @@ fn add_ratios(cells: &mut [Cell]) {
         cell.bar = Some((u128::from(number) * 100).div_ceil(largest.into()) as u8);
         if cell.differs {
             cell.ratio = baseline.and_then(|baseline| display::ratio(number, baseline));
+            // Within half a percent, the ratio rounds to 1.
+            cell.reads_like_baseline |= baseline.is_some_and(|baseline| number.abs_diff(baseline) <= baseline / 200);
         }
     }
 }

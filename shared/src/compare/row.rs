@@ -49,7 +49,7 @@ pub struct Cell {
     pub substitute: Option<Substitute>,
     /// It differs from the baseline's cell or, where that says nothing, from any other that does.
     pub differs: bool,
-    /// It differs, but only `exact` shows how: rounding has made it read like the baseline's.
+    /// It differs, but only `exact` shows how: rounding has made it or its ratio read like the baseline's.
     pub reads_like_baseline: bool,
     /// Its ratio to the baseline, such as `×1.77`. Only on cells that differ.
     pub ratio: Option<String>,

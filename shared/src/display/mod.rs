@@ -18,7 +18,7 @@ pub use escape::printable;
 pub use lists::{and_more, first_few, listed, listed_up_to, shortened};
 pub use natural::NaturalKey;
 pub use path::file_name;
-pub use quantity::{NEARLY_EQUAL, counted, grouped, quantity, ratio};
+pub use quantity::{counted, grouped, quantity, ratio};
 pub use self_tests::{test_detail, test_names, test_tally};
 pub use speeds::{SpeedBar, bar_percent, figure, speed_bars, speed_text, text_bar};
 pub use value::{Readable, exact, readable};

@@ -2,9 +2,6 @@
 
 use crate::catalogue::Unit;
 
-/// The ratio of two numbers that differ by less than half a percent.
-pub const NEARLY_EQUAL: &str = "≈×1";
-
 /// Such as `79.18 GiB`, `1,980 MHz` or `0x10de`.
 pub fn quantity(number: u64, unit: Unit) -> String {
     match unit {
@@ -46,7 +43,7 @@ pub fn ratio(value: u64, baseline: u64) -> Option<String> {
         _ if value == baseline => "×1".into(),
         0 if value > 0 => "<×0.001".into(),
         0..100 => format!("×{}", decimal(thousandths, 3)),
-        995..1005 => NEARLY_EQUAL.into(),
+        995..1005 => "≈×1".into(),
         100..100_000 => format!("×{}", decimal((thousandths + 5) / 10, 2)),
         _ => format!("×{}", grouped(((thousandths + 500) / 1000) as u64)),
     })

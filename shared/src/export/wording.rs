@@ -2,7 +2,7 @@
 
 use super::Options;
 use crate::compare::{Cell, Comparison, Content, Filter, Heading, Item, Layout, Row, RowKind, with_count};
-use crate::display::{NEARLY_EQUAL, and_more, counted, text_bar};
+use crate::display::{and_more, counted, text_bar};
 
 /// A longer list in a row that differs shows only the items that do.
 const SHORT_LIST_BYTES: usize = 60;
@@ -19,7 +19,7 @@ pub(super) fn cell_text(row: &Row, cell: &Cell, options: &Options) -> String {
     if let (RowKind::Speed(_), Some(percent)) = (row.kind, cell.bar) {
         return format!("{} {text}", text_bar(percent));
     }
-    let is_close = cell.reads_like_baseline || cell.ratio.as_deref() == Some(NEARLY_EQUAL);
+    let is_close = cell.reads_like_baseline;
     let exact = if options.exact_values || is_close { cell.exact.as_ref() } else { None };
     let ratio = if exact.is_some() && is_close { None } else { cell.ratio.as_ref() };
     match (exact, ratio) {
