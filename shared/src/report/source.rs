@@ -70,6 +70,9 @@ words! {
 }
 
 impl Source {
+    /// A warning, which a finding may repeat with advice.
+    pub const ONLY_ERRORS: &str = "The text holds errors, but no report of platforms and devices.";
+
     /// A post's messages are incomplete too, but never had more.
     pub fn is_cut_off(&self) -> bool {
         self.incomplete && self.format != SourceFormat::Messages

@@ -282,6 +282,8 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         (format!("# It crashes\n\nMemory access fault by GPU node-1\n\n$ clinfo -l\n{LIST}"), "driver-crashed", "touched memory", "Thanks"),
         ("# It can't find my GPU\n\nOpenGL renderer string: Mesa Intel(R) UHD Graphics\n".into(), "report-incomplete", "run `clreport`", "watch"),
         ("OpenCL is greyed out in 2.6.2. It works fine with 2.6.1.".into(), "report-incomplete", "a version that works", "likely"),
+        ("# OpenCL crashes\n\nIt has loaded OpenCL.dll and OpenCLOn12.dll by then.".into(), "report-incomplete", "watch", "Compatibility Pack"),
+        ("# OpenCL crashes\n\nThe platform is OpenCLOn12 here.".into(), "report-incomplete", "Compatibility Pack", "--deep"),
         ("# Crash at startup on Windows with OpenCL\n".into(), "report-incomplete", "Compatibility Pack", "--deep"),
         ("On macOS:\nOpenCL self-check mismatch.\n".into(), "report-incomplete", "update macOS", "another release"),
         ("# OpenCL is not working\n\nThe processor runs it, though slowly.\n".into(), "report-incomplete", "watch", "--speed"),

@@ -17,9 +17,8 @@ use crate::diagnose::advice::requests::{
 use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::code;
-use crate::report::{Complaint, Contrast, Enclosure, Remark, System};
+use crate::report::{Complaint, Contrast, Enclosure, Remark, Source, System};
 
-pub const ONLY_ERRORS: &str = "The text holds errors, but no report of platforms and devices.";
 const NO_KNOWN_CAUSE: &str = "The post's words point to no cause that clreport knows.";
 
 pub fn answer(case: &Case, diagnosis: &mut Diagnosis) {
@@ -28,7 +27,8 @@ pub fn answer(case: &Case, diagnosis: &mut Diagnosis) {
     } else {
         let (opening, step) = opening_and_step(case);
         // A program's own errors have findings of their own, which may name the cause.
-        let evidence = if case.quoted.is_some() && case.has_only_messages() { ONLY_ERRORS } else { NO_KNOWN_CAUSE };
+        let evidence =
+            if case.quoted.is_some() && case.has_only_messages() { Source::ONLY_ERRORS } else { NO_KNOWN_CAUSE };
         diagnosis.ask(evidence.into(), step, opening);
     }
 }

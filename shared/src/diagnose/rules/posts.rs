@@ -11,7 +11,7 @@ use crate::diagnose::causes::described;
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list, quoting};
 use crate::report::identity::{DriverFamily, Vendor};
-use crate::report::{Complaint, GpuKind, Platform, Remark, SourceFormat, Subject, System};
+use crate::report::{Complaint, GpuKind, Platform, Remark, Source, SourceFormat, Subject, System};
 
 pub const UNEXPLAINED: &str = "complaint-unexplained";
 pub const INCOMPLETE: &str = "report-incomplete";
@@ -206,7 +206,7 @@ pub fn no_report(case: &Case, diagnosis: &mut Diagnosis) {
             quoting("clinfo is not installed, which says nothing about OpenCL", line),
             format!("Please {}", look_for_device(case)),
         ),
-        None if diagnosis.has_error() => (described::ONLY_ERRORS.into(), format!("Please {}", describe_machine(case))),
+        None if diagnosis.has_error() => (Source::ONLY_ERRORS.into(), format!("Please {}", describe_machine(case))),
         None => return described::answer(case, diagnosis),
     };
     diagnosis.report(Note, evidence, fix);

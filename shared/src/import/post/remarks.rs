@@ -92,7 +92,7 @@ const ANYWHERE: &[(Remark, &[&str])] = &[
     (Beignet, &["beignet"]),
     (Bumblebee, &["optirun", "bumblebee", "primusrun"]),
     (Clover, &["clover", "libmesaopencl", "opencl 1 1 mesa"]),
-    (CompatibilityPack, &["compatibility pack", "openclon12", "clon12"]),
+    (CompatibilityPack, &["compatibility pack"]),
     (Nouveau, &["driver in use nouveau", "using nouveau", "nouveau driver"]),
     (RecentRocm, &["rocm 4 ", "rocm 5 ", "rocm 6 ", "rocm 7 "]),
     (Rusticl, &["rusticl"]),
@@ -164,6 +164,8 @@ const NUMBERED: &[&str] =
 
 #[rustfmt::skip]
 const COMBINED: &[Combination] = &[
+    // A list of a program's modules names every driver's library.
+    when(CompatibilityPack, &[&["openclon12", "clon12"]], &["dll", "not ", "no ", "if "]),
     when(PathWithSpace, &[&["path", "directory", "folder", "user name", "username"], A_SPACE], &["not the", "no spaces"]),
     when(PathWithSpace, &[&["spaces "], &["cause", "break"]], &["address spaces", "color spaces", "colour spaces"]),
     when(KernelSourceMissing, &[&["kernel file", "kernel source", "source files"], &["not found", "not open", "not find", "failed to open", "failed to load"]], &["make", "if "]),

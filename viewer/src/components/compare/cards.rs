@@ -101,6 +101,7 @@ fn card(reports: &[&Opened], is_open: bool, scene: &Scene) -> Html {
     let entry = &reports[0].entry;
     let findings = reports[0].findings();
     let source = &entry.report.source;
+    let warnings = source.warnings.iter().filter(|&warning| findings.iter().all(|each| each.evidence != *warning));
     let name = scene.library.short_name(&entry.name);
     html! {
         <details class={classes!("card", is_open.then_some("starts-open"))} open={is_open}>
@@ -112,7 +113,7 @@ fn card(reports: &[&Opened], is_open: bool, scene: &Scene) -> Html {
             </summary>
             <div class="content">
                 { for findings.iter().take(MAX_FINDINGS).map(|each| finding(each, each.severity == Severity::Error)) }
-                { for source.warnings.iter().take(MAX_FINDINGS).map(|warning| span("quiet", warning)) }
+                { for warnings.take(MAX_FINDINGS).map(|warning| span("quiet", warning)) }
                 if reports.len() == 1 {
                     { button("plain", "Open this report", scene.dispatch.edit(Edit::OpenReport(Some(entry.id)))) }
                 } else {
