@@ -4,7 +4,7 @@
 
 use std::fs;
 
-use clreport_tests::{Call, Effect, FakeDriver, Machine, Real, Run, assert_fits_schema};
+use clreport_tests::{Call, Effect, FakeDriver, Machine, Real, Run, Sabotage, assert_fits_schema};
 use shared::catalogue::ErrorCode;
 use shared::report::{Build, BuildOutcome, Failure, Report};
 
@@ -114,6 +114,17 @@ fn a_compiler_that_one_file_brings_down_costs_only_that_file() {
     assert!(report.incidents.is_empty() && device.probe.as_ref().unwrap().verified);
     let ids: Vec<_> = shared::diagnose::findings(&report).iter().map(|finding| finding.id).collect();
     assert!(ids.contains(&"kernel-stops-compiler") && !ids.contains(&"driver-crashed"), "{ids:?}");
+}
+
+#[test]
+fn a_crash_in_releasing_a_file_s_program_counts_against_that_file() {
+    let machine = Machine::new().real(Real::Pocl).sabotaged(&[Sabotage::CrashInRelease("bad".into())]);
+    machine.write("bad.cl", "kernel void bad() {}\n");
+    machine.write("good.cl", "kernel void f() {}\n");
+    let report = machine.collect(&["--kernel", "bad.cl", "--kernel", "good.cl"]);
+    let calls: Vec<_> = builds(&report).iter().map(|build| build.failed_call.clone()).collect();
+    assert_eq!(calls, [Some(Call::clReleaseProgram), None]);
+    assert!(report.incidents.is_empty(), "{:?}", report.incidents);
 }
 
 #[test]

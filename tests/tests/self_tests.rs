@@ -235,3 +235,17 @@ fn a_driver_that_drops_its_launches_has_no_speed() {
         assert_eq!(speed.failure(measure).unwrap().error.to_string(), "the kernel wrote nothing");
     }
 }
+
+#[test]
+fn dropped_reading_kernels_and_transfers_have_no_speed_either() {
+    let cases = [
+        (Sabotage::Skip("read_all".into()), Measure::Memory, "the kernel wrote nothing"),
+        (Sabotage::SkipWrites, Measure::ToDevice, "the transfer did not move its data"),
+    ];
+    for (sabotage, measure, error) in cases {
+        let report = collect(&Machine::new().real(Real::Pocl).sabotaged(&[sabotage]), &["--speed"]);
+        let speed = only_device(&report).speed.as_ref().unwrap();
+        assert_eq!((speed.get(measure), speed.failure(measure).unwrap().error.to_string()), (None, error.into()));
+        assert!(speed.get(Measure::FromDevice).is_some());
+    }
+}

@@ -89,7 +89,12 @@ fn try_kernel(session: &mut Session, position: Position, device: &Device, wanted
             Err(fault) if probe.failure.is_some() && !is_in_running(&fault) => return probe,
             Err(fault) => probe.failure = Some(failed_at(ProbeStep::Run, fault)),
         }
-        probe.binary_format = session.ask_device(position, RecogniseProbeBinary).unwrap_or_default();
+        match session.ask_device(position, RecogniseProbeBinary) {
+            Ok(format) => probe.binary_format = format,
+            // A crash is recorded as an incident.
+            Err(fault) if fault.failure.is_fatal() || probe.failure.is_some() => {}
+            Err(fault) => probe.failure = Some(failed_at(ProbeStep::ReadBinary, fault)),
+        }
     }
     probe
 }

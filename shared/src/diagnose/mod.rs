@@ -9,6 +9,7 @@ mod causes;
 mod diagnosis;
 mod finding;
 mod groups;
+mod harm;
 mod mesa;
 mod process;
 mod releases;

@@ -40,6 +40,7 @@ words! {
         Run,
         ReadResult,
         CheckResult,
+        ReadBinary,
     }
 }
 
@@ -57,8 +58,14 @@ impl ProbeStep {
             Self::Run => "run a kernel",
             Self::ReadResult => "read a result",
             Self::CheckResult => "compute the right result",
+            Self::ReadBinary => "give a program's binary",
             Self::Other(word) => word,
         }
+    }
+
+    /// A program can run a kernel without asking about it.
+    pub fn is_only_a_query(&self) -> bool {
+        matches!(self, Self::QueryKernel | Self::ReadBinary)
     }
 }
 

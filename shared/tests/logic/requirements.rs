@@ -270,6 +270,9 @@ fn only_a_device_that_works_meets_requirements() {
         (crash("clGetDeviceInfo(CL_DEVICE_WARP_SIZE_NV)", 0), Meets, ""),
         (crash("the call after CL_DEVICE_NAME", 0), Unknown, "the call after"),
         (crash("exit", 0), Meets, ""),
+        (crash("clReleaseContext", 0), Fails, "in clReleaseContext"),
+        (crash("clReleaseContext", 1), Meets, ""),
+        (with_device(probe("read-binary", "CL_INVALID_VALUE")), Meets, ""),
     ];
     let profile = Profile::parse("cl_khr_fp64").unwrap();
     for (number, (report, expected, words)) in cases.iter().enumerate() {

@@ -9,8 +9,8 @@ use std::{process, thread};
 
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::{
-    CL_KERNEL_FUNCTION_NAME, CL_OUT_OF_RESOURCES, CL_SUCCESS, cl_command_queue, cl_context, cl_event, cl_kernel,
-    cl_mem, cl_program,
+    CL_KERNEL_FUNCTION_NAME, CL_OUT_OF_RESOURCES, CL_PROGRAM_KERNEL_NAMES, CL_SUCCESS, cl_command_queue, cl_context,
+    cl_event, cl_kernel, cl_mem, cl_program,
 };
 
 use crate::{LAYER, Layer, Sabotage};
@@ -21,6 +21,8 @@ pub fn replace_in(table: cl_icd_dispatch) -> cl_icd_dispatch {
         clEnqueueNDRangeKernel: Some(launch),
         clEnqueueCopyBuffer: Some(copy),
         clEnqueueFillBuffer: Some(fill),
+        clEnqueueWriteBuffer: Some(write),
+        clReleaseProgram: Some(release_program),
         ..table
     }
 }
@@ -111,8 +113,8 @@ unsafe extern "C" fn launch(
     while is_asked_for(Sabotage::Hang(name.clone())) {
         thread::park();
     }
-    let skips_now = is_asked_for(Sabotage::SkipOnce(name)) && !HAS_SKIPPED.swap(true, Ordering::Relaxed);
-    if skips_now || is_asked_for(Sabotage::SkipAllWork) {
+    let skips_now = is_asked_for(Sabotage::SkipOnce(name.clone())) && !HAS_SKIPPED.swap(true, Ordering::Relaxed);
+    if skips_now || is_asked_for(Sabotage::Skip(name)) || is_asked_for(Sabotage::SkipAllWork) {
         // SAFETY: the caller's own arguments. A marker does nothing, but gives the event that the caller may want.
         return unsafe { driver.clEnqueueMarkerWithWaitList.unwrap()(queue, waits, wait_list, event) };
     }
@@ -160,4 +162,38 @@ unsafe extern "C" fn fill(
     let fill = layer().driver.clEnqueueFillBuffer.unwrap();
     // SAFETY: the caller's own arguments.
     unsafe { fill(queue, buffer, pattern, pattern_size, offset, size, waits, wait_list, event) }
+}
+
+unsafe extern "C" fn write(
+    queue: cl_command_queue,
+    buffer: cl_mem,
+    blocks: u32,
+    offset: usize,
+    size: usize,
+    bytes: *const c_void,
+    waits: u32,
+    wait_list: *const cl_event,
+    event: *mut cl_event,
+) -> i32 {
+    if is_asked_for(Sabotage::SkipWrites) {
+        return CL_SUCCESS;
+    }
+    let write = layer().driver.clEnqueueWriteBuffer.unwrap();
+    // SAFETY: the caller's own arguments.
+    unsafe { write(queue, buffer, blocks, offset, size, bytes, waits, wait_list, event) }
+}
+
+unsafe extern "C" fn release_program(program: cl_program) -> i32 {
+    let driver = &layer().driver;
+    let mut names = [0_u8; 256];
+    // SAFETY: it passes the room that the array has.
+    unsafe {
+        driver.clGetProgramInfo.unwrap()(program, CL_PROGRAM_KERNEL_NAMES, 255, names.as_mut_ptr().cast(), null_mut())
+    };
+    let names = CStr::from_bytes_until_nul(&names).unwrap().to_string_lossy();
+    if names.split(';').any(|name| is_asked_for(Sabotage::CrashInRelease(name.into()))) {
+        process::abort();
+    }
+    // SAFETY: the caller's own argument.
+    unsafe { driver.clReleaseProgram.unwrap()(program) }
 }

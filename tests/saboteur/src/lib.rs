@@ -36,6 +36,12 @@ pub enum Sabotage {
     /// What kernels print does not reach the program's output.
     PrintElsewhere,
     Hang(String),
+    /// Releasing a program with this kernel crashes.
+    CrashInRelease(String),
+    /// No write into a buffer does anything.
+    SkipWrites,
+    /// No launch of this kernel does anything.
+    Skip(String),
     /// No source that holds this kernel compiles.
     RejectSource(String),
 }

@@ -5,6 +5,7 @@ use std::{fs, thread};
 use clreport_tests::{Call, Effect, FakeDriver, Fault, Machine, synthetic_gpu};
 use shared::catalogue::Key;
 use shared::diagnose::Severity;
+use shared::diagnose::verdict::Standing;
 use shared::report::{Failure, Incident, ProbeStep, Report, Subject};
 
 use crate::{TIMEOUT, assert_whole, collect, device, driver, each_case, platform, wait_until};
@@ -92,6 +93,8 @@ fn a_query_that_crashes_only_without_a_buffer_keeps_its_value() {
         let findings = shared::diagnose::findings(&report);
         let finding = findings.iter().find(|finding| finding.id == "driver-crashed").unwrap();
         assert_eq!(finding.severity, severity);
+        let at = report.devices().find(|at| at.name() == "bad GPU").unwrap();
+        assert_eq!(matches!(Standing::of(at), Standing::Broken(_)), severity == Severity::Error);
         assert!(finding.evidence.contains("not first asked for the answer's size"), "{finding:?}");
     });
 }

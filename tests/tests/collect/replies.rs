@@ -97,6 +97,7 @@ fn a_failed_step_of_the_test_kernel_is_recorded_with_its_error() {
         (Call::clCreateBuffer, ProbeStep::CreateBuffer),
         (Call::clEnqueueNDRangeKernel, ProbeStep::Run),
         (Call::clEnqueueReadBuffer, ProbeStep::ReadResult),
+        (Call::clGetProgramInfo, ProbeStep::ReadBinary),
     ];
     each_case(&cases, |(call, step)| {
         let Probe { failure, verified, .. } = probe(call.clone(), Effect::Error(-5));
@@ -104,7 +105,7 @@ fn a_failed_step_of_the_test_kernel_is_recorded_with_its_error() {
             failure.map(|failure| (failure.step, failure.error)),
             Some((step.clone(), Failure::Error(ErrorCode::CL_OUT_OF_RESOURCES)))
         );
-        assert_eq!(verified, *call == Call::clGetKernelWorkGroupInfo);
+        assert_eq!(verified, matches!(call, Call::clGetKernelWorkGroupInfo | Call::clGetProgramInfo));
     });
 }
 

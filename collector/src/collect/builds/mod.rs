@@ -10,7 +10,7 @@ use shared::catalogue::known_messages::meaning_of;
 use shared::report::{Binary, Build, Call, Device, Position, ProbeStep};
 
 use super::session::{Fault, Session};
-use super::worker::builds::{BuildSource, DescribeKernels, ReadBinary};
+use super::worker::builds::{BuildSource, DescribeKernels, ReadBinary, ReleaseProgram};
 use super::worker::probe::ReleaseContext;
 use super::{Request, printed};
 
@@ -37,7 +37,7 @@ pub fn build_all(session: &mut Session, request: &Request, position: Position, d
         let outcome = match no_context {
             Some(failure) => Err(Fault { call: Some(Call::clCreateContext), failure: failure.error.clone() }),
             // A compiler that one file brings down is recorded with that file, and does not condemn the driver.
-            None => session.on_trial(&activity, |session| fill_in(&mut build, session, position, file)),
+            None => session.on_trial(&activity, |session| build_and_release(&mut build, session, position, file)),
         };
         if let Err(fault) = outcome {
             build.failed_call = fault.call;
@@ -50,6 +50,19 @@ pub fn build_all(session: &mut Session, request: &Request, position: Position, d
     }
     // A crash in it is recorded as an incident.
     let _ = session.ask(ReleaseContext { device: position.device });
+}
+
+fn build_and_release(
+    build: &mut Build,
+    session: &mut Session,
+    position: Position,
+    file: &SourceFile,
+) -> Result<(), Fault> {
+    match fill_in(build, session, position, file) {
+        // The program is gone with the worker.
+        Err(fault) if fault.failure.is_fatal() => Err(fault),
+        outcome => session.ask_device(position, ReleaseProgram).and(outcome),
+    }
 }
 
 /// Goes as far as the driver lets it.

@@ -15,7 +15,7 @@ use super::opencl::{Device, Kernel, Program, c_string};
 use super::tasks::DeviceTask;
 use crate::collect::builds::Invocation;
 
-/// Leaves the program on the workbench for the two tasks below.
+/// Leaves the program on the workbench for the tasks below.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BuildSource {
     pub text: String,
@@ -33,7 +33,6 @@ impl DeviceTask for BuildSource {
     type Answer = Compiled;
 
     fn perform(self, bench: &mut Workbench) -> Result<Compiled, Failure> {
-        bench.users_program = None;
         let program = Program::from_source(&bench.context, &c_string(&self.text)?)?;
         let started = Instant::now();
         let Invocation { directory, options } = &self.invocation;
@@ -119,5 +118,17 @@ impl DeviceTask for ReadBinary {
 
     fn perform(self, bench: &mut Workbench) -> Result<Vec<u8>, Failure> {
         users_program(bench)?.binary()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReleaseProgram;
+
+impl DeviceTask for ReleaseProgram {
+    type Answer = ();
+
+    fn perform(self, bench: &mut Workbench) -> Result<(), Failure> {
+        bench.users_program = None;
+        Ok(())
     }
 }

@@ -71,6 +71,7 @@ task_enum! {
         builds::BuildSource,
         builds::DescribeKernels,
         builds::ReadBinary,
+        builds::ReleaseProgram,
         launches::RunLaunch,
         probe::CreateContext,
         probe::ListImageFormats,

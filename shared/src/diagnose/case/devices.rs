@@ -7,9 +7,8 @@ use crate::report::{Device, ProbeFailure, ProbeStep, Subject};
 pub fn probe_failure(device: &Device) -> Option<&ProbeFailure> {
     let failure = device.probe.as_ref()?.failure.as_ref()?;
     let is_harmless = match failure.step {
-        ProbeStep::QueryKernel => true,
         ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel => lacks_compiler(device),
-        _ => false,
+        _ => failure.step.is_only_a_query(),
     };
     (!is_harmless).then_some(failure)
 }

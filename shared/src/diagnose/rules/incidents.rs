@@ -145,7 +145,7 @@ fn report_each_driver(case: &Case, diagnosis: &mut Diagnosis, is_wanted: impl Fn
 }
 
 fn report_driver(case: &Case, diagnosis: &mut Diagnosis, incidents: &[&Incident]) {
-    let harmful = incidents.iter().copied().find(|incident| !is_harmless(case, incident));
+    let harmful = incidents.iter().copied().find(|incident| !incident.is_harmless(case.report));
     let incident = harmful.unwrap_or(incidents[0]);
     let platform = incident.platform.and_then(|index| case.platforms.get(index));
     let driver = incident.driver.as_deref().and_then(|name| find_driver(case, name));
@@ -167,7 +167,7 @@ fn report_driver(case: &Case, diagnosis: &mut Diagnosis, incidents: &[&Incident]
         evidence += &format!(", and in {} more of its calls", incidents.len() - 1);
     }
     evidence.push('.');
-    if answered_with_a_buffer(case, incident) {
+    if incident.was_answered_with_a_buffer(case.report) {
         evidence += " It answered when it was not first asked for the answer's size.";
     }
     if incident.failure != Failure::Timeout
@@ -202,29 +202,6 @@ fn last_error_line<'a>(case: &Case<'a>) -> Option<&'a str> {
         ["access fault", "Assertion", "ERROR", "atal error", "panicked", "terminate called", "Abort was called"];
     let mut lines = case.report.output.iter().rev().take(LINES_SEARCHED);
     lines.find(|line| signs.iter().any(|sign| line.contains(sign))).map(|line| line.trim())
-}
-
-/// After the program's work is done, in a query that the device never offered, or in asking for the size of a number.
-fn is_harmless(case: &Case, incident: &Incident) -> bool {
-    match (&incident.call, incident.platform, incident.device) {
-        (Call::Exit, _, _) => true,
-        (&Call::Query(key), Some(platform), Some(device)) => {
-            let device = case.platforms.get(platform).and_then(|platform| platform.devices.get(device));
-            let was_never_offered = device.is_some_and(|device| device.advertises(key) == Some(false));
-            was_never_offered || (key.ty.is_one_number() && answered_with_a_buffer(case, incident))
-        }
-        _ => false,
-    }
-}
-
-/// The collector asks again after a crash in a query, without first asking for the size. Only so can it have the value.
-fn answered_with_a_buffer(case: &Case, incident: &Incident) -> bool {
-    let Call::Query(key) = incident.call else { return false };
-    let Some(platform) = incident.platform.and_then(|index| case.platforms.get(index)) else { return false };
-    match incident.device {
-        Some(index) => platform.devices.get(index).is_some_and(|device| device.properties.get(key).is_some()),
-        None => platform.properties.get(key).is_some(),
-    }
 }
 
 fn remedy(case: &Case, incident: &Incident, driver: Option<&Driver>, family: Option<DriverFamily>) -> String {

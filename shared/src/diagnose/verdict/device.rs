@@ -122,8 +122,7 @@ fn after_probe(device: &Device) -> Standing {
     let evidence = format!("it cannot {}: {}", failure.step.action(), failure.error);
     match failure.step {
         _ if failure.error.is_fatal() => Standing::Broken(evidence),
-        // A program can run a kernel without asking about it.
-        ProbeStep::QueryKernel => Standing::Flawed(evidence),
+        _ if failure.step.is_only_a_query() => Standing::Flawed(evidence),
         ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel if runs_only_binaries(device) => {
             Standing::Listed
         }
@@ -140,7 +139,16 @@ fn after_incident(incident: &Incident, at: DeviceRef) -> Option<Standing> {
         // A program lists the devices of all drivers before it picks one.
         Call::Load | Call::clIcdGetPlatformIDsKHR | Call::clGetPlatformIDs | Call::clGetDeviceIDs => Standing::Broken,
         // Few programs ask for an extension's properties.
-        Call::Query(key) if is_here && key.since.is_some() => Standing::Broken,
+        Call::Query(key) if is_here && key.since.is_some() && !incident.is_harmless(at.report) => Standing::Broken,
+        Call::clReleaseContext
+        | Call::clReleaseCommandQueue
+        | Call::clReleaseMemObject
+        | Call::clReleaseProgram
+        | Call::clReleaseKernel
+            if is_here =>
+        {
+            Standing::Broken
+        }
         Call::After(_) | Call::Unnamed if may_be_here => Standing::Suspect,
         _ if is_here => Standing::Flawed,
         _ => return None,

@@ -51,8 +51,9 @@ kernel void read_all(global const uint4 *data, global uint *out) {
     uint4 sum = 0;
     #pragma unroll
     for (uint step = 0; step < 16; step++) sum += data[place(step)];
-    // The reads cannot be left out, yet almost nothing is written.
-    if (sum.x + sum.y + sum.z + sum.w == 1) out[0] = 1;
+    // The reads cannot be left out, yet almost nothing is written. The first work-item shows that it ran.
+    uint total = sum.x + sum.y + sum.z + sum.w;
+    if (total == 1 || get_global_id(0) == 0) out[0] = total & 1;
 }
 
 kernel void nothing(void) {}

@@ -26,6 +26,8 @@ const LARGEST_TRANSFER: usize = 64 << 20;
 /// How many launches are timed for their latency. The first may compile, and the median leaves it out.
 const FEWEST_LAUNCHES: usize = 5;
 const MOST_LAUNCHES: usize = 1000;
+/// What starts a buffer before kernels are to write to it.
+const UNWRITTEN: [u8; 8] = [0xFF; 8];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MeasureSpeed {
@@ -115,7 +117,7 @@ impl MeasureSpeed {
     fn memory_bandwidth(&self, bench: &mut Workbench) -> Result<f64, Failure> {
         let queue = Queue::new(&bench.context, bench.device, 0)?;
         let data = Memory::buffer(&bench.context, self.largest_buffer)?;
-        let out = Memory::buffer(&bench.context, size_of::<u32>())?;
+        let out = Memory::buffer(&bench.context, UNWRITTEN.len())?;
         let (writer, writer_group) = self.kernel_with_group(bench, "write_noise", [&data, &out])?;
         let (reader, reader_group) = self.kernel_with_group(bench, "read_all", [&data, &out])?;
         let group = writer_group.min(reader_group);
@@ -125,7 +127,7 @@ impl MeasureSpeed {
             |kernel: &Kernel, groups: usize| unsafe { queue.launch(kernel, &[groups * group], Some(&[group])) };
         let groups = grow(&queue, self.largest_buffer / work::bytes_read(group), |groups| launch(&writer, groups))?;
         must_write(&queue, &data, || launch(&writer, groups))?;
-        let seconds = fastest(&queue, PERIOD, || launch(&reader, groups))?;
+        let seconds = must_write(&queue, &out, || fastest(&queue, PERIOD, || launch(&reader, groups)))?;
         Ok(work::bytes_read(groups * group) as f64 / seconds / 1e9)
     }
 
@@ -139,9 +141,14 @@ impl MeasureSpeed {
         let mut host = vec![0x5A_u8; self.largest_buffer.min(LARGEST_TRANSFER)];
         let queue = Queue::new(&bench.context, bench.device, 0)?;
         let buffer = Memory::buffer_from(&bench.context, &host)?;
+        // The two sides differ until a transfer has run.
+        host.fill(0xA5);
         let most = host.len() / BLOCK;
         let blocks = grow(&queue, most, |blocks| transfer(&queue, &buffer, &mut host[..blocks * BLOCK]))?;
         let seconds = fastest(&queue, PERIOD, || transfer(&queue, &buffer, &mut host[..blocks * BLOCK]))?;
+        if queue.read(&buffer, blocks * BLOCK)? != host[..blocks * BLOCK] {
+            return Err(Failure::Other("the transfer did not move its data".into()));
+        }
         Ok((blocks * BLOCK) as f64 / seconds / 1e9)
     }
 
@@ -194,7 +201,6 @@ impl MeasureSpeed {
 
 /// Runs kernels that write to the start of the buffer. A driver that drops them would otherwise seem very fast.
 fn must_write<T>(queue: &Queue, buffer: &Memory, run: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    const UNWRITTEN: [u8; 8] = [0xFF; 8];
     queue.write(buffer, &UNWRITTEN)?;
     let answer = run()?;
     if queue.read(buffer, UNWRITTEN.len())? == UNWRITTEN {
