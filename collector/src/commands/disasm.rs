@@ -124,7 +124,13 @@ impl Args {
             }
             bytes = chosen.bytes;
         }
-        self.list_bytes(out, bytes).with_context(|| input::name(path))
+        self.list_bytes(out, bytes).with_context(|| input::name(path))?;
+        if self.config && self.kernel.is_none() && listing::names_another_chip(bytes, &self.options()) {
+            let remark =
+                "as in CLRX, `.gpu` gives only its generation; add -a for a listing that is to be loaded again";
+            output::remark(&printable(&format!("{}: {remark}", input::name(path))));
+        }
+        Ok(())
     }
 
     fn list_bytes(&self, out: &mut dyn Write, bytes: &[u8]) -> Result<(), listing::Error> {

@@ -107,3 +107,15 @@ fn an_object_for_pal_is_listed_only_as_code() {
     assert!(machine.clreport(&["disasm", "in"]).succeeds().contains("s_endpgm"));
     assert!(machine.clreport(&["disasm", "-aC", "in"]).exits(1).stderr.contains("is for PAL"));
 }
+
+#[test]
+fn a_listing_that_names_another_chip_says_so() {
+    let machine = Machine::new();
+    for (gpu, flag, is_said) in [("Ellesmere", "-C", true), ("Ellesmere", "-aC", false), ("Tonga", "-C", false)] {
+        let source =
+            format!(".amdcl2\n.gpu {gpu}\n.driver_version 234800\n.kernel k\n.config\n.dims x\n.text\ns_endpgm\n");
+        machine.clreport(&["asm", "-o", "in"]).input(source).succeeds();
+        let said = machine.clreport(&["disasm", flag, "in"]).exits(0).stderr;
+        assert_eq!(said.contains("only its generation"), is_said, "{gpu} {flag}: {said}");
+    }
+}

@@ -11,6 +11,12 @@ use crate::listing::code::{self, Contents, HeaderForm, Region};
 use crate::listing::text::{self, INNER, OUTER};
 use crate::listing::{self, Error, Options};
 
+/// Whether a listing with these options names a GPU and a release that give another number than the binary has.
+pub fn changes_gpu_number(bytes: &[u8], options: &Options) -> bool {
+    let Ok(binary) = Binary::read(bytes) else { return false };
+    !options.metadata && binary.likely_target(options.driver_version) != binary.exact_target(options.driver_version)
+}
+
 pub fn list(out: &mut dyn Write, bytes: &[u8], options: &Options) -> Result<(), Error> {
     let binary = Binary::read(bytes)?;
     let choose = if options.metadata { Binary::exact_target } else { Binary::likely_target };
