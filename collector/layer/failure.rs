@@ -88,7 +88,8 @@ fn add_state(failure: &mut Failure, subject: Handle) {
     failure.allocated = objects.allocated;
     failure.details.device = failure.details.device.or_else(|| objects.device_behind(subject));
     if let Some(attempt) = failure.details.attempt.clone() {
-        objects.failed_attempts.add(Retry { attempt, device: failure.details.device });
+        let owed = recovery::Owed::after(failure.code, &failure.details.global_size, &failure.details.local_size);
+        objects.failed_attempts.add(Retry { attempt, device: failure.details.device }, owed);
     }
 }
 

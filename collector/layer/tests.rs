@@ -11,7 +11,7 @@ use crate::protocol::events::{Attempt, Details, Event, Failure, KernelLimits, Or
 use crate::protocol::journal::{Journal, Recorded, Section, id_of};
 use crate::protocol::queues;
 use crate::protocol::settings::{Compiler, Lack, LaunchLimits, PosedKernel};
-use crate::recovery::FailedAttempts;
+use crate::recovery::{FailedAttempts, Owed, Sizes};
 
 fn journal(name: &str) -> &'static Journal {
     let path = env::temp_dir().join(format!("clreport-journal-{}-{name}", process::id()));
@@ -96,9 +96,34 @@ fn an_allocation_recovers_only_by_steps_and_on_its_own_device() {
     for (failed, made, device, expected) in cases {
         let mut attempts = FailedAttempts::default();
         for &size in failed {
-            attempts.add(Retry { attempt: Attempt::Buffer(size), device: Some(1) });
+            attempts.add(Retry { attempt: Attempt::Buffer(size), device: Some(1) }, Owed::default());
         }
-        assert_eq!(attempts.take_recovered(&Attempt::Buffer(made), Some(device)).len(), expected, "{failed:?}");
+        assert_eq!(
+            attempts.take_recovered(&Attempt::Buffer(made), &Sizes::default(), Some(device)).len(),
+            expected,
+            "{failed:?}"
+        );
+    }
+}
+
+#[test]
+fn a_launch_recovers_only_when_later_ones_do_a_like_amount_of_work() {
+    // The global and local size that failed, and how many launches of one group of 16 it takes.
+    let cases: [(&[u64], &[u64], Option<usize>); 6] = [
+        (&[4096], &[], Some(16)),
+        (&[4096], &[512], Some(8)),
+        (&[4096], &[32], Some(16)),
+        (&[1024], &[1024], Some(1)),
+        (&[64, 64], &[1, 1], Some(16)),
+        (&[20], &[16], None),
+    ];
+    for (global, local, launches) in cases {
+        let (mut attempts, launch) = (FailedAttempts::default(), Attempt::Launch("k".into()));
+        let owed = Owed::after(crate::cl::INVALID_WORK_GROUP_SIZE, global, local);
+        attempts.add(Retry { attempt: launch.clone(), device: None }, owed);
+        let later = Sizes { global: vec![16], local: vec![16] };
+        let first = (1..100).find(|_| !attempts.take_recovered(&launch, &later, None).is_empty());
+        assert_eq!(first, launches, "{global:?} {local:?}");
     }
 }
 

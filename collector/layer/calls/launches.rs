@@ -159,7 +159,8 @@ unsafe fn accepted(request: &Request, Noted { number, may_be_retry, is_checked }
         let device = objects.device_behind(request.queue);
         drop(objects);
         if let Some(identity) = identity {
-            recovery::succeeded(&identity.launch, device);
+            let [global, local] = [request.global, request.local].map(|first| widened(request.sides(first)));
+            recovery::succeeded_with(&identity.launch, &recovery::Sizes { global, local }, device);
         }
     }
     if session::settings().is_some_and(|settings| settings.sync)

@@ -47,6 +47,20 @@ fn listed() -> Machine {
 }
 
 #[test]
+fn a_call_that_was_tried_again_is_named_as_not_examined() {
+    let failed =
+        json!({ "call": "clCreateBuffer", "error": "CL_INVALID_BUFFER_SIZE", "count": 1, "later_succeeded": true });
+    let report = examined().push("/program/failures", failed).report();
+    let findings = findings(&report);
+    let program = Verdict::of(&report, &findings).parts.pop().unwrap();
+    assert!(
+        program
+            .evidence
+            .ends_with("not examined: whether its next try made up for clCreateBuffer: CL_INVALID_BUFFER_SIZE")
+    );
+}
+
+#[test]
 fn a_build_that_the_program_got_over_is_no_failure() {
     let with_second = |source: &str| {
         let builds = json!([{ "source": "source 1", "built": false }, { "source": source, "built": true }]);

@@ -39,15 +39,17 @@ pub(super) fn judge(report: &Report, findings: &[Finding]) -> Judgement {
 }
 
 fn success(run: &Overview) -> String {
-    let ran = format!("{} ran kernels and {}", run.program.name, run.ending);
-    match run.program.unchecked_launches {
-        0 => ran,
-        unchecked => format!(
-            "{ran}; not examined: the status of {} of its {} launches, which --sync reads",
-            grouped(unchecked),
-            grouped(run.program.finished_launches)
-        ),
+    let program = run.program;
+    let mut not_examined = Vec::new();
+    if program.unchecked_launches > 0 {
+        let [unchecked, all] = [program.unchecked_launches, program.finished_launches].map(grouped);
+        not_examined.push(format!("the status of {unchecked} of its {all} launches, which --sync reads"));
     }
+    if let Some(call) = run.calls.iter().find(|call| call.failed.later_succeeded) {
+        not_examined.push(format!("whether its next try made up for {}", call.title()));
+    }
+    let ran = format!("{} ran kernels and {}", program.name, run.ending);
+    if not_examined.is_empty() { ran } else { format!("{ran}; not examined: {}", not_examined.join(", and ")) }
 }
 
 /// One about the program.

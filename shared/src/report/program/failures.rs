@@ -17,8 +17,8 @@ record! {
         /// The driver accepted the command, and `error` is the status that it ended with.
         #[serde(default, skip_serializing_if = "is_default")]
         pub after_queuing: bool,
-        /// After its last failure and on the same device, the same kernel was launched, the same source built, or a
-        /// buffer or image of a like size made.
+        /// After its last failure and on the same device, the same source was built, or a launch of that kernel, a
+        /// buffer or an image of a like size made.
         #[serde(default, skip_serializing_if = "is_default")]
         pub later_succeeded: bool,
         /// The program made no other call afterwards, apart from releases.
