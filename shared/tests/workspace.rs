@@ -50,8 +50,11 @@ fn a_link_carries_no_identifier_of_a_paste() {
     let paste = "Number of platforms   1\n  Platform Name   NVIDIA CUDA\n\n  Platform Name   NVIDIA CUDA\n\
         Number of devices   1\n  Device Name   Quadro P400\n  Device UUID   0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0\n  \
         Cache folder   /home/ann/.cache\n  Max compute units   2\n";
-    let entry =
-        Entry { id: ReportId(0), name: "paste".into(), report: Rc::new(import::read(paste).unwrap().remove(0)) };
+    let mut report = import::read(paste).unwrap().remove(0);
+    assert!(!report.to_json().contains("/ann/"));
+    // As an earlier release stored it.
+    report.source.unread[0].text = "Cache folder   /home/ann/.cache".into();
+    let entry = Entry { id: ReportId(0), name: "paste".into(), report: Rc::new(report) };
     let held = |entry: &Entry| ["0f1e2d3c", "/ann/", "Cache folder"].map(|part| entry.to_record().contains(part));
     assert_eq!(held(&entry), [true, true, true]);
     let (entries, _) = open(link::unpack(&Packer::new(&[entry], &View::default()).finish())).unwrap();

@@ -70,3 +70,18 @@ fn the_reply_to_a_broken_machine_has_the_fix_and_the_verdict_and_no_folder() {
         assert!(reply.contains(part), "{part} in {reply}");
     }
 }
+
+#[test]
+fn a_reply_says_that_it_leaves_another_writer_s_error_out() {
+    let opening =
+        "ann commented on Mar 3, 2024\n\n$ clinfo\nNumber of platforms   0\n\nbo commented on Mar 4, 2024\n\n";
+    for (comment, is_said) in
+        [("LLVM ERROR: inconsistency in registered CommandLine options\n", true), ("Me too.\n", false)]
+    {
+        let reply = Machine::new()
+            .clreport(&["show", "-", "--format", "markdown"])
+            .input(format!("{opening}{comment}"))
+            .succeeds();
+        assert_eq!(reply.contains("shows a different error"), is_said, "{reply}");
+    }
+}

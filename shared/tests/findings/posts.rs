@@ -284,6 +284,7 @@ fn cases() -> Vec<(String, &'static str, &'static str, &'static str)> {
         ("OpenCL is greyed out in 2.6.2. It works fine with 2.6.1.".into(), "report-incomplete", "a version that works", "likely"),
         ("# OpenCL crashes\n\nIt has loaded OpenCL.dll and OpenCLOn12.dll by then.".into(), "report-incomplete", "watch", "Compatibility Pack"),
         ("# OpenCL crashes\n\nThe platform is OpenCLOn12 here.".into(), "report-incomplete", "Compatibility Pack", "--deep"),
+        ("* Hash-Mode 7100 (macOS v10.8+)\nclGetPlatformIDs(): CL_PLATFORM_NOT_FOUND_KHR\n".into(), "no-platforms", "Install", "macOS"),
         ("# Crash at startup on Windows with OpenCL\n".into(), "report-incomplete", "Compatibility Pack", "--deep"),
         ("On macOS:\nOpenCL self-check mismatch.\n".into(), "report-incomplete", "update macOS", "another release"),
         ("# OpenCL is not working\n\nThe processor runs it, though slowly.\n".into(), "report-incomplete", "watch", "--speed"),

@@ -50,7 +50,7 @@ pub fn build_fails(case: &Case, diagnosis: &mut Diagnosis) {
             let call = run.calls.iter().find(|call| run.has_failed_build(call));
             let evidence = match (failed.build.first_error(), call) {
                 (Some(line), _) => {
-                    format!("{start}. This driver's compiler stops with {}.", compiler_error(line))
+                    format!("{start}. The compiler stops with {}.", compiler_error(line))
                 }
                 (None, Some(call)) => format!("{start}: {}. That alone does not say why.", quoted(call.failed)),
                 (None, None) => format!("{start}."),

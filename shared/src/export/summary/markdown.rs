@@ -1,9 +1,12 @@
 //! Summaries as one comment in GitHub's Markdown.
 
+use itertools::Itertools;
+
 use super::advice::{folded, folded_notes};
 use super::devices::{Description, FIELDS, Run, Runs};
 use super::suitability::Suitability;
 use super::{MOST_ITEMS, Summary, Topic};
+use crate::diagnose::Severity;
 use crate::diagnose::verdict::Verdict;
 use crate::display::machine::{Fact, facts};
 use crate::display::{counted, first_few};
@@ -38,6 +41,9 @@ pub fn summaries_as_markdown(summaries: &[Summary], mut download: Option<&str>) 
             blocks.extend(download.take().map(where_to_get));
         }
         blocks.extend(description(summary));
+        if summary.leaves_problems_out {
+            blocks.push("Another part of the text shows a different error, which this does not answer.\n".into());
+        }
         sections.push(room.take(blocks));
     }
     for (section, summary) in sections.iter_mut().zip(shown).filter(|(_, summary)| summary.is_dump()) {
@@ -55,9 +61,18 @@ impl Summary<'_> {
     pub fn worth_answering(mut of_one_file: Vec<Self>) -> Vec<Self> {
         let is_paste = |summary: &Self| !summary.is_dump() && summary.suitability.is_none();
         match of_one_file.iter().position(|summary| summary.has_problem() || summary.has_open_complaint()) {
-            Some(first) if of_one_file.iter().all(is_paste) => vec![of_one_file.swap_remove(first)],
+            Some(first) if of_one_file.iter().all(is_paste) => {
+                let mut answered = of_one_file.swap_remove(first);
+                let mut of_others = of_one_file.iter().flat_map(Self::error_ids);
+                answered.leaves_problems_out = of_others.any(|id| !answered.error_ids().contains(&id));
+                vec![answered]
+            }
             _ => of_one_file,
         }
+    }
+
+    fn error_ids(&self) -> impl Iterator<Item = &'static str> {
+        self.findings.iter().filter(|finding| finding.severity == Severity::Error).map(|finding| finding.id)
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Summary<'a> {
     program: Vec<String>,
     /// `None` without requirements.
     suitability: Option<Suitability>,
+    /// Its file shows other problems too, which a reply leaves out.
+    leaves_problems_out: bool,
 }
 
 /// Such as "Drivers", with a line for each.
@@ -57,6 +59,7 @@ impl<'a> Summary<'a> {
             devices: devices::describe_all(report),
             program: report.program.iter().filter(|program| !program.quoted).flat_map(program_lines).collect(),
             suitability: (!profiles.is_empty()).then(|| Suitability::of(report, profiles)),
+            leaves_problems_out: false,
             report: cleaned,
         }
     }

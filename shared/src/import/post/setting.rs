@@ -22,7 +22,7 @@ pub struct Setting {
 
 impl Setting {
     pub fn take_sentence(&mut self, words: &[&str]) {
-        if lists_groups(words) {
+        if lists_groups(words) || names_hash_mode(words) {
             return;
         }
         for start in 0..words.len() {
@@ -141,6 +141,11 @@ fn lists_groups(words: &[&str]) -> bool {
     // Docker's own command can name some, with `--group-add`.
     GROUPS.iter().filter(|group| words.contains(group)).count() > 2
         && !words.iter().any(|word| ["add", "in"].contains(word))
+}
+
+/// hashcat's modes are named after the systems whose passwords they hash.
+fn names_hash_mode(words: &[&str]) -> bool {
+    matches!(words, ["hashmode" | "hashtype", ..] | ["hash", "mode" | "type" | "name", ..])
 }
 
 fn is_conda(word: &str) -> bool {

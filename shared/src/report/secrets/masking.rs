@@ -12,15 +12,15 @@ pub fn masked_paste(paste: &Report) -> Report {
     // A paste that an earlier release stored still has its messages whole.
     mask_messages(&mut report);
     mask_identifiers(&mut report);
-    for line in &mut report.source.unread {
-        line.text = without_own_folders(&without_identifiers(&withhold(&line.text)));
-    }
     report
 }
 
 pub fn mask_messages(report: &mut Report) {
     for text in free_texts(report) {
         *text = without_own_folders(&without_identifiers(text));
+    }
+    for line in &mut report.source.unread {
+        line.text = without_own_folders(&without_identifiers(&withhold(&line.text)));
     }
 }
 
