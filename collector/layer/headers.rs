@@ -4,46 +4,33 @@
 //! stays as it is. No line moves.
 
 use std::collections::BTreeMap;
-use std::ffi::c_char;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use crate::cl::{self, Handle, Opaque};
-use crate::objects;
-use crate::protocol::capture::{Header, Unit};
 
 /// Beyond any real program.
 const MOST_HEADERS: usize = 1000;
 const LARGEST_HEADER: u64 = 16 << 20;
 
 /// The headers that are given to `clCompileProgram`, by name.
-type Embedded = BTreeMap<String, Arc<[u8]>>;
+pub type Embedded = BTreeMap<String, Arc<[u8]>>;
 
-/// What a call is about to compile. `None` unless the layer has the program's source.
-pub unsafe fn of_build(program: Handle, options: *const c_char, headers: &[Handle], names: Opaque) -> Option<Unit> {
-    let source = source_of(program)?;
-    let names = cl::items(names.cast::<*const c_char>(), headers.len());
-    let named = headers.iter().zip(names).filter_map(|(&header, &name)| {
-        Some((String::from_utf8_lossy(cl::string(name)).into_owned(), source_of(header)?))
-    });
-    Some(gather(&source, words(cl::string(options)), &Embedded::from_iter(named)))
+pub struct Gathered {
+    pub code: Vec<u8>,
+    pub headers: Vec<Found>,
+    pub options: Vec<String>,
 }
 
-pub fn source_of(program: Handle) -> Option<Arc<[u8]>> {
-    objects::lock().programs.get(program)?.given_source.clone()
-}
-
-fn gather(source: &[u8], words: Vec<String>, embedded: &Embedded) -> Unit {
+pub fn gather(source: &[u8], words: Vec<String>, embedded: &Embedded) -> Gathered {
     let mut search = Search { embedded, folders: Vec::new(), macros: BTreeMap::new(), found: Vec::new() };
     let options = search.take_options(words);
     let code = search.rewrite(source, None);
     // Each header may add more to the end of the list.
     let mut headers = Vec::new();
     while let Some(Found { name, text, path }) = search.found.get(headers.len()).cloned() {
-        headers.push(Header { name, text: search.rewrite(&text, path.parent()) });
+        headers.push(Found { name, text: search.rewrite(&text, path.parent()).into(), path });
     }
-    Unit { code, headers, options, ..Unit::default() }
+    Gathered { code, headers, options }
 }
 
 struct Search<'a> {
@@ -55,10 +42,10 @@ struct Search<'a> {
 }
 
 #[derive(Clone)]
-struct Found {
-    path: PathBuf,
-    name: String,
-    text: Arc<[u8]>,
+pub struct Found {
+    pub path: PathBuf,
+    pub name: String,
+    pub text: Arc<[u8]>,
 }
 
 impl Search<'_> {

@@ -19,6 +19,7 @@ mod dispatch;
 mod extensions;
 mod failure;
 mod functions;
+mod headers;
 mod limits;
 mod objects;
 mod process;

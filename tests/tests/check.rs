@@ -147,3 +147,11 @@ fn mistakes_exit_with_2_and_a_suggestion() {
         assert!(message.contains(advice), "{message}");
     }
 }
+
+#[test]
+fn a_file_in_the_home_folder_is_named_with_a_tilde() {
+    let machine = Machine::new();
+    let file = machine.write("node.json", clreport_tests::synthetic_gpu("node").to_json());
+    let text = machine.clreport(&["check", "--require", "gpu", file.to_str().unwrap()]).succeeds();
+    assert!(text.contains("(~/node.json 0:0)"), "{text}");
+}

@@ -128,6 +128,18 @@ fn a_crash_in_releasing_a_file_s_program_counts_against_that_file() {
 }
 
 #[test]
+fn another_included_file_is_a_difference_and_a_log_is_offered_for_review() {
+    let machine = Machine::new().real(Real::Pocl);
+    machine.write("outer.cl", "#include \"inner.h\"\nkernel void f(global int *a) { *a = N; }\n");
+    for (dump, header) in [("a.json", "#define N 1"), ("b.json", "#define N 2\n#warning odd")] {
+        machine.write("inner.h", header);
+        let said = machine.clreport(&["--kernel", "outer.cl", "-o", dump]).exits(0).stdout;
+        assert_eq!(said.contains("the compiler's messages"), header.contains("warning"), "{said}");
+    }
+    assert!(machine.clreport(&["diff", "a.json", "b.json"]).exits(1).stdout.contains("Hash of included files"));
+}
+
+#[test]
 fn nothing_is_launched_and_long_code_is_cut_at_a_line() {
     let mut driver = FakeDriver::gpu("gpu");
     let body = "\tadd.s32 %r1, %r1, 1;\n".repeat(20_000);
@@ -213,8 +225,17 @@ fn wrong_files_and_flags_are_refused_before_any_driver_loads() {
 fn no_command_replaces_the_file_that_it_reads() {
     let machine = Machine::new();
     let file = machine.write("mine", "my only copy");
-    for command in [&["--kernel", "mine"][..], &["view", "mine"], &["replay", "mine"]] {
-        let program: &[&str] = if command[0] == "replay" { &["--", "true"] } else { &[] };
+    machine.write("outer.cl", "#include \"mine\"\n");
+    let cases: [(&[&str], &[&str]); 7] = [
+        (&["--kernel", "mine"], &[]),
+        (&["--kernel", "outer.cl"], &[]),
+        (&["view", "mine"], &[]),
+        (&["replay", "mine"], &["--", "true"]),
+        (&["replay", "outer.cl"], &["--", "./mine"]),
+        (&["watch"], &["--", "./mine"]),
+        (&["watch"], &["--", "cat", "mine"]),
+    ];
+    for (command, program) in cases {
         let outcome = machine.clreport(&[command, &["-o", "./mine"], program].concat()).outcome();
         assert!(outcome.code != Some(0) && outcome.stderr.contains("would replace it"), "{outcome:?}");
         assert_eq!(std::fs::read_to_string(&file).unwrap(), "my only copy");

@@ -78,7 +78,11 @@ fn every_test_fails_on_a_driver_that_skips_its_work() {
         assert!(test.error.is_none() && test.expected.is_some() && test.expected != test.got, "{test:?}");
     }
     let findings = shared::diagnose::findings(&report);
-    assert_eq!(findings.iter().filter(|finding| finding.id == "self-test-fails").count(), 4);
+    let ours = findings.iter().filter(|finding| finding.id == "self-test-fails");
+    assert_eq!(
+        ours.map(|finding| finding.severity.word()).collect::<Vec<_>>(),
+        ["error", "warning", "warning", "warning", "warning"]
+    );
 }
 
 #[test]

@@ -36,7 +36,13 @@ pub fn exercise(session: &mut Session, request: &Request, position: Position, de
         device.image_formats = Some(image_formats(session, position, device));
     }
     // A crash in it is recorded as an incident.
-    let _ = session.ask(ReleaseContext { device: position.device });
+    if let Err(fault) = session.ask(ReleaseContext { device: position.device })
+        && !fault.failure.is_fatal()
+        && let Some(probe @ Probe { verified: true, failure: None, .. }) = &mut device.probe
+    {
+        probe.failure =
+            Some(ProbeFailure { step: ProbeStep::Release, error: fault.failure, ..ProbeFailure::default() });
+    }
 }
 
 /// A device of unknown version is tried for everything.

@@ -50,6 +50,9 @@ pub fn run(args: Args) -> Result<Answer> {
         sources: args.kernels.read()?,
         ..usual
     };
+    for source in &request.sources {
+        output::check_is_no_input(args.output.as_deref(), &source.included)?;
+    }
     let process = args.process.examine()?;
     let unmasked = Report { process, ..collect::collect(&args.drivers, &request)? };
     let written = dump::write(unmasked, args.output.as_deref(), args.keep_identifiers)?;

@@ -51,6 +51,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Answer> {
     watch::check_system()?;
     output::check_is_no_input(args.output.as_deref(), std::slice::from_ref(&args.report))?;
+    output::check_is_no_input(args.output.as_deref(), &args.command)?;
     let drivers = args.timeout.drivers();
     let mut reports = input::reports(&args.report)?;
     close_open_ends(&mut reports);

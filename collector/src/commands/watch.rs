@@ -51,6 +51,9 @@ pub fn run(args: Args) -> Result<Answer> {
     let path = args.output.as_deref();
     output::check_writable(path)?;
     let capture_path = args.capture.file.as_deref();
+    for written in [path, capture_path] {
+        output::check_is_no_input(written, &args.command)?;
+    }
     if capture_path.is_some() {
         ensure!(
             capture_path != path,

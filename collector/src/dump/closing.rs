@@ -124,6 +124,16 @@ pub fn remaining_options(options: BTreeSet<String>) -> String {
     lines
 }
 
+/// They name parts of somebody's source, and quote an `#error` whole.
+pub fn remaining_logs(report: &Report) -> String {
+    let of_program = report.program.iter().flat_map(|program| program.devices().map(|(_, device)| device));
+    let mut builds = report.devices().map(|at| at.device).chain(of_program).flat_map(|device| &device.builds);
+    if builds.all(|build| build.log.is_empty()) {
+        return String::new();
+    }
+    "The dump holds the compiler's messages about the source, under `log`. Check them before you post it.\n".into()
+}
+
 pub fn next_step(file: &Path, report: &Report) -> String {
     let name = printable(&file.to_string_lossy()).into_owned();
     let masking = if report.source.masked { "names and identifiers are masked" } else { "identifiers are kept" };

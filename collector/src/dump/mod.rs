@@ -39,6 +39,7 @@ pub fn write(unmasked: Report, path: Option<&Path>, keep_identifiers: bool) -> R
     let listed = if keep_identifiers { &shown } else { &report };
     closing_words += &closing::remaining_paths(&mask::remaining_paths(listed));
     closing_words += &closing::remaining_options(mask::remaining_options(listed));
+    closing_words += &closing::remaining_logs(listed);
     if let Some(file) = file {
         closing_words += &closing::next_step(file, &report);
     }

@@ -67,10 +67,10 @@ pub fn check_writable(path: Option<&Path>) -> Result<()> {
 }
 
 /// Fails if writing there would replace a file that the command reads.
-pub fn check_is_no_input(path: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
+pub fn check_is_no_input(path: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<()> {
     let Some((path, file)) = path.and_then(|path| Some((path, path.canonicalize().ok()?))) else { return Ok(()) };
-    if file.is_file() && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == file)) {
-        bail!("{}: this command reads that file, and would replace it; give -o another name", path.display());
+    if file.is_file() && inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == file)) {
+        bail!("{}: this command reads that file, and would replace it; give the output another name", path.display());
     }
     Ok(())
 }

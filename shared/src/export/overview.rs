@@ -11,6 +11,7 @@ use crate::compare::{
 use crate::diagnose::Finding;
 use crate::display::{NaturalKey, counted, first_few};
 
+const OVERFLOWED: &str = "The program's record overflowed, so some of what it did is not compared.";
 /// The most extensions, devices or baseline machines that one line spells out.
 const MOST_NAMES: usize = 8;
 /// The headlines that the sentences do not cover, apart from names and versions.
@@ -108,7 +109,10 @@ fn fleet_paragraphs(comparison: &Comparison, devices: Vec<DevicePoints>) -> Vec<
         if !varying.is_empty() {
             points.push(Point::list("Varies among them", varying));
         }
-        if index > 0 {
+        if index == 0 {
+            points.extend(group.has_overflowed.then(|| Point::sentence(OVERFLOWED.into())));
+            points.extend(only_captured(group));
+        } else {
             points.extend(without_repeated_evidence(machine_points(layout, index, differing_rows[index]), &mut quoted));
         }
         let mut about_devices = Vec::new();
@@ -210,10 +214,15 @@ fn machine_points(layout: &Layout, index: usize, differing_rows: usize) -> Vec<M
             errors_out_of_sight(&layout.groups[0], group).map(|point| MachinePoint { point, finding_id: None }),
         );
     } else if index > 0 {
-        let errors = errors_of_both(&layout.groups[0], group);
-        points.extend(errors.into_iter().map(|point| MachinePoint { point, finding_id: None }));
+        let mut doubts = errors_of_both(&layout.groups[0], group);
+        doubts.extend(only_captured(group));
+        points.extend(doubts.into_iter().map(|point| MachinePoint { point, finding_id: None }));
     }
     points
+}
+
+fn only_captured(group: &MachineGroup) -> Option<Point> {
+    group.has_capture().then(|| Point::sentence("Only the captured launches are compared. Another may differ.".into()))
 }
 
 /// The baseline's errors that the other report could not have shown. Without them the baseline would pass for sound.

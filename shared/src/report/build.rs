@@ -13,9 +13,12 @@ record! {
     pub struct Build {
         /// The file's name. Its text is never recorded.
         pub source: String,
-        /// The file's SHA-256, in hexadecimal. It does not cover included files.
+        /// The file's SHA-256, in hexadecimal.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub sha256: Option<String>,
+        /// One SHA-256 for all the files that it includes. Absent without any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub included_sha256: Option<String>,
         #[serde(default)]
         pub options: String,
         pub built: bool,
@@ -182,6 +185,12 @@ impl Build {
     /// The first of those, or else the log's first line.
     pub fn first_error(&self) -> Option<&str> {
         self.error_lines().next().or_else(|| self.log.lines().map(str::trim).find(|line| !line.is_empty()))
+    }
+
+    /// Why it did not build, without what stands before the word `error`, which may name a temporary file.
+    pub fn error_message(&self) -> Option<&str> {
+        let (_, message) = self.error_lines().find_map(|line| line.rsplit_once("error:"))?;
+        (!self.built).then(|| message.trim())
     }
 
     pub fn listed_kernels(&self) -> impl Iterator<Item = &BuiltKernel> {

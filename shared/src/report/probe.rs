@@ -41,6 +41,7 @@ words! {
         ReadResult,
         CheckResult,
         ReadBinary,
+        Release,
     }
 }
 
@@ -59,13 +60,18 @@ impl ProbeStep {
             Self::ReadResult => "read a result",
             Self::CheckResult => "compute the right result",
             Self::ReadBinary => "give a program's binary",
+            Self::Release => "release what a kernel used",
             Self::Other(word) => word,
         }
     }
 
-    /// A program can run a kernel without asking about it.
-    pub fn is_only_a_query(&self) -> bool {
+    pub fn is_query(&self) -> bool {
         matches!(self, Self::QueryKernel | Self::ReadBinary)
+    }
+
+    /// Whether an error in it leaves a kernel running and its result right.
+    pub fn is_dispensable(&self) -> bool {
+        self.is_query() || *self == Self::Release
     }
 }
 

@@ -202,3 +202,12 @@ fn no_number_of_files_kernels_or_tests_hides_a_difference() {
         }
     }
 }
+
+#[test]
+fn another_first_error_is_a_difference_and_another_temporary_file_is_not() {
+    let failing = |log: &str| with(json!([{ "source": "blur.cl", "built": false, "log": log }]));
+    let baseline = failing("/tmp/a1/input:3:1: error: expected ';'");
+    for (log, differences) in [("/tmp/b2/input:3:1: error: expected ';'", 0), ("error: cannot open file", 1)] {
+        assert_eq!(comparison(&[baseline.clone(), failing(log)]).differences(), differences, "{log}");
+    }
+}

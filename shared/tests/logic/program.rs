@@ -105,3 +105,23 @@ fn one_more_failure_among_thousands_gets_a_row_and_a_sentence() {
     let expected = ["Only in B, the program fails at clEnqueueNDRangeKernel of k0000 (CL_OUT_OF_RESOURCES)."];
     assert_eq!(layout.program_sentences(1, ("A", Some("B"))), expected);
 }
+
+#[test]
+fn what_could_not_be_compared_is_said_beside_no_differences() {
+    let overflowed = || run(1024, json!({ "overflowed": true }));
+    let capture = json!({ "launches": [{ "kernel": "blur", "device": "GPU", "input": "1", "output": "2" }] });
+    let captured = || Report { capture: serde_json::from_value(capture.clone()).unwrap(), ..run(1024, json!({})) };
+    let cases = [
+        ([run(1024, json!({})), overflowed()], "overflowed"),
+        ([overflowed(), run(1024, json!({}))], "overflowed"),
+        ([overflowed(), overflowed()], "overflowed"),
+        ([captured(), captured()], "Only the captured launches"),
+    ];
+    for (reports, words) in cases {
+        for fold in [false, true] {
+            let compared = Comparison::arranged(&columns(&reports), Options { fold, ..Options::default() });
+            let text = export::text(&compared, &Default::default(), 200);
+            assert!(text.contains(words), "{text}");
+        }
+    }
+}

@@ -98,6 +98,7 @@ fn a_failed_step_of_the_test_kernel_is_recorded_with_its_error() {
         (Call::clEnqueueNDRangeKernel, ProbeStep::Run),
         (Call::clEnqueueReadBuffer, ProbeStep::ReadResult),
         (Call::clGetProgramInfo, ProbeStep::ReadBinary),
+        (Call::clReleaseContext, ProbeStep::Release),
     ];
     each_case(&cases, |(call, step)| {
         let Probe { failure, verified, .. } = probe(call.clone(), Effect::Error(-5));
@@ -105,7 +106,10 @@ fn a_failed_step_of_the_test_kernel_is_recorded_with_its_error() {
             failure.map(|failure| (failure.step, failure.error)),
             Some((step.clone(), Failure::Error(ErrorCode::CL_OUT_OF_RESOURCES)))
         );
-        assert_eq!(verified, matches!(call, Call::clGetKernelWorkGroupInfo | Call::clGetProgramInfo));
+        assert_eq!(
+            verified,
+            matches!(call, Call::clGetKernelWorkGroupInfo | Call::clGetProgramInfo | Call::clReleaseContext)
+        );
     });
 }
 

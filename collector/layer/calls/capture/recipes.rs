@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::wishes;
 use crate::calls::ask;
-use crate::calls::includes::{self, words};
+use crate::calls::includes;
 use crate::calls::programs::fingerprint;
 use crate::cl::{self, Handle, Opaque};
 use crate::failure::Outcome;
 use crate::functions::driver;
+use crate::headers::words;
 use crate::objects;
 use crate::protocol::capture::{Constant, Recipe, Unit};
 

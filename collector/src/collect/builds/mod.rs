@@ -1,5 +1,8 @@
 //! `--kernel`: builds somebody's own source files on a device, and runs nothing.
 
+#[expect(dead_code, reason = "only the layer needs the rewritten source")]
+#[path = "../../../layer/headers.rs"]
+mod headers;
 mod includes;
 #[path = "../../../layer/quotes.rs"]
 mod quotes;
@@ -30,6 +33,7 @@ pub fn build_all(session: &mut Session, request: &Request, position: Position, d
         let mut build = Build {
             source: file.name.clone(),
             sha256: Some(file.sha256.clone()),
+            included_sha256: file.included_sha256.clone(),
             options: file.options.clone(),
             ..Build::default()
         };

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use shared::import::archive;
 
-use super::Invocation;
+use super::{Invocation, headers};
 use crate::input;
 
 const MAX_SOURCE: usize = 16 << 20;
@@ -26,6 +26,9 @@ pub struct SourceFile {
     /// What the dump calls it.
     pub name: String,
     pub sha256: String,
+    pub included: Vec<PathBuf>,
+    /// `None` without any.
+    pub included_sha256: Option<String>,
     pub text: String,
     /// As the user gave them.
     pub options: String,
@@ -62,7 +65,17 @@ fn read(path: &Path, name: String, options: String) -> Result<SourceFile> {
     );
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let invocation = Invocation::new(folder, &options).with_context(|| format!("{shown}: cannot find its folder"))?;
-    Ok(SourceFile { name, sha256: sha256(&bytes), text, options, invocation })
+    let (included, included_sha256) = included_files(&text, folder, &options);
+    Ok(SourceFile { name, sha256: sha256(&bytes), included, included_sha256, text, options, invocation })
+}
+
+/// Their paths, and one hash of them all.
+fn included_files(source: &str, folder: &Path, options: &str) -> (Vec<PathBuf>, Option<String>) {
+    let mut words = vec![format!("-I{}", folder.display())];
+    words.extend(headers::words(options.as_bytes()));
+    let found = headers::gather(source.as_bytes(), words, &Default::default()).headers;
+    let (paths, texts): (Vec<_>, Vec<_>) = found.into_iter().map(|header| (header.path, header.text)).unzip();
+    (paths, (!texts.is_empty()).then(|| sha256(&texts.join(&0))))
 }
 
 pub fn sha256(bytes: &[u8]) -> String {

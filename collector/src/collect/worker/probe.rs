@@ -7,7 +7,7 @@ use cl3::kernel::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
 use serde::{Deserialize, Serialize};
 use shared::report::{BinaryFormat, Failure, ImageFormat, ImageQuery};
 
-use super::opencl::{Kernel, Memory, Program, Queue};
+use super::opencl::{Kernel, Memory, Program, Queue, release_all};
 use super::tasks::{DeviceTask, Task};
 use super::{Workbench, Worker};
 
@@ -75,8 +75,7 @@ impl Task for ReleaseContext {
     type Answer = ();
 
     fn perform(self, worker: &mut Worker) -> Result<(), Failure> {
-        worker.workbench = None;
-        Ok(())
+        release_all(worker.workbench.take())
     }
 }
 

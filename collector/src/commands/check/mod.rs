@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<Answer> {
     };
     let results = Results::new(&inputs, &profiles, goal);
     match args.format {
-        Format::Text => output::print_styled(&text::text(&results, &profiles))?,
+        Format::Text => output::print_styled(&dump::with_short_home(&text::text(&results, &profiles)))?,
         Format::Json => output::print(&shared::report::json::pretty(&results))?,
     }
     Ok(results.reach_goal().into())

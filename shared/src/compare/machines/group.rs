@@ -26,6 +26,8 @@ pub struct MachineGroup {
     /// The ids of all its errors.
     pub errors: Vec<&'static str>,
     pub(in crate::compare) program_failures: Option<Rc<BTreeSet<String>>>,
+    /// The record of its watched program.
+    pub has_overflowed: bool,
     pub(in crate::compare) capture: Option<Rc<CaptureSummary>>,
 }
 
@@ -60,8 +62,13 @@ impl MachineGroup {
             baseline_findings: if would_show_them { problems_only_in(baseline, first) } else { Vec::new() },
             errors: first.inventory.ids_of(Severity::Error),
             program_failures: first.inventory.program_failures.clone(),
+            has_overflowed: first.inventory.has_overflowed,
             capture: first.inventory.capture.clone(),
         }
+    }
+
+    pub fn has_capture(&self) -> bool {
+        self.capture.is_some()
     }
 
     pub(in crate::compare) fn gravity(&self) -> Gravity {

@@ -25,6 +25,7 @@ pub struct Inventory {
     pub(super) program: [Option<u64>; 2],
     /// The calls and builds that failed in it. `None` unless a program was watched.
     pub(super) program_failures: Option<Rc<BTreeSet<String>>>,
+    pub(super) has_overflowed: bool,
     pub(super) capture: Option<Rc<CaptureSummary>>,
     /// In the report's order, as are the devices.
     pub(super) platforms: Vec<Fingerprint>,
@@ -79,6 +80,7 @@ impl Inventory {
                 report.program.as_ref().map(program_fingerprint),
                 report.capture.as_ref().map(capture_fingerprint),
             ],
+            has_overflowed: report.program.as_ref().is_some_and(|program| program.overflowed),
             capture: report.capture.clone().map(Rc::new),
             program_failures: report.program.as_ref().and_then(program_failures).map(Rc::new),
             platforms: report.platforms.iter().map(Fingerprint::of_platform).collect(),

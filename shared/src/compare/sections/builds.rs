@@ -71,8 +71,10 @@ fn facts_of(device: &Device) -> Vec<(RowName<'_>, Told<'_>)> {
         let about_the_file = [
             ("Result", Some(Told::Compared(build.outcome(device).words().into()))),
             ("Failed call", failed_call(build)),
+            ("First error", build.error_message().map(|message| Told::Compared(message.into()))),
             ("Build log", (!build.log.is_empty()).then_some(Told::Log(&build.log))),
             ("Source hash", short(build.sha256.as_ref()).map(Told::Compared)),
+            ("Hash of included files", short(build.included_sha256.as_ref()).map(Told::Compared)),
             ("Build time", time(build).map(Told::OnlyShown)),
             ("Binary", build.binary.as_ref().map(|binary| Told::Compared(binary.title()))),
             (
@@ -132,7 +134,7 @@ pub(super) fn kernel_facts(kernel: &BuiltKernel) -> Vec<(&'static str, String)> 
     facts
 }
 
-/// One on each line. An included file can add or rename a kernel, and leave the source's hash as it was.
+/// One on each line.
 fn kernel_names(build: &Build) -> Option<String> {
     (!build.kernels.is_empty()).then(|| build.kernels.iter().map(|kernel| &kernel.name).sorted().join("\n"))
 }

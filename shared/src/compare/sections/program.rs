@@ -83,6 +83,9 @@ impl Run {
         let source = Some(build.source.as_str());
         let error = if build.built { "" } else { build.first_error().unwrap_or_default() };
         self.add(Part::Builds, source, "Build", build.outcome(device).words().into(), error);
+        if let Some(message) = build.error_message() {
+            self.add(Part::Builds, source, "First error", message.into(), "");
+        }
         let options = if build.options.trim().is_empty() { "none" } else { build.options.trim() };
         self.add(Part::Builds, source, "Build options", options.into(), "");
         for kernel in &build.kernels {

@@ -8,7 +8,7 @@ pub fn probe_failure(device: &Device) -> Option<&ProbeFailure> {
     let failure = device.probe.as_ref()?.failure.as_ref()?;
     let is_harmless = match failure.step {
         ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel => lacks_compiler(device),
-        _ => failure.step.is_only_a_query(),
+        _ => failure.step.is_dispensable(),
     };
     (!is_harmless).then_some(failure)
 }

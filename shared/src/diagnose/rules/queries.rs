@@ -76,7 +76,7 @@ fn describe(refusals: &[Refusal]) -> Option<String> {
 /// As [`describe`], for the queries that are not about a property.
 fn other_refusal(device: &Device) -> Option<String> {
     let of_formats = device.image_formats.as_ref().and_then(ImageFormats::fault).map(|it| ("for image formats", it));
-    let of_kernel = device.probe.iter().flat_map(|probe| &probe.failure).find(|it| it.step.is_only_a_query());
+    let of_kernel = device.probe.iter().flat_map(|probe| &probe.failure).find(|it| it.step.is_query());
     let mut refused = of_formats.into_iter().chain(of_kernel.map(|failure| ("about a kernel", &failure.error)));
     let (subject, error) = refused.find(|(_, error)| !error.is_fatal())?;
     Some(format!("asking {subject} fails ({})", code(&error.to_string())))

@@ -1,11 +1,13 @@
 //! Devices that fail the self-tests of `--deep`.
 
 use crate::catalogue::bad_releases::Symptom;
-use crate::diagnose::Severity::Warning;
+use crate::diagnose::Severity::{Error, Warning};
+use crate::diagnose::advice::failures::last_resort;
 use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::releases::{InstalledRelease, bad_releases_of};
 use crate::diagnose::wording::{code, device_name};
+use crate::report::identity::DriverFamily;
 use crate::report::{Failure, SelfTest, TestOutcome};
 
 /// Many failures on one device mostly have one cause, so the others are only named.
@@ -16,10 +18,20 @@ pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices() {
         let name = device_name(platform, device);
         let failed: Vec<_> = device.tests.iter().filter(|test| test.outcome == TestOutcome::Failed).collect();
+        let passed = device.tests.iter().filter(|test| test.outcome == TestOutcome::Passed).count();
+        // No known fault breaks so much, and few programs would work.
+        let fails_most = failed.len() > passed.max(MOST_DESCRIBED);
+        if fails_most {
+            let evidence =
+                format!("{name} fails {} of the {} self-tests that ran.", failed.len(), failed.len() + passed);
+            diagnosis.report(Error, evidence, last_resort(case, DriverFamily::of_platform(platform)));
+        }
         let (described, others) = failed.split_at(failed.len().min(MOST_DESCRIBED));
         for test in described {
             let mut evidence = format!("{name} fails the self-test {}{}", code(&test.name), what_happened(test));
-            let known = bad_releases_of(case, platform, device).into_iter().find(|release| explains(release, test));
+            let known = bad_releases_of(case, platform, device)
+                .into_iter()
+                .find(|release| !fails_most && explains(release, test));
             if let Some(release) = &known {
                 evidence += &format!(" {}", release.as_likely_cause());
             }

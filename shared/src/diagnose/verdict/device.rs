@@ -122,7 +122,7 @@ fn after_probe(device: &Device) -> Standing {
     let evidence = format!("it cannot {}: {}", failure.step.action(), failure.error);
     match failure.step {
         _ if failure.error.is_fatal() => Standing::Broken(evidence),
-        _ if failure.step.is_only_a_query() => Standing::Flawed(evidence),
+        _ if failure.step.is_dispensable() => Standing::Flawed(evidence),
         ProbeStep::CreateProgram | ProbeStep::Build | ProbeStep::CreateKernel if runs_only_binaries(device) => {
             Standing::Listed
         }

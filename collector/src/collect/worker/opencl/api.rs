@@ -1,5 +1,6 @@
 //! The OpenCL functions that the worker calls: through cl3 and the loader, or straight into one driver.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
 use std::mem;
 
@@ -240,7 +241,20 @@ pub fn create<T>(call: impl FnOnce(*mut i32) -> Result<*mut T, Failure>) -> Resu
 /// announced again afterwards.
 pub fn release(call: impl FnOnce() -> Result<i32, Failure>) {
     let earlier = last_announced();
-    // Nothing can be done about an object that will not go.
-    let _ = call();
+    if let Ok(status @ ..0) = call() {
+        RELEASE_ERROR.set(Some(ErrorCode(status)));
+    }
     announce(earlier);
+}
+
+thread_local! {
+    /// `drop` cannot return it.
+    static RELEASE_ERROR: Cell<Option<ErrorCode>> = const { Cell::new(None) };
+}
+
+/// Drops objects, and gives the error that a driver had for any of them.
+pub fn release_all<T>(objects: T) -> Result<(), Failure> {
+    RELEASE_ERROR.set(None);
+    drop(objects);
+    RELEASE_ERROR.take().map_or(Ok(()), |code| Err(Failure::Error(code)))
 }

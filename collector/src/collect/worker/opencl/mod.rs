@@ -23,6 +23,7 @@ use std::ffi::CString;
 
 use shared::report::Failure;
 
+pub use api::release_all;
 pub use context::Context;
 pub use device::Device;
 pub use event::Event;
