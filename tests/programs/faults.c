@@ -11,6 +11,7 @@ static const char *const SOURCE =
     "kernel void fine(global int *a) { a[0] = 1; }"
     "kernel void tidy(global int *a) { a[0] = 0; }"
     "kernel void wild(global int *a, local int *b) { a[get_global_id(0) * 4000000000L] = 1; }"
+    "kernel void overrun(global int *a) { a[1] = 1; }"
     "kernel void spin(volatile global int *a) { while (a[0] != 7) {} }";
 
 static cl_kernel kernel_named(const char *name) {
@@ -148,6 +149,7 @@ int main(int count, char **arguments) {
     if (!strcmp(fault, "abort")) burst(kernel_named("fine"), 1), abort();
     if (!strcmp(fault, "burst")) burst(kernel_named("fine"), number(arguments[2]));
     if (!strcmp(fault, "unread-event")) unread_event(number(arguments[2]), number(arguments[3]));
+    if (!strcmp(fault, "overrun")) burst(kernel_named("overrun"), 1);
     if (!strcmp(fault, "looks-up")) looks_up();
     if (!strcmp(fault, "own-crash")) own_crash();
     if (!strcmp(fault, "relapse")) relapse();

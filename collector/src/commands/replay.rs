@@ -85,7 +85,8 @@ pub fn run(args: Args) -> Result<Answer> {
     } else if run.exit_status == 0
         && let Some(failure) = hidden_failure(&run)
     {
-        say(&format!("The program exited with 0, though {failure}. With -o, clreport says more."));
+        let hint = if args.output.is_none() { " With -o, clreport says more." } else { "" };
+        say(&format!("The program exited with 0, though {failure}.{hint}"));
         1
     } else {
         run.exit_status

@@ -17,7 +17,7 @@ use super::protocol::settings::Settings;
 use super::protocol::{JOURNAL_FILE, SETTINGS_FILE};
 use super::stand_in::{self, first_in};
 use super::unrecorded::Listener;
-use super::{loaders, pose};
+use super::{loaders, oclgrind, pose};
 use crate::system;
 
 const VARIABLE: &str = "OPENCL_LAYERS";
@@ -87,6 +87,17 @@ impl Layer {
         fs::write(inside.join(SETTINGS_FILE), settings.to_bytes())?;
         let journal = Journal::create(&inside.join(JOURNAL_FILE))?;
         Ok(Self { journal, unrecorded: Listener::new(inside), variables, linked_loader, folder })
+    }
+
+    /// Where the user has named a log of their own, or the system has no such pipes, Oclgrind is left alone.
+    pub fn take_oclgrind_log(&mut self) -> Option<oclgrind::Log> {
+        if env::var_os(oclgrind::VARIABLE).is_some() {
+            return None;
+        }
+        let path = self.folder.path().join("oclgrind-log");
+        let log = oclgrind::Log::create(&path).ok()?;
+        self.variables.push((oclgrind::VARIABLE, path.into()));
+        Some(log)
     }
 
     pub fn capture_folder(&self) -> PathBuf {

@@ -9,6 +9,7 @@ mod failures;
 mod known;
 mod layer;
 mod loaders;
+mod oclgrind;
 pub mod pose;
 mod process;
 #[path = "../../layer/protocol/mod.rs"]
@@ -27,6 +28,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use shared::catalogue::KnownError;
 use shared::report::{Failure, Program, Report, Unwatched};
+use shared::rerun::OCLGRIND;
 
 use crate::collect::DriverArgs;
 use crate::system;
@@ -64,7 +66,9 @@ pub fn run(command: &[OsString], options: Options, drivers: &DriverArgs) -> Resu
     let (file, arguments) = command.split_first().context("name the program after `--`")?;
     let file = Path::new(file);
     let (synchronous, capture) = (options.sync, options.capture.clone());
-    let layer = Layer::unpack(settings(options), file)?;
+    let is_on_oclgrind = options.pose.as_ref().is_some_and(|pose| pose.local_platform == OCLGRIND);
+    let mut layer = Layer::unpack(settings(options), file)?;
+    let oclgrind_log = if is_on_oclgrind { layer.take_oclgrind_log() } else { None };
     let ended = process::run(file, arguments, &layer)?;
 
     let journal = layer.journal;
@@ -74,6 +78,7 @@ pub fn run(command: &[OsString], options: Options, drivers: &DriverArgs) -> Resu
         Failure::Crash(signal) => program.signal = Some(signal),
         _ => program.exit_status = ended.status.code(),
     }
+    program.context_messages.extend(oclgrind_log.and_then(oclgrind::Log::first_fault));
     program.interrupted = ended.interruption.is_some();
     program.synchronous = synchronous;
     program.has_other_layers = layer::are_others_named();

@@ -356,3 +356,16 @@ fn an_error_of_the_local_driver_is_not_put_on_the_replayed_device() {
     assert!(run.outcome.stderr.contains("the real device may not: clCreateBuffer"), "{}", run.outcome.stderr);
     assert!(run.findings()[0].fix.starts_with("The real device may take it"), "{:?}", run.findings());
 }
+
+#[test]
+fn a_bad_write_that_oclgrind_finds_fails_the_replay() {
+    let machine = Machine::new().real(Real::Oclgrind).program("faults");
+    machine.write("report.json", gpu_with(&[]).to_json());
+    let outcome = machine.clreport(&["replay", "report.json", "-o", "out.json", "--", "./faults", "overrun"]).exits(1);
+    assert!(
+        outcome.stderr.contains("\tKernel: overrun") && outcome.stderr.contains("exited with 0, though"),
+        "{outcome:?}"
+    );
+    let verdict = machine.clreport(&["doctor", "out.json"]).outcome().stdout;
+    assert!(verdict.contains("Invalid write of size 4") && !verdict.contains("OpenCL works"), "{verdict}");
+}
