@@ -67,7 +67,7 @@ fn read_paths(paths: &[impl AsRef<Path>], takes_questions: bool) -> Result<Input
             bail!("{}: {}", only.name, only.cause);
         }
         for Skipped { name, cause } in &found.skipped {
-            output::remark(&printable(&format!("skipped {name}: {cause}")));
+            output::remark(&printable(&format!("skipped {}: {cause}", from_home(name))));
         }
         if found.reports.is_empty() {
             bail!("{}: holds no report; name a dump or a clinfo paste", name(path));
@@ -113,6 +113,9 @@ fn import_member(content: Result<Vec<u8>, archive::ArchiveError>, may_be_questio
 
 /// Drops the folders that tell no report from another: they take room, and may hold a user's name.
 pub fn shorten_names(reports: &mut [Named]) {
+    for named in reports.iter_mut() {
+        named.name = from_home(&named.name);
+    }
     let distinct_endings = |parts: usize| {
         let endings: HashSet<_> = reports.iter().map(|named| last_parts(&named.name, parts)).collect();
         endings.len()
@@ -125,6 +128,13 @@ pub fn shorten_names(reports: &mut [Named]) {
     for named in reports {
         named.name = last_parts(&named.name, parts);
     }
+}
+
+/// With `~` for the home folder, whose name is mostly the user's.
+fn from_home(name: &str) -> String {
+    let home = std::env::home_dir().filter(|home| home.parent().is_some());
+    let inside = home.and_then(|home| Path::new(name).strip_prefix(home).ok());
+    inside.map_or(name.into(), |inside| Path::new("~").join(inside).display().to_string())
 }
 
 fn last_parts(path: &str, count: usize) -> String {

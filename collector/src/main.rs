@@ -29,7 +29,7 @@ fn main() -> ExitCode {
         // On Windows it may not fit an `ExitCode`.
         Ok(Answer::Status(status)) => system::signals::exit(status),
         Err(error) => {
-            output::complain(&error);
+            output::complain(&anyhow::Error::msg(dump::with_short_home(&format!("{error:#}"))));
             ExitCode::from(2)
         }
     };

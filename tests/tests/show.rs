@@ -85,3 +85,21 @@ fn a_reply_says_that_it_leaves_another_writer_s_error_out() {
         assert_eq!(reply.contains("shows a different error"), is_said, "{reply}");
     }
 }
+
+#[test]
+fn no_command_spells_out_the_home_folder_in_a_file_s_name() {
+    let machine = Machine::new();
+    std::fs::create_dir(machine.home().join("old")).unwrap();
+    machine.write("old/empty.txt", "");
+    for file in ["a.json", "old/a.json"] {
+        machine.write(file, clreport_tests::synthetic_gpu(file).to_json());
+    }
+    let [new, old, missing] =
+        ["a.json", "old", "gone.json"].map(|name| machine.home().join(name).display().to_string());
+    let home = machine.home().file_name().unwrap().to_string_lossy().into_owned() + "/";
+    for command in [["diff", &new, &old], ["show", &new, &old], ["doctor", &new, &old], ["show", &new, &missing]] {
+        let outcome = machine.clreport(&command).outcome();
+        let said = outcome.stdout + &outcome.stderr;
+        assert!(said.contains("~/") && !said.contains(&home), "{said}");
+    }
+}
