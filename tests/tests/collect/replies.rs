@@ -121,6 +121,8 @@ fn probe(call: Call, effect: Effect) -> Probe {
 fn a_failed_build_keeps_its_log_and_a_wrong_result_is_caught() {
     let built = probe(Call::clBuildProgram, Effect::BuildFailure("no libclc\n".into()));
     assert_eq!(built.build_log.as_deref(), Some("no libclc"));
+    let flood = probe(Call::clBuildProgram, Effect::BuildFailure("error: unknown type\n".repeat(100_000)));
+    assert!(flood.build_log.is_some_and(|log| log.starts_with("error: unknown type") && log.len() < 1 << 16));
     let ran = probe(Call::clEnqueueNDRangeKernel, Effect::WrongResult);
     assert_eq!((ran.verified, ran.failure.unwrap().step), (false, ProbeStep::CheckResult));
 }

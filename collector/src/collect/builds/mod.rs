@@ -99,7 +99,10 @@ pub fn without_code(printed: &str, keep_code: bool) -> Vec<String> {
     const SIGNS: [&str; 7] = ["error", "warning", "fail", "fatal", "assert", "abort", "cannot"];
     let tells_of_trouble = |line: &str| {
         let lower = line.to_ascii_lowercase();
-        meaning_of(line).is_some() || SIGNS.iter().any(|sign| lower.contains(sign))
+        // A variable or a label can have such a word in its name.
+        let is_code = lower.contains(" = ") || lower.trim_end().ends_with([';', '{']);
+        let is_sign = |word: &str| !word.contains('_') && SIGNS.iter().any(|sign| word.starts_with(sign));
+        meaning_of(line).is_some() || (!is_code && lower.split([' ', '\t', ':', '[']).any(is_sign))
     };
     let mut kept: Vec<String> =
         printed.lines().filter(|line| keep_code || tells_of_trouble(line)).map(Into::into).collect();
@@ -165,7 +168,7 @@ mod tests {
 
     #[test]
     fn code_that_a_driver_prints_stays_only_when_it_is_asked_for() {
-        let printed = "%7 = OpConstant %uint 987654321\nLLVM ERROR: out of registers";
+        let printed = "%7 = OpConstant %uint 987654321\n%error = fmul float %a, 3.5\nbr label %fail\nreturn error * 2;\nLLVM ERROR: out of registers";
         let kept = without_code(printed, false);
         assert!(kept[0] == "LLVM ERROR: out of registers" && kept[1].contains("--keep-code"), "{kept:?}");
         assert_eq!(without_code(printed, true).join("\n"), printed);

@@ -46,14 +46,12 @@ pub fn does_not_build(case: &Case, diagnosis: &mut Diagnosis) {
             }
             Some(other) => format!(
                 "It builds for {}, so look for an extension, a version of OpenCL C or a limit that this device lacks. \
-                 A dump holds the compiler's whole log under `builds`.",
+                 A dump holds the compiler's log under `builds`.",
                 other.device_name
             ),
-            None => {
-                "Check the source, its included files and the build options. A dump holds the compiler's whole log \
+            None => "Check the source, its included files and the build options. A dump holds the compiler's log \
                      under `builds`."
-                    .into()
-            }
+                .into(),
         };
         diagnosis.report(Error, evidence, fix);
     }

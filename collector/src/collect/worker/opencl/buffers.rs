@@ -9,6 +9,8 @@ use super::api::check;
 
 /// The longest known reply, PoCL 7's list of sub-group sizes, is 32 KiB.
 const MAX_REPLY: usize = 1 << 20;
+/// One missing type can give an error for each number of a large table.
+const MAX_LOG: usize = 64 << 20;
 const MAX_ENTRIES: usize = 4096;
 /// Room for a driver that writes more than it announced.
 pub const PADDING: usize = 64 << 10;
@@ -31,13 +33,21 @@ pub fn size(info: &impl Info) -> Result<usize, Failure> {
     Ok(size)
 }
 
+pub fn fetch_log(info: &impl Info) -> Result<Vec<u8>, Failure> {
+    fetch_up_to(MAX_LOG, size(info)?, info)
+}
+
 pub fn fetch_sized(size: usize, info: &impl Info) -> Result<Vec<u8>, Failure> {
+    fetch_up_to(MAX_REPLY, size, info)
+}
+
+fn fetch_up_to(most: usize, size: usize, info: &impl Info) -> Result<Vec<u8>, Failure> {
     // NVIDIA 470 announces an empty array, then fails the fetch.
     if size == 0 {
         return Ok(Vec::new());
     }
-    if size > MAX_REPLY {
-        return Err(Failure::BadReply(format!("{size} bytes, expected at most {MAX_REPLY}")));
+    if size > most {
+        return Err(Failure::BadReply(format!("{size} bytes, expected at most {most}")));
     }
     let mut buffer = vec![0_u8; size + PADDING];
     let mut written = size;

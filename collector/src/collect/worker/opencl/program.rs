@@ -38,7 +38,7 @@ impl Program {
         let info = |room, value, size| unsafe {
             self.api.clGetProgramBuildInfo(self.handle, device.handle, CL_PROGRAM_BUILD_LOG, room, value, size)
         };
-        Ok(wire::text(&buffers::fetch(&info)?))
+        Ok(wire::text(&buffers::fetch_log(&info)?))
     }
 
     pub fn kernel_names(&self) -> Result<Vec<String>, Failure> {
