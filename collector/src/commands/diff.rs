@@ -7,9 +7,10 @@ use itertools::Itertools;
 use shared::compare::{self, Column, Comparison, Counterpart, Filter, Layout};
 use shared::display::{first_few, printable};
 use shared::export;
-use shared::report::DeviceRef;
+use shared::report::{DeviceRef, Source};
 
 use super::Answer;
+use crate::dump::with_short_home;
 use crate::input::{self, Named};
 use crate::output;
 
@@ -85,21 +86,26 @@ pub fn run(args: Args) -> Result<Answer> {
         Format::Json => output::print(&export::json(&comparison, &options)),
         Format::Html => output::print(&export::html(&comparison, &options)),
     }?;
-    remark_on_unread_lines(&reports);
+    remark_on_gaps(&reports);
     // A node that gave no report is not like the rest.
     if !skipped.is_empty() {
         let names = first_few(skipped.iter().cloned(), MAX_EXAMPLES).join(", ");
-        output::remark(&printable(&format!("Not compared, for lack of a report: {names}")));
+        output::remark(&printable(&with_short_home(&format!("Not compared, for lack of a report: {names}"))));
     }
     Ok((comparison.differences() == 0 && skipped.is_empty()).into())
 }
 
-/// Their values show as not recorded, though a difference may lie in them.
-fn remark_on_unread_lines(reports: &[Named]) {
-    let with_unread = reports.iter().filter(|named| !named.report.source.unread.is_empty());
-    let names = first_few(with_unread.map(|named| named.name.clone()), MAX_EXAMPLES).join(", ");
-    if !names.is_empty() {
+/// What a report lacks shows as not recorded, though a difference may lie in it.
+fn remark_on_gaps(reports: &[Named]) {
+    let names = |has_gap: fn(&Source) -> bool| {
+        let with_gap = reports.iter().filter(|named| has_gap(&named.report.source));
+        Some(first_few(with_gap.map(|named| named.name.clone()), MAX_EXAMPLES).join(", ")).filter(|it| !it.is_empty())
+    };
+    if let Some(names) = names(|source| !source.unread.is_empty()) {
         output::remark(&printable(&format!("Some lines were not read in {names}. `clreport convert` lists them.")));
+    }
+    if let Some(names) = names(Source::is_cut_off) {
+        output::remark(&printable(&format!("Compared only up to an early end: {names}")));
     }
 }
 

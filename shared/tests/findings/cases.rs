@@ -85,6 +85,7 @@ fn registration() -> Vec<Case> {
     }));
     let installed = |machine: Machine, path| machine.push("/host/driver_libraries", json!({ "path": path, "off_path": true }));
     let distribution = |machine: Machine, ids| machine.set("/host/distribution", ids);
+    let under_layer = json!({ "call": "clReleaseContext", "failure": "crash: SIGSEGV", "only_together": true, "driver": "libpocl.so.2" });
     let clash = json!({
         "call": "clGetPlatformIDs", "failure": "crash: SIGABRT", "only_together": true, "clashing": ["libamdocl64.so", "libpocl.so.2"],
     });
@@ -115,6 +116,7 @@ fn registration() -> Vec<Case> {
             "error driver-not-registered", "tee /etc/OpenCL/vendors/nvidia.icd",
         ),
         case(radeon().working(&ROCM).set("/drivers/0/only_alone", json!(true)), "error driver-skipped", "OCL_ICD_DEBUG"),
+        case(radeon().working(&ROCM).working(&POCL).set("/host/layers", json!(["libtrace.so"])).push("/incidents", under_layer), "error drivers-clash", "without the layers: `libtrace.so`"),
         case(radeon().working(&ROCM).working(&POCL).push("/incidents", clash), "error drivers-clash", "libpocl.icd.off"),
         case(radeon().driver(&ROCM, json!({})).push("/incidents", hang), "error driver-hung", "`kfd_wait`"),
         case(debian().working(&INTEL).push("/incidents", crash("libigdrcl.so", "exit")), "warning driver-crashed", "process ended"),

@@ -270,6 +270,7 @@ fn only_a_device_that_works_meets_requirements() {
         (crash("clGetDeviceInfo(CL_DEVICE_WARP_SIZE_NV)", 0), Meets, ""),
         (crash("the call after CL_DEVICE_NAME", 0), Unknown, "the call after"),
         (crash("exit", 0), Meets, ""),
+        (with_report(json!({ "source": { "format": "clreport", "incomplete": true } })), Unknown, "cut off"),
         (crash("clReleaseContext", 0), Fails, "in clReleaseContext"),
         (crash("clReleaseContext", 1), Meets, ""),
         (with_device(probe("read-binary", "CL_INVALID_VALUE")), Meets, ""),

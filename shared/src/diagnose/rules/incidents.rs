@@ -26,7 +26,13 @@ pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
     }
     let incident = bounded(&case.report.incidents).iter().find(|incident| incident.only_together);
     let message = case.message(Meaning::LlvmLoadedTwice);
+    // A driver that is tried alone gets no layer, so a layer is as likely a cause as another driver.
+    let layers = recorded(&case.host.layers);
+    let may_be_layer = !layers.is_empty() && incident.is_some_and(|incident| incident.clashing.is_empty());
     let mut evidence = match (incident, message) {
+        (Some(incident), None) if may_be_layer => {
+            format!("Each driver works alone, but with the loader's layers the process {}.", event(incident))
+        }
         (Some(incident), _) => describe_clash(incident),
         (None, Some(_)) => "Two drivers, or a driver and the program itself, cannot share a process.".into(),
         (None, None) => return,
@@ -34,6 +40,8 @@ pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
     let fix = if let Some(message) = message {
         evidence += &format!(" They clash over LLVM: {}.", code(message));
         choose_between_drivers(case, incident)
+    } else if may_be_layer {
+        format!("Try without the layers: {}.", list(layers))
     } else if incident.is_some_and(|incident| is_sorting_bug(case, incident)) {
         evidence += " The likely cause is the loader: ocl-icd 2.3.3 corrupts some drivers when it sorts the platforms.";
         format!("Update the loader to 2.3.4 or later. Until then, {}.", set_variable(case, PLATFORM_SORT, "none"))
@@ -62,8 +70,12 @@ fn is_sorting_bug(case: &Case, incident: &Incident) -> bool {
     has_that_release && matches!(incident.failure, Failure::Crash(_)) && case.variable(PLATFORM_SORT) != Some("none")
 }
 
+fn event(incident: &Incident) -> String {
+    format!("{} in {}", what_happened(&incident.failure, code), code(&incident.call.to_string()))
+}
+
 fn describe_clash(incident: &Incident) -> String {
-    let event = format!("{} in {}", what_happened(&incident.failure, code), code(&incident.call.to_string()));
+    let event = event(incident);
     if !incident.clashing.is_empty() {
         return format!("{} each work alone, but together they {event}.", list(&incident.clashing));
     }
@@ -85,7 +97,6 @@ fn choose_between_drivers(case: &Case, incident: Option<&Incident>) -> String {
     // The one to give up has no GPU, or at least is not a GPU maker's own.
     let is_a_makers_own = |driver: &Driver| case.family_of(driver).and_then(DriverFamily::vendor).is_some();
     let least_needed = suspects.into_iter().min_by_key(|driver| (lists_a_gpu(case, driver), is_a_makers_own(driver)));
-    let layers = recorded(&case.host.layers);
     if let Some(driver) = least_needed {
         let cost =
             if lists_a_gpu(case, driver) { "which takes its GPU away from programs" } else { "which has no GPU" };
@@ -94,8 +105,6 @@ fn choose_between_drivers(case: &Case, incident: Option<&Incident>) -> String {
             code(&driver.library),
             switch_off(case, driver)
         )
-    } else if !layers.is_empty() {
-        format!("Try without the layers: {}.", list(layers))
     } else if case.drivers.len() == 1 {
         "The loader itself is likely at fault: update it, or use another.".into()
     } else if case.runs_on(System::Windows) {

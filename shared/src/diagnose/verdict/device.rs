@@ -161,6 +161,9 @@ pub(super) fn describe(incident: &Incident) -> String {
         Call::Load => "while it loads".into(),
         call => format!("in {call}"),
     };
+    if incident.only_together {
+        return format!("through the loader, programs stop {place} ({})", incident.failure);
+    }
     let driver = incident.driver.as_deref().unwrap_or("a driver");
     format!("{driver} stops programs {place} ({})", incident.failure)
 }
