@@ -38,7 +38,7 @@ const SVM: &str = "shared virtual memory";
 pub const FEATURES: [Feature; 11] = [
     feature("doubles", "Doubles", |device| has_in_any_form(device, "cl_khr_fp64")),
     feature("halves", "Halves", |device| device.has_extension("cl_khr_fp16")),
-    feature(IMAGES, "Images", |device| is_set(device, CL_DEVICE_IMAGE_SUPPORT)),
+    feature(IMAGES, "Images", has_images),
     feature("3D image writes", "3D image writes", writes_3d_images).detail_of(IMAGES),
     feature("sub-groups", "Sub-groups", has_sub_groups),
     feature("64-bit integers", "64-bit integers", has_long_integers).detail(),
@@ -141,6 +141,10 @@ fn limit_of(device: &Device, key: Key) -> Option<u64> {
         return None;
     }
     device.number(key)
+}
+
+fn has_images(device: &Device) -> Option<bool> {
+    is_set(device, CL_DEVICE_IMAGE_SUPPORT).filter(|_| device.fault_of_images().is_none())
 }
 
 fn writes_3d_images(device: &Device) -> Option<bool> {

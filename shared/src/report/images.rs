@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Failure, record};
+use super::{Device, Failure, record};
 use crate::catalogue::names::{CHANNEL_ORDER, CHANNEL_TYPE, IMAGE_ACCESS, IMAGE_TYPE};
 use crate::catalogue::{ErrorCode, Names};
 
@@ -94,6 +94,13 @@ impl ImageFormats {
         let (image_type, access) =
             (Code::of(&IMAGE_TYPE, query.image_type.into()), Code::of(&IMAGE_ACCESS, query.access));
         self.0.iter().find(|support| support.image_types.contains(&image_type) && support.access.contains(&access))
+    }
+}
+
+impl Device {
+    /// Why it could not list its image formats. Its claim to have images then shows nothing.
+    pub fn fault_of_images(&self) -> Option<&Failure> {
+        self.image_formats.as_ref()?.fault()
     }
 }
 

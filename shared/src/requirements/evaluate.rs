@@ -68,6 +68,9 @@ fn look_at_property(key: Key, index: Option<usize>, test: &Test, at: DeviceRef) 
         Reading::Failed(_) | Reading::NotRecorded | Reading::Value(Value::Masked | Value::Other(_)) => return None,
         Reading::Value(value) => value,
     };
+    if key == Key::CL_DEVICE_IMAGE_SUPPORT && at.device.fault_of_images().is_some() {
+        return None;
+    }
     if is_hidden_flag(key, test, at) || is_lost_in_rounding(key, test, at) || is_past_open_end(key, test, at) {
         return None;
     }

@@ -47,6 +47,9 @@ fn fact(term: &Term, test: &Test, at: DeviceRef) -> String {
 }
 
 fn property_fact(key: Key, test: &Test, at: DeviceRef) -> String {
+    if let (Key::CL_DEVICE_IMAGE_SUPPORT, Some(failure)) = (key, at.device.fault_of_images()) {
+        return format!("the query for image formats failed with {failure}");
+    }
     match at.reading(key) {
         Reading::Value(_) if is_hidden_flag(key, test, at) => unrecorded(&format!("that flag of {key}")),
         Reading::Value(value) if is_lost_in_rounding(key, test, at) => {

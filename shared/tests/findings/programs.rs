@@ -324,6 +324,7 @@ fn silence() -> Vec<Case> {
         case(no_gpu(watched(0)), "", ""),
         case(watched(0).without_context().with("platforms", json!([])).with("driver_errors", clash), "error program-driver-does-not-load", "GLIBCXX_3.4.30"),
         case(watched(0).fails(LAUNCH, "CL_DEVICE_NOT_FOUND", json!({ "kernel": "ids" })).and("after_queuing", json!(true)), CALL_ERROR, "its command then failed with the status -1. It was called with `kernel ids`."),
+        case(told("Performance hint: the buffer is not aligned"), "", ""),
         case(told("the device was lost"), "warning program-driver-complains", "`the device was lost`"),
         case(too_wide(told("CL_INVALID_WORK_GROUP_SIZE error executing"), "tuned").retried(), "", ""),
     ]

@@ -330,3 +330,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn images_are_unknown_where_their_formats_cannot_be_listed() {
+    let formats = json!([{ "image_types": ["CL_MEM_OBJECT_IMAGE2D"], "access": ["CL_MEM_READ_ONLY"], "error": "crash: SIGSEGV" }]);
+    let report = gpu_with(json!({ "CL_DEVICE_IMAGE_SUPPORT": true }), json!({ "image_formats": formats }), json!({}));
+    let verdict = verdict(&Profile::parse("images").unwrap().requirements, first(&report));
+    assert_eq!(verdict.outcome, Unknown);
+    assert_eq!(verdict.unmet[0].actual, "the query for image formats failed with crash: SIGSEGV");
+}

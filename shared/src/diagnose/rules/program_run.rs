@@ -183,8 +183,8 @@ pub fn driver_complains(case: &Case, diagnosis: &mut Diagnosis) {
     if !complaints.is_empty() {
         let evidence =
             format!("The driver reported to a context of {}: {}.", code(&run.program.name), list(&complaints));
-        let fix = "Drivers report errors in this way that no call returns, so the program's results may be wrong. Look \
-                   the message up, and try another driver.";
+        let fix = "Drivers report errors in this way that no call returns, so the program's results may be wrong. If \
+                   the message names a kernel, check that kernel; otherwise try another driver.";
         diagnosis.report(Warning, evidence, fix.into()).explains_failures();
     }
 }

@@ -11,7 +11,7 @@ use crate::diagnose::case::Case;
 use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::wording::{code, list};
 use crate::report::identity::{DriverFamily, Vendor};
-use crate::report::{Device, Failure, ImageFormats, Platform, Reading, Subject};
+use crate::report::{Device, Failure, Platform, Reading, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
 enum PromisedBy {
@@ -75,7 +75,7 @@ fn describe(refusals: &[Refusal]) -> Option<String> {
 
 /// As [`describe`], for the queries that are not about a property.
 fn other_refusal(device: &Device) -> Option<String> {
-    let of_formats = device.image_formats.as_ref().and_then(ImageFormats::fault).map(|it| ("for image formats", it));
+    let of_formats = device.fault_of_images().map(|it| ("for image formats", it));
     let of_kernel = device.probe.iter().flat_map(|probe| &probe.failure).find(|it| it.step.is_query());
     let mut refused = of_formats.into_iter().chain(of_kernel.map(|failure| ("about a kernel", &failure.error)));
     let (subject, error) = refused.find(|(_, error)| !error.is_fatal())?;

@@ -4,7 +4,7 @@ use super::{Judgement, Part, State};
 use crate::catalogue::Key;
 use crate::catalogue::known_messages::{Meaning, meaning_of};
 use crate::diagnose::case::{bounded, recorded};
-use crate::report::{Call, Device, DeviceRef, ImageFormats, Incident, Measure, ProbeStep, Report, Subject};
+use crate::report::{Call, Device, DeviceRef, Incident, Measure, ProbeStep, Report, Subject};
 
 /// Each device is held against each of these, so no more are read. A real machine's few are mostly alike.
 const MOST_INCIDENTS: usize = 256;
@@ -53,7 +53,7 @@ impl Standing {
         }
         let incidents = at.report.incidents.iter().filter_map(|incident| after_incident(incident, at));
         let messages = complaint.and_then(|complaint| complaint.against(at.device));
-        let formats = at.device.image_formats.as_ref().and_then(ImageFormats::fault);
+        let formats = at.device.fault_of_images();
         let formats = formats.map(|error| Self::Flawed(format!("it cannot list its image formats: {error}")));
         incidents.chain(messages).chain(formats).chain(refused_query(at)).fold(probed, Self::min)
     }

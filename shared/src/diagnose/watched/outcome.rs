@@ -32,10 +32,11 @@ impl<'a> Overview<'a> {
         own.or_else(|| self.program.sudden_end.as_ref()?.signal.as_deref())
     }
 
-    /// What a driver told a context's callback, apart from what only repeats a call's error.
+    /// What a driver told a context's callback, apart from Intel's hints and what only repeats a call's error.
     pub fn driver_complaints(&self) -> Vec<&'a str> {
         let errors: Vec<_> = self.calls.iter().map(|call| call.failed.error.to_string()).collect();
         let messages = self.program.context_messages.iter().map(String::as_str);
+        let messages = messages.filter(|message| !message.starts_with("Performance hint"));
         messages.filter(|message| !errors.iter().any(|error| message.contains(error))).collect()
     }
 
