@@ -352,6 +352,10 @@ fn a_reply_says_when_it_answers_a_later_comment() {
     assert!(is_about_comment(&format!("bob commented on May 2\n\n$ clinfo\n{NO_PLATFORMS}")));
     assert!(!is_about_comment(&format!("{CLASH}\nbob commented on May 2\n\nThat is what I get too.\n")));
     assert!(!is_about_comment(&format!("Same problem with the newest release:\n\n{CLASH}")));
+
+    let healthy = fixture("samples/nvidia-h100.txt");
+    let thread = format!("ann commented on May 1\n\n{healthy}\nbob commented on May 2\n\n$ clinfo\n{NO_PLATFORMS}");
+    assert!(reply(&thread).contains("a later comment"));
 }
 
 #[test]
@@ -582,6 +586,8 @@ fn a_message_joins_a_report_only_within_one_post() {
         "bob commented on May 1",
         "bob commented 3 days ago",
         "on Jan 3, 2024",
+        "2 Likes\n\nbob\nMar 2024",
+        "bob March 3, 2024, 4:12pm 2",
         "author:\tbob",
         "Same here, on my laptop:",
         "### Kommentar 4: bob (2024-05-01T10:00:00Z)",

@@ -48,9 +48,11 @@ fn is_heading(text: &str) -> bool {
     let is_of_forum = name == "Re:" || (matches!(name, "by" | "Post") && rest.contains(" » "));
     // GitHub puts the name on a line of its own, above `on Jan 3, 2024`.
     let is_date = name == "on" && is_month_and_day(rest);
+    // Discourse puts a date below the name or, when a page is printed, a date and a time after it.
+    let is_of_discourse = is_bare_date(text) || (rest.contains(':') && is_bare_date(rest));
     // An archive in Markdown heads each post with its number, or with its date in any language.
     let is_of_archive = name.starts_with("##") && (rest.split([' ', '(']).any(starts_with_date) || names_a_post(rest));
-    let is_of_site = is_date || is_of_bugzilla || is_of_forum || is_of_archive;
+    let is_of_site = is_date || is_of_discourse || is_of_bugzilla || is_of_forum || is_of_archive;
     is_of_site || is_labelled_writer(text) || (names_writer && (is_dated || is_bare)) || introduces_quoted_mail(text)
 }
 
@@ -81,6 +83,30 @@ fn starts_with_date(word: &str) -> bool {
 /// A `0` in the shape stands for any digit.
 fn has_shape(word: &str, shape: &str) -> bool {
     word.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).eq(shape.chars())
+}
+
+/// Such as `Mar 2024`, `Mar '24` or `March 3, 2024, 4:12pm`.
+fn is_bare_date(text: &str) -> bool {
+    const MONTHS: [&str; 12] = [
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ];
+    let Some((month, numbers)) = text.split_once(' ') else { return false };
+    let is_month = month.len() >= 3 && MONTHS.iter().any(|name| name.starts_with(month));
+    // A system's log starts its lines with a date too, and has other words after it.
+    is_month
+        && numbers.contains(|c: char| c.is_ascii_digit())
+        && numbers.chars().all(|c| c.is_ascii_digit() || " ,':apm".contains(c))
 }
 
 fn is_month_and_day(text: &str) -> bool {
@@ -117,7 +143,10 @@ pub fn words_of_title(title: &str) -> &str {
 /// Whether it is a line such as `👍 1`.
 pub fn is_reaction(text: &str) -> bool {
     const REACTIONS: [char; 9] = ['👍', '👎', '😄', '🎉', '😕', '❤', '🚀', '👀', '🙏'];
-    if text == "All reactions" {
+    let counts_likes = text
+        .split_once(' ')
+        .is_some_and(|(count, noun)| count.parse::<u32>().is_ok() && matches!(noun, "Like" | "Likes"));
+    if text == "All reactions" || counts_likes {
         return true;
     }
     let is_spelled_out = || text.contains("React with") || text.contains("reacted with") || text.ends_with("reactions");
