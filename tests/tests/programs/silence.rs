@@ -41,7 +41,7 @@ fn a_negative_status_in_an_event_names_its_launch() {
 fn a_failed_launch_counts_once_whether_or_not_the_program_reads_its_event() {
     let machine = faults();
     for (flags, earlier_launches, reads) in
-        [("--", "0", "0"), ("--", "0", "2"), ("--", "20", "0"), ("--", "20", "2"), ("--sync", "20", "0")]
+        [("--", "0", "0"), ("--", "0", "2"), ("--", "40", "0"), ("--", "40", "2"), ("--sync", "40", "0")]
     {
         let run =
             Watched::of(&machine, &["watch", "-o", DUMP, flags, "./faults", "unread-event", earlier_launches, reads]);
@@ -55,10 +55,11 @@ fn launches_whose_status_was_not_read_are_named_as_not_examined() {
     let machine = faults();
     let run = watch(&machine, &["./faults", "burst", "1000"]);
     let unchecked = run.program().unchecked_launches;
-    assert!((1..=992).contains(&unchecked), "{unchecked}");
+    assert!((1..=968).contains(&unchecked), "{unchecked}");
     let said = run.outcome.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(said.contains(&format!("not examined: the status of {unchecked} of its 1000 launches")), "{said}");
 
+    assert_eq!(watch(&machine, &["./faults", "burst", "32"]).program().unchecked_launches, 0);
     let run = Watched::of(&machine, &["watch", "-o", DUMP, "--sync", "./faults", "burst", "1000"]);
     assert_eq!((run.program().finished_launches, run.program().unchecked_launches), (1000, 0));
 }
