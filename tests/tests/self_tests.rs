@@ -238,6 +238,8 @@ fn a_driver_that_drops_its_launches_has_no_speed() {
         assert_eq!(speed.get(measure), None);
         assert_eq!(speed.failure(measure).unwrap().error.to_string(), "the kernel wrote nothing");
     }
+    let finding = shared::diagnose::findings(&report).into_iter().find(|it| it.id == "speed-test-fails").unwrap();
+    assert!(finding.severity.word() == "error" && finding.evidence.ends_with("measured: `the kernel wrote nothing`."));
 }
 
 #[test]

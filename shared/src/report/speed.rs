@@ -49,6 +49,11 @@ pub enum Measure {
 }
 
 impl SpeedFailure {
+    /// A timer that is too coarse to give a figure is none.
+    pub fn is_fault(&self) -> bool {
+        !matches!(self.error, Failure::BadReply(_))
+    }
+
     /// The measurement in words, or by its name if it is of a later release.
     pub fn label(&self) -> &str {
         let known = Measure::ALL.into_iter().find(|measure| measure.name() == self.measure);
@@ -97,9 +102,9 @@ impl Measure {
 }
 
 impl Speed {
-    /// Its errors, crashes and hangs. A timer that is too coarse to give a figure is no fault.
+    /// Its errors, crashes and hangs.
     pub fn faults(&self) -> impl Iterator<Item = &SpeedFailure> {
-        self.failures.iter().filter(|failure| !matches!(failure.error, Failure::BadReply(_)))
+        self.failures.iter().filter(|failure| failure.is_fault())
     }
 
     pub fn get(&self, measure: Measure) -> Option<f64> {

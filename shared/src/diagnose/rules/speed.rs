@@ -5,7 +5,7 @@ use crate::diagnose::diagnosis::Diagnosis;
 use crate::diagnose::slow::{Shortfall, slow_devices};
 use crate::diagnose::wording::{code, device_name};
 use crate::diagnose::{Finding, Severity};
-use crate::report::{Call, DeviceRef, Measure, Report, Speed};
+use crate::report::{Call, DeviceRef, Failure, Measure, Report, Speed, SpeedFailure};
 
 pub const ID: &str = "device-slow";
 
@@ -14,16 +14,15 @@ pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices() {
         let failures = device.speed.iter().flat_map(Speed::faults);
         let Some(failure) = failures.min_by_key(|failure| !failure.error.is_fatal()) else { continue };
-        let call = match &failure.call {
-            Call::Unnamed => "it".into(),
-            call => code(&call.to_string()),
+        let error = code(&failure.error.to_string());
+        let how = match (&failure.call, &failure.error) {
+            // clreport itself found that the work was not done.
+            (_, Failure::Other(_)) => error,
+            (Call::Unnamed, _) => format!("it gave {error}"),
+            (call, _) => format!("{} gave {error}", code(&call.to_string())),
         };
-        let evidence = format!(
-            "{} failed while {} was measured: {call} gave {}.",
-            device_name(platform, device),
-            code(failure.label()),
-            code(&failure.error.to_string())
-        );
+        let evidence =
+            format!("{} failed while {} was measured: {how}.", device_name(platform, device), code(failure.label()));
         let fix = if case.is_paste() {
             "Run `clreport --speed`, and attach the file that it writes. If that measures the device, the fault is \
              likely the benchmark's."
@@ -31,7 +30,11 @@ pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
             "Run `clreport --speed` again while nothing else uses the device. If it fails again, try a newer driver, \
              and check the device's cooling and power."
         };
-        diagnosis.report(Severity::Warning, evidence, fix.into());
+        let has_failed = |measure| {
+            device.speed.as_ref().is_some_and(|speed| speed.failure(measure).is_some_and(SpeedFailure::is_fault))
+        };
+        let runs_no_real_work = !case.is_paste() && has_failed(Measure::Fp32) && has_failed(Measure::Memory);
+        diagnosis.report(if runs_no_real_work { Severity::Error } else { Severity::Warning }, evidence, fix.into());
     }
 }
 
