@@ -117,6 +117,7 @@ fn registration() -> Vec<Case> {
         ),
         case(radeon().working(&ROCM).set("/drivers/0/only_alone", json!(true)), "error driver-skipped", "OCL_ICD_DEBUG"),
         case(radeon().working(&ROCM).working(&POCL).set("/host/layers", json!(["libtrace.so"])).push("/incidents", under_layer), "error drivers-clash", "without the layers: `libtrace.so`"),
+        case(radeon().working(&ROCM).set("/host/layers", json!(["libtrace.so"])).set("/output", json!([": CommandLine Error: Option 'h' registered more than once!"])), "error drivers-clash", "without the layers"),
         case(radeon().working(&ROCM).working(&POCL).push("/incidents", clash), "error drivers-clash", "libpocl.icd.off"),
         case(radeon().driver(&ROCM, json!({})).push("/incidents", hang), "error driver-hung", "`kfd_wait`"),
         case(debian().working(&INTEL).push("/incidents", crash("libigdrcl.so", "exit")), "warning driver-crashed", "process ended"),

@@ -41,7 +41,7 @@ pub fn clash(case: &Case, diagnosis: &mut Diagnosis) {
         evidence += &format!(" They clash over LLVM: {}.", code(message));
         choose_between_drivers(case, incident)
     } else if may_be_layer {
-        format!("Try without the layers: {}.", list(layers))
+        without_layers(layers)
     } else if incident.is_some_and(|incident| is_sorting_bug(case, incident)) {
         evidence += " The likely cause is the loader: ocl-icd 2.3.3 corrupts some drivers when it sorts the platforms.";
         format!("Update the loader to 2.3.4 or later. Until then, {}.", set_variable(case, PLATFORM_SORT, "none"))
@@ -68,6 +68,10 @@ fn is_sorting_bug(case: &Case, incident: &Incident) -> bool {
         }
     };
     has_that_release && matches!(incident.failure, Failure::Crash(_)) && case.variable(PLATFORM_SORT) != Some("none")
+}
+
+fn without_layers(layers: &[String]) -> String {
+    format!("Try without the layers: {}.", list(layers))
 }
 
 fn event(incident: &Incident) -> String {
@@ -97,6 +101,7 @@ fn choose_between_drivers(case: &Case, incident: Option<&Incident>) -> String {
     // The one to give up has no GPU, or at least is not a GPU maker's own.
     let is_a_makers_own = |driver: &Driver| case.family_of(driver).and_then(DriverFamily::vendor).is_some();
     let least_needed = suspects.into_iter().min_by_key(|driver| (lists_a_gpu(case, driver), is_a_makers_own(driver)));
+    let layers = recorded(&case.host.layers);
     if let Some(driver) = least_needed {
         let cost =
             if lists_a_gpu(case, driver) { "which takes its GPU away from programs" } else { "which has no GPU" };
@@ -105,6 +110,8 @@ fn choose_between_drivers(case: &Case, incident: Option<&Incident>) -> String {
             code(&driver.library),
             switch_off(case, driver)
         )
+    } else if !layers.is_empty() {
+        without_layers(layers)
     } else if case.drivers.len() == 1 {
         "The loader itself is likely at fault: update it, or use another.".into()
     } else if case.runs_on(System::Windows) {
