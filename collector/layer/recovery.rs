@@ -36,11 +36,14 @@ pub struct Sizes {
 
 impl Owed {
     pub fn after(code: i32, global: &[u64], local: &[u64]) -> Self {
+        if global.is_empty() {
+            return Self::default();
+        }
         // The global size may have been rounded up to whole groups.
         let padding = local.iter().map(|size| size.saturating_sub(1)).chain(std::iter::repeat(0));
         let needed = global.iter().zip(padding).map(|(size, padding)| size.saturating_sub(padding));
         Self {
-            items: needed.fold(1, u64::saturating_mul).div_euclid(MOST_SHRINKING).max(u64::from(!global.is_empty())),
+            items: needed.fold(1, u64::saturating_mul).div_euclid(MOST_SHRINKING).max(1),
             groups: groups_in(global, local),
             refused_group: (code == cl::INVALID_WORK_GROUP_SIZE && !local.is_empty()).then(|| local.into()),
         }

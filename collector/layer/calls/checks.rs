@@ -11,7 +11,8 @@ use crate::functions::driver;
 use crate::objects::{self, Kernel};
 use crate::session;
 
-/// These are read however closely they follow: such a failure mostly comes from compiling, and many programs make no more.
+/// These are read however closely they follow: such a failure mostly comes from compiling, and many programs
+/// make no more.
 const FIRST_LAUNCHES: u64 = 32;
 /// A program that never waits would otherwise have the layer hold ever more events.
 const MOST_HELD: usize = 1024;

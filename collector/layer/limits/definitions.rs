@@ -1,6 +1,6 @@
 //! Finds where a source defines arrays and structures with values, without expanding its macros.
 
-use std::ops::Range;
+use super::tokens::{self, is_in_word};
 
 pub struct Definition<'a> {
     /// What stands in the name's place: a word, or a macro's call.
@@ -38,7 +38,7 @@ fn from(source: &[u8], start: usize) -> Vec<Definition<'_>> {
     let mut calls: Vec<Option<(usize, bool)>> = Vec::new();
     let (mut braces, mut says_constant) = (0_usize, false);
     let (mut previous, mut previous_end) = (&b""[..], start);
-    for place in without_attributes(Tokens { source, at: start }) {
+    for place in tokens::places(source, start) {
         let token = source.get(place.clone()).unwrap_or_default();
         let text = source.get(head.clone()).unwrap_or_default();
         let definition = Definition { head: text, is_made_by_macro: !follows_type || text.ends_with(b")"), end: 0 };
@@ -121,77 +121,7 @@ fn from(source: &[u8], start: usize) -> Vec<Definition<'_>> {
 
 /// The name in a text such as `constant int table[100]`.
 pub fn name_in(declaration: &[u8]) -> Option<&[u8]> {
-    let tokens = without_attributes(Tokens { source: declaration, at: 0 }).filter_map(|place| declaration.get(place));
+    let tokens = tokens::places(declaration, 0).filter_map(|place| declaration.get(place));
     let before_size = tokens.take_while(|&token| token != b"[");
     before_size.filter(|token| token.first().is_some_and(|&first| is_in_word(first))).last()
-}
-
-/// An `__attribute__((…))` may stand anywhere in a definition.
-fn without_attributes(tokens: Tokens<'_>) -> impl Iterator<Item = Range<usize>> {
-    let source = tokens.source;
-    let mut open: Option<usize> = None;
-    tokens.filter(move |place| {
-        let is_outside = open.is_none();
-        open = match (open, source.get(place.clone()).unwrap_or_default()) {
-            (None, b"__attribute__") => Some(0),
-            (Some(count), b"(") => Some(count.saturating_add(1)),
-            (Some(count), b")") => count.checked_sub(1).filter(|&left| left > 0),
-            _ => open,
-        };
-        is_outside && open.is_none()
-    })
-}
-
-fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// A macro may join a name from parts, as in `name##_table`.
-fn word_length(text: &[u8]) -> usize {
-    text.iter().take_while(|&&byte| is_in_word(byte) || byte == b'#').count()
-}
-
-/// The places of words, literals, whole directives and single signs, without spaces and comments.
-struct Tokens<'a> {
-    source: &'a [u8],
-    at: usize,
-}
-
-impl Iterator for Tokens<'_> {
-    type Item = Range<usize>;
-
-    fn next(&mut self) -> Option<Range<usize>> {
-        loop {
-            let rest = self.source.get(self.at..)?;
-            let (length, is_token) = match rest {
-                [] => return None,
-                [b'/', b'/', ..] => (length_up_to(rest, b'\n'), false),
-                [b'/', b'*', inside @ ..] => {
-                    let end = inside.windows(2).position(|pair| pair == b"*/")?;
-                    (end.saturating_add("/**/".len()), false)
-                }
-                [b'#', ..] => (length_up_to(rest, b'\n'), true),
-                [quote @ (b'"' | b'\''), ..] => (length_up_to(rest, *quote), true),
-                [first, ..] if is_in_word(*first) => (word_length(rest), true),
-                [first, ..] => (1, !first.is_ascii_whitespace() && *first != b'\\'),
-            };
-            let start = self.at;
-            self.at = start.saturating_add(length);
-            if is_token {
-                return Some(start..self.at);
-            }
-        }
-    }
-}
-
-/// With the closing byte or the line's end, whichever comes first without a backslash before it.
-fn length_up_to(text: &[u8], closing: u8) -> usize {
-    let mut is_escaped = false;
-    for (place, &byte) in text.iter().enumerate().skip(1) {
-        if !is_escaped && (byte == closing || byte == b'\n') {
-            return place.saturating_add(1);
-        }
-        is_escaped = if is_escaped { byte == b'\r' } else { byte == b'\\' };
-    }
-    text.len()
 }

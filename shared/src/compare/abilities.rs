@@ -144,7 +144,7 @@ fn limit_of(device: &Device, key: Key) -> Option<u64> {
 }
 
 fn has_images(device: &Device) -> Option<bool> {
-    is_set(device, CL_DEVICE_IMAGE_SUPPORT).filter(|_| device.fault_of_images().is_none())
+    if device.fault_of_images().is_some() { None } else { is_set(device, CL_DEVICE_IMAGE_SUPPORT) }
 }
 
 fn writes_3d_images(device: &Device) -> Option<bool> {

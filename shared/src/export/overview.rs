@@ -11,7 +11,6 @@ use crate::compare::{
 use crate::diagnose::Finding;
 use crate::display::{NaturalKey, counted, first_few};
 
-const OVERFLOWED: &str = "The program's record overflowed, so some of what it did is not compared.";
 /// The most extensions, devices or baseline machines that one line spells out.
 const MOST_NAMES: usize = 8;
 /// The headlines that the sentences do not cover, apart from names and versions.
@@ -110,7 +109,7 @@ fn fleet_paragraphs(comparison: &Comparison, devices: Vec<DevicePoints>) -> Vec<
             points.push(Point::list("Varies among them", varying));
         }
         if index == 0 {
-            points.extend(group.has_overflowed.then(|| Point::sentence(OVERFLOWED.into())));
+            points.extend(group.overflow_sentence("").map(Point::sentence));
             points.extend(only_captured(group));
         } else {
             points.extend(without_repeated_evidence(machine_points(layout, index, differing_rows[index]), &mut quoted));

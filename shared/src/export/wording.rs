@@ -19,9 +19,8 @@ pub(super) fn cell_text(row: &Row, cell: &Cell, options: &Options) -> String {
     if let (RowKind::Speed(_), Some(percent)) = (row.kind, cell.bar) {
         return format!("{} {text}", text_bar(percent));
     }
-    let is_close = cell.reads_like_baseline;
-    let exact = if options.exact_values || is_close { cell.exact.as_ref() } else { None };
-    let ratio = if exact.is_some() && is_close { None } else { cell.ratio.as_ref() };
+    let exact = if options.exact_values || cell.reads_like_baseline { cell.exact.as_ref() } else { None };
+    let ratio = if exact.is_some() && cell.reads_like_baseline { None } else { cell.ratio.as_ref() };
     match (exact, ratio) {
         (Some(exact), Some(ratio)) => format!("{text} ({exact}, {ratio})"),
         (Some(detail), None) | (None, Some(detail)) => format!("{text} ({detail})"),

@@ -115,6 +115,11 @@ pub trait Subject {
         if listed && !(key.gpu_only && self.is_gpu() == Some(false)) { Some(true) } else { in_core }
     }
 
+    /// Whether its version of OpenCL has that query. An unknown version is taken to have them all.
+    fn is_core(&self, key: Key) -> bool {
+        key.since.is_some_and(|since| self.opencl_version().is_none_or(|version| version >= since))
+    }
+
     fn reading(&self, key: Key) -> Reading<'_> {
         // Without a valid LUID, drivers return whatever was in the buffer.
         if matches!(key, Key::CL_DEVICE_LUID | Key::CL_DEVICE_NODE_MASK)

@@ -27,7 +27,7 @@ pub struct MachineGroup {
     pub errors: Vec<&'static str>,
     pub(in crate::compare) program_failures: Option<Rc<BTreeSet<String>>>,
     /// The record of its watched program.
-    pub has_overflowed: bool,
+    has_overflowed: bool,
     pub(in crate::compare) capture: Option<Rc<CaptureSummary>>,
 }
 
@@ -65,6 +65,12 @@ impl MachineGroup {
             has_overflowed: first.inventory.has_overflowed,
             capture: first.inventory.capture.clone(),
         }
+    }
+
+    /// `place` is empty, or such as ` in a.json`.
+    pub fn overflow_sentence(&self, place: &str) -> Option<String> {
+        self.has_overflowed
+            .then(|| format!("The program's record overflowed{place}, so some of what it did is not compared."))
     }
 
     pub fn has_capture(&self) -> bool {

@@ -62,8 +62,7 @@ fn promise(subject: &impl Subject, key: Key) -> Option<PromisedBy> {
     if subject.advertises(key) != Some(true) {
         return None;
     }
-    let is_core = key.since.is_some_and(|since| subject.opencl_version().is_none_or(|version| version >= since));
-    Some(if is_core { PromisedBy::Core } else { PromisedBy::Extension })
+    Some(if subject.is_core(key) { PromisedBy::Core } else { PromisedBy::Extension })
 }
 
 /// Such as "asking for `A` and `B` fails (`CL_INVALID_VALUE`)". `None` when nothing is refused.

@@ -13,29 +13,33 @@ use crate::report::{Failure, SelfTest, TestOutcome};
 /// Many failures on one device mostly have one cause, so the others are only named.
 const MOST_DESCRIBED: usize = 3;
 const MOST_NAMED: usize = 60;
+/// So few failures show no broken device, even where hardly any other test ran.
+const FEW_FAILURES: usize = 3;
 
 pub fn failing(case: &Case, diagnosis: &mut Diagnosis) {
     for (platform, device) in case.devices() {
         let name = device_name(platform, device);
         let failed: Vec<_> = device.tests.iter().filter(|test| test.outcome == TestOutcome::Failed).collect();
+        if failed.is_empty() {
+            continue;
+        }
         let passed = device.tests.iter().filter(|test| test.outcome == TestOutcome::Passed).count();
         // No known fault breaks so much, and few programs would work.
-        let fails_most = failed.len() > passed.max(MOST_DESCRIBED);
+        let fails_most = failed.len() > passed.max(FEW_FAILURES);
         if fails_most {
             let evidence =
                 format!("{name} fails {} of the {} self-tests that ran.", failed.len(), failed.len() + passed);
             diagnosis.report(Error, evidence, last_resort(case, DriverFamily::of_platform(platform)));
         }
+        let releases = if fails_most { Vec::new() } else { bad_releases_of(case, platform, device) };
         let (described, others) = failed.split_at(failed.len().min(MOST_DESCRIBED));
         for test in described {
             let mut evidence = format!("{name} fails the self-test {}{}", code(&test.name), what_happened(test));
-            let known = bad_releases_of(case, platform, device)
-                .into_iter()
-                .find(|release| !fails_most && explains(release, test));
-            if let Some(release) = &known {
+            let known = releases.iter().find(|release| explains(release, test));
+            if let Some(release) = known {
                 evidence += &format!(" {}", release.as_likely_cause());
             }
-            diagnosis.report_with_reproducer(Warning, evidence, fix(test, known.as_ref()), test.reproducer.clone());
+            diagnosis.report_with_reproducer(Warning, evidence, fix(test, known), test.reproducer.clone());
         }
         if !others.is_empty() {
             let names: Vec<_> = others.iter().take(MOST_NAMED).map(|test| code(&test.name)).collect();

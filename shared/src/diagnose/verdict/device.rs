@@ -86,8 +86,7 @@ pub(super) fn was_measured(device: &Device) -> bool {
 /// A paste's errors may be its program's own, and show no device to work in any case.
 fn refused_query(at: DeviceRef) -> Option<Standing> {
     at.device.probe.as_ref().filter(|probe| probe.verified)?;
-    let is_required = |key: Key| key.since.is_some_and(|since| at.device.opencl_version().is_none_or(|it| it >= since));
-    let is_refused = |key: Key| is_required(key) && at.device.advertises(key) != Some(false);
+    let is_refused = |key: Key| at.device.is_core(key) && at.device.advertises(key) != Some(false);
     let (key, error) = at.device.errors.iter().find(|(key, _)| is_refused(*key))?;
     Some(Standing::Flawed(format!("asking for {} gave {error}", key.name)))
 }
